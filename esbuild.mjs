@@ -1,0 +1,24 @@
+import { rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+/** `yaml` is large and rarely needed, so every Node bundle loads one shared copy, on first use. */
+const sharedYaml = {
+  name: 'shared-yaml',
+  setup: (bundler) => bundler.onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.js', external: true })),
+};
+
+const common = {
+  bundle: true,
+  minify: !process.argv.includes('--debug'),
+  sourcemap: process.argv.includes('--debug'),
+  outdir: 'dist',
+  logLevel: 'warning',
+};
+const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+const ours = { ...node, plugins: [sharedYaml], external: ['vscode'] };
+
+await rm('dist', { recursive: true, force: true });
+await Promise.all([
+  build({ ...node, entryPoints: { yaml: 'yaml' } }),
+  build({ ...ours, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+]);
