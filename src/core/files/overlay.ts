@@ -1,0 +1,186 @@
+import { basename, dirname } from 'node:path';
+import type { Change } from '../model/change';
+import { BoardError, conflict, orRefusal } from '../model/errors';
+import type { FileStat, Files, FolderEntry, Parser, TextFile } from '../model/files';
+import type { Host } from '../model/host';
+import { applyEdits } from '../text/edits';
+import { lineEndingOf } from '../text/lines';
+import { ParseCache } from './parse-cache';
+import { ancestors, byName } from './paths';
+
+type Override =
+  | {
+      readonly kind: 'text';
+      readonly file: TextFile;
+      readonly parses: ParseCache;
+      readonly writtenMs: number;
+    }
+  /** A file that was moved or copied here, and need not be text. */
+  | { readonly kind: 'alias'; readonly source: string }
+  | { readonly kind: 'folder' }
+  | { readonly kind: 'gone' };
+
+/** Files as they would be with unsaved buffers or planned changes laid over them. */
+export class OverlayFiles implements Files {
+  private readonly overrides = new Map<string, Override>();
+  private readonly children = new Map<string, Set<string>>();
+  private readonly listings = new Map<
+    string,
+    { base: readonly FolderEntry[]; merged: readonly FolderEntry[] }
+  >();
+
+  constructor(
+    private readonly base: Files,
+    private readonly now: () => number,
+  ) {}
+
+  read(path: string): TextFile | undefined {
+    const override = this.overrides.get(path);
+    if (!override) return this.base.read(path);
+    if (override.kind === 'text') return override.file;
+    const source = override.kind === 'alias' ? this.base.read(override.source) : undefined;
+    return source && { ...source, path };
+  }
+
+  parsed<T>(path: string, parser: Parser<T>): T | undefined {
+    const override = this.overrides.get(path);
+    if (!override) return this.base.parsed(path, parser);
+    const file = this.read(path);
+    if (!file || override.kind !== 'text') return file && parser(file, undefined);
+    return override.parses.parse(file, parser, () => {
+      const previous = orRefusal(() => this.base.parsed(path, parser));
+      return previous instanceof BoardError ? undefined : previous;
+    });
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    const base = this.base.list(folder);
+    const children = this.children.get(folder);
+    if (!children) return base;
+    const known = this.listings.get(folder);
+    if (known?.base === base) return known.merged;
+    const isGone = (path: string): boolean => this.overrides.get(path)?.kind === 'gone';
+    const unlisted = new Set(children);
+    const merged = base.filter(({ path }) => !unlisted.delete(path) || !isGone(path));
+    for (const path of unlisted) {
+      const kind = this.overrides.get(path)?.kind === 'folder' ? 'folder' : 'file';
+      if (!isGone(path)) merged.push({ name: basename(path), path, kind });
+    }
+    if (unlisted.size > 0) merged.sort(byName);
+    this.listings.set(folder, { base, merged });
+    return merged;
+  }
+
+  stat(path: string): FileStat | undefined {
+    const override = this.overrides.get(path);
+    if (!override) return this.base.stat(path);
+    if (override.kind === 'gone') return undefined;
+    if (override.kind === 'alias') return this.base.stat(override.source);
+    const isText = override.kind === 'text';
+    const writtenMs = isText ? override.writtenMs : this.now();
+    return {
+      kind: isText ? 'file' : 'folder',
+      size: isText ? override.file.text.length : 0,
+      modifiedNs: BigInt(writtenMs + 1) * 1_000_000n,
+      createdMs: this.base.stat(path)?.createdMs ?? writtenMs,
+    };
+  }
+
+  realPath(path: string): string {
+    return this.base.realPath(path);
+  }
+
+  setText(path: string, text: string, bom = false): void {
+    const old = this.overrides.get(path);
+    const parses = old?.kind === 'text' ? old.parses : new ParseCache();
+    this.put(path, { kind: 'text', file: { path, text, bom }, parses, writtenMs: this.now() });
+  }
+
+  /** Shows the underlying file again. */
+  revert(path: string): void {
+    this.overrides.delete(path);
+    const folder = dirname(path);
+    const siblings = this.children.get(folder);
+    siblings?.delete(path);
+    this.listings.delete(folder);
+    if (siblings?.size !== 0) return;
+    this.children.delete(folder);
+    if (this.overrides.get(folder)?.kind === 'folder') this.revert(folder);
+  }
+
+  /** Refuses a change that could not be committed. */
+  apply(change: Change): void {
+    const { file } = change;
+    switch (change.kind) {
+      case 'edit': {
+        const old = this.read(file);
+        if (!old) throw conflict(`${file} no longer exists.`, { file });
+        return this.setText(file, applyEdits(old.text, change.edits), old.bom);
+      }
+      case 'create':
+        this.requireAbsent(file);
+        return this.setText(file, change.text, change.like !== undefined && this.read(change.like)?.bom);
+      case 'append': {
+        const old = orRefusal(() => this.read(file));
+        // An append reads nothing, so it also works on a file that is not text.
+        if (old instanceof BoardError) return;
+        const { text = '', bom } = old ?? {};
+        const gap = text === '' || text.endsWith('\n') ? '' : lineEndingOf(change.text);
+        return this.setText(file, text + gap + change.text, bom);
+      }
+      case 'move':
+      case 'copy':
+        this.requireAbsent(change.to);
+        if (!this.stat(file)) throw conflict(`${file} no longer exists.`, { file });
+        this.copy(file, change.to, this.stat(file)?.kind === 'folder');
+        return change.kind === 'move' ? this.delete(file) : undefined;
+      case 'delete':
+        return this.delete(file);
+      case 'make-folder':
+        return this.stat(file) ? undefined : this.put(file, { kind: 'folder' });
+      case 'prune':
+        return this.list(file).length === 0 ? this.delete(file) : undefined;
+    }
+  }
+
+  private requireAbsent(file: string): void {
+    if (this.stat(file)) throw conflict(`${file} already exists.`, { file });
+  }
+
+  private copy(from: string, to: string, isFolder: boolean): void {
+    const override = this.overrides.get(from);
+    if (override?.kind === 'text') return this.setText(to, override.file.text, override.file.bom);
+    if (!isFolder) return this.put(to, override ?? { kind: 'alias', source: from });
+    this.put(to, { kind: 'folder' });
+    for (const { path, kind } of this.list(from))
+      this.copy(path, to + path.slice(from.length), kind === 'folder');
+  }
+
+  private delete(path: string, isFolder = this.stat(path)?.kind === 'folder'): void {
+    if (isFolder) for (const entry of this.list(path)) this.delete(entry.path, entry.kind === 'folder');
+    this.record(path, { kind: 'gone' });
+  }
+
+  private put(path: string, override: Override): void {
+    this.record(path, override);
+    for (const folder of ancestors(dirname(path))) {
+      if (this.stat(folder)) break;
+      this.record(folder, { kind: 'folder' });
+    }
+  }
+
+  private record(path: string, override: Override): void {
+    const folder = dirname(path);
+    if (this.overrides.get(path)?.kind !== override.kind) this.listings.delete(folder);
+    this.overrides.set(path, override);
+    this.children.set(folder, (this.children.get(folder) ?? new Set<string>()).add(path));
+  }
+}
+
+/** The world as it would be after these changes. It lets one plan build on another. */
+export function hostAfter(host: Host, changes: readonly Change[]): Host {
+  if (changes.length === 0) return host;
+  const files = new OverlayFiles(host.files, () => host.now());
+  for (const change of changes) files.apply(change);
+  return { ...host, files };
+}

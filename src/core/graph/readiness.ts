@@ -1,0 +1,41 @@
+import type { Board } from '../model/board';
+import { isFinished, type Dependency, type State, type Task } from '../model/task';
+
+/** The state of a task whose status says that it may be started. */
+export function stateOfOpenTask(dependencies: readonly Dependency[], waitingOn?: string): State {
+  if (waitingOn !== undefined) return 'waiting';
+  return dependencies.every(({ reason }) => reason === null) ? 'ready' : 'blocked';
+}
+
+/** The ready ones among `tasks`, best first. */
+export function rankReady<T extends Task>(tasks: readonly T[]): T[] {
+  return tasks.filter((task) => task.state === 'ready').sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+}
+
+const dependantsByBoard = new WeakMap<Board, Map<Task, Task[]>>();
+
+/** The live tasks on the board that depend on this one directly. */
+export function dependantsOf(board: Board, task: Task): readonly Task[] {
+  let index = dependantsByBoard.get(board);
+  if (!index) {
+    dependantsByBoard.set(board, (index = new Map<Task, Task[]>()));
+    for (const dependant of board.tasks) {
+      for (const { target } of dependant.dependencies) {
+        if (!target) continue;
+        const known = index.get(target);
+        if (!known) index.set(target, [dependant]);
+        else if (known.at(-1) !== dependant) known.push(dependant);
+      }
+    }
+  }
+  return index.get(task) ?? [];
+}
+
+/** The tasks that would become ready if this one were finished. */
+export function unblockedBy(board: Board, task: Task): Task[] {
+  if (isFinished(task)) return [];
+  return dependantsOf(board, task).filter(
+    ({ state, dependencies }) =>
+      state === 'blocked' && dependencies.every(({ reason, target }) => reason === null || target === task),
+  );
+}

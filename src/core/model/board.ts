@@ -1,0 +1,156 @@
+import type { Span } from '../text/edits';
+import type { Annotation, Section } from './extras';
+import type { TaskPlan } from './change';
+import type { BoardError } from './errors';
+import type { Finding } from './finding';
+import type { FieldSpec, TaskSyntax } from './syntax';
+import type { HistoryEntry, State, Task, TaskFacts } from './task';
+
+export interface BoardLocation {
+  readonly format: string;
+  /** The file or folder that is the board. It identifies the board everywhere. */
+  readonly path: string;
+  /** The project folder. No write leaves it. */
+  readonly root: string;
+}
+
+export interface Status {
+  readonly name: string;
+  /** The state of a task in this status that nothing holds back. */
+  readonly state: State | null;
+}
+
+/** What a format can store. Front ends ask this, or look for an optional Planner method, never for a name. */
+export interface Capabilities {
+  readonly leases: boolean;
+  readonly labels: boolean;
+  readonly phases: boolean;
+  readonly priorities: boolean;
+  /** Finishing a task can record evidence. */
+  readonly evidence: boolean;
+  /** An unambiguous start of an id stands for it. */
+  readonly idPrefixes: boolean;
+  /** Each git worktree has its own copy of the board, so claims must look at the siblings. */
+  readonly copyPerWorktree: boolean;
+  /** People name the statuses, as lanes, so views group by status before state. */
+  readonly namedLanes: boolean;
+  /** Ids are not meant for people, so views show titles in their place. */
+  readonly opaqueIds: boolean;
+  /** A task's file is not meant for people, so editors open a page about the task instead. */
+  readonly opaqueFiles: boolean;
+}
+
+/** The part of a board that lists show by default. */
+export interface Scope {
+  readonly name: string;
+  includes(task: Task): boolean;
+}
+
+/** A board as read at one moment. Immutable; read again to see a change. */
+export interface Board {
+  readonly location: BoardLocation;
+  readonly name: string;
+  /** Live tasks, in board order. */
+  readonly tasks: readonly Task[];
+  /** In column order. */
+  readonly statuses: readonly Status[];
+  readonly capabilities: Capabilities;
+  readonly fields: readonly FieldSpec[];
+  readonly scope?: Scope;
+  /** Set when the board does not load at all. It then has findings but no tasks, and only `lint` runs. */
+  readonly loadError?: BoardError;
+  /** Set when the board reads but must not be written. */
+  readonly writeError?: BoardError;
+
+  /** The live task with exactly this id. */
+  find(id: string): Task | undefined;
+  /** What a reference names: a live task, a shelved one, or one in another project. */
+  resolve(ref: string): Task | undefined;
+  /** Archived or trashed tasks. */
+  shelved(): readonly Task[];
+  findings(): readonly Finding[];
+  /** The findings that keep a task out of `tasks`. Lists mention them, so that none goes missing unseen. */
+  hiddenTasks(): readonly Finding[];
+  /** Whether a file, which need not exist, is part of this board. */
+  owns(file: string): boolean;
+
+  body(task: Task): string;
+  /** The format's own fields, as they appear in JSON beside the common ones. */
+  ownFields(task: Task): Record<string, unknown>;
+  facts(task: Task): TaskFacts;
+  history(task: Task): readonly HistoryEntry[];
+  /** The task's own text first, then other files about it. */
+  syntax(task: Task): readonly TaskSyntax[];
+  /** Why the format's rules forbid this change of status, if they do. */
+  transitionError(task: Task, status: string): BoardError | undefined;
+  /** Snippet text that starts a new task in this file, with a fresh id. */
+  snippet?(file: string): string | undefined;
+  /** What an editor should show beside a file's text. */
+  annotations?(file: string): readonly Annotation[];
+  /** Markdown about the text at an offset, where a task's syntax does not cover it. */
+  explain?(file: string, offset: number): { readonly span: Span; readonly markdown: string } | undefined;
+  /** Lists that belong with the board but are not its tasks. */
+  sections?(): readonly Section[];
+
+  planner(actor: Actor): Planner;
+}
+
+export interface Actor {
+  readonly name: string;
+  /** Given by `--as` or the environment, rather than taken from the login. */
+  readonly explicit: boolean;
+  /** The name as this board would report it in a claim. */
+  readonly holder: string;
+}
+
+/** Field values as users type them. An empty value clears an optional field. */
+export type FieldValues = Readonly<Record<string, string>>;
+
+export interface NewTask {
+  readonly title: string;
+  readonly id?: string;
+  readonly status?: string;
+  readonly body?: string;
+  readonly dependsOn: readonly string[];
+  readonly labels: readonly string[];
+  /** `phase`, `priority` and the format's own. A format refuses those that it cannot store. */
+  readonly fields: FieldValues;
+}
+
+export interface StatusDetails {
+  readonly evidence?: string;
+  readonly reason?: string;
+}
+
+export interface ClaimTerms {
+  /** Absent unless the user chose a length. */
+  readonly leaseMs?: number;
+  /** Take the task although it is not ready. */
+  readonly force?: boolean;
+}
+
+/**
+ * Works out writes, and throws a BoardError to refuse one. It checks the format's own rules only: holders,
+ * unmet dependencies, self-references and cycles are checked once, by the operations.
+ */
+export interface Planner {
+  add(task: NewTask): TaskPlan;
+  /** Takes `title`, `body` and every settable field but the dependencies. */
+  set(task: Task, values: FieldValues): TaskPlan;
+  status(task: Task, status: string, details: StatusDetails): TaskPlan;
+  claim(task: Task, terms: ClaimTerms): TaskPlan;
+  renew(task: Task, terms: ClaimTerms): TaskPlan;
+  release(task: Task): TaskPlan;
+  /** A reference as it should be stored. Refuses one that this board does not allow to be added. */
+  reference(typed: string): string;
+  setDependencies(task: Task, refs: readonly string[]): TaskPlan;
+  remove(task: Task): TaskPlan;
+  restore?(task: Task): TaskPlan;
+  note?(task: Task, text: string): TaskPlan;
+  /** Also rewrites references. Notes list those that it must leave. */
+  rename?(task: Task, id: string): TaskPlan;
+  /** Puts a task directly before another, or last among those of its status. */
+  reorder?(task: Task, before: Task | undefined): TaskPlan;
+}
+
+export const DEFAULT_LEASE_MS = 30 * 60_000;

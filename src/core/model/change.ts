@@ -1,0 +1,56 @@
+import type { TextEdit } from '../text/edits';
+
+/** One step of a write. Steps run in order, each on what the earlier ones left, and each is atomic. */
+export type Change =
+  /** Splices a file. The edits all refer to the text before this step, and do not overlap. */
+  | { readonly kind: 'edit'; readonly file: string; readonly edits: readonly TextEdit[] }
+  /** Never overwrites. Makes missing folders. `like` lends its mode and byte-order mark. */
+  | { readonly kind: 'create'; readonly file: string; readonly text: string; readonly like?: string }
+  /** One write at the end, safe beside writers that take no lock. Creates the file, and starts a new line. */
+  | { readonly kind: 'append'; readonly file: string; readonly text: string }
+  /** A file or folder. Never overwrites. */
+  | { readonly kind: 'move'; readonly file: string; readonly to: string }
+  /** A file or folder, byte for byte, with links left as links. Never overwrites. */
+  | { readonly kind: 'copy'; readonly file: string; readonly to: string }
+  /** A file, or a folder with all that it holds. */
+  | { readonly kind: 'delete'; readonly file: string }
+  | { readonly kind: 'make-folder'; readonly file: string }
+  /** Removes a folder if it is empty. */
+  | { readonly kind: 'prune'; readonly file: string };
+
+export interface Lock {
+  readonly path: string;
+  /** `folder`: mkdir with an owner stamp, stale once the owner is dead. `file`: exclusive create, stale by age. */
+  readonly protocol: 'folder' | 'file';
+  /** Files and folders to read again once the lock is held. If any changed, the write is planned again. */
+  readonly guards: readonly string[] | 'everything';
+}
+
+/** A write, worked out but not made. A dry run stops here. */
+export interface Plan {
+  readonly changes: readonly Change[];
+  readonly locks?: readonly Lock[];
+  /** Side effects that the user should be told of. */
+  readonly notes?: readonly string[];
+}
+
+/** A plan about one task, named by the id that it has afterwards. */
+export interface TaskPlan extends Plan {
+  readonly id: string;
+}
+
+export const editFile = (file: string, ...edits: TextEdit[]): Change => ({ kind: 'edit', file, edits });
+
+export function joinPlans(plans: readonly Plan[]): Plan {
+  return {
+    changes: plans.flatMap((plan) => plan.changes),
+    locks: plans.flatMap((plan) => plan.locks ?? []),
+    notes: plans.flatMap((plan) => plan.notes ?? []),
+  };
+}
+
+/** The paths that a change makes, alters or removes. */
+export function pathsWritten(change: Change): string[] {
+  if (change.kind === 'move') return [change.file, change.to];
+  return [change.kind === 'copy' ? change.to : change.file];
+}

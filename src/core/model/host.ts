@@ -1,0 +1,22 @@
+import type { Files } from './files';
+
+/** The outside world, as pure code is given it. */
+export interface Host {
+  readonly files: Files;
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly pid: number;
+  /** Trimmed, lowercase and without `.local`, which macOS adds or drops with the network. */
+  hostname(): string;
+  login(): string;
+  /** Epoch milliseconds. */
+  now(): number;
+  /** Uniform in [0, 1), and fit for minting ids. */
+  random(): number;
+  /** The local zone at that instant, in minutes east of UTC. */
+  utcOffset(epochMs: number): number;
+  /** Standard output, or `undefined` when git fails or is absent. Slow: keep it off everyday paths. */
+  git(args: readonly string[], cwd: string): string | undefined;
+  /** An editor setting under `plainboard.`; outside an editor, the matching `PLAINBOARD_…` variable. */
+  setting(name: string): unknown;
+}

@@ -1,0 +1,23 @@
+import type { BoardLocation } from './board';
+import type { Lock, Plan } from './change';
+import type { Host } from './host';
+
+export interface Transaction<P extends Plan> {
+  readonly location: BoardLocation;
+  /** Folders outside the project that the user named, and that this write may therefore reach. */
+  readonly alsoWithin?: readonly string[];
+  /** Taken before anything is read. Cheaper than `Plan.locks` where reading again costs as much as reading. */
+  readonly lockFirst?: readonly Lock[];
+  /** Plan again at once on meeting a busy per-task lock. One that is asked for a second time is waited for. */
+  readonly avoidsBusyLocks?: boolean;
+  /** Runs again whenever what it read turns out to have changed, so it must have no effects. */
+  plan(busyLocks: ReadonlySet<string>): P;
+  /** The last chance to refuse, with the locks held. */
+  check?(plan: P): void;
+}
+
+export interface Store {
+  readonly host: Host;
+  /** Plans, locks, checks that the plan still holds, and commits it. */
+  transact<P extends Plan>(transaction: Transaction<P>): Promise<P>;
+}

@@ -1,0 +1,75 @@
+import type { Span } from '../text/edits';
+
+export const STATES = ['ready', 'active', 'blocked', 'waiting', 'backlog', 'done', 'dropped'] as const;
+export type State = (typeof STATES)[number];
+
+export type UnmetReason = 'not-done' | 'missing' | 'archived' | 'unresolved-project';
+
+export interface Dependency {
+  /** As written. */
+  readonly ref: string;
+  /** Why it blocks, or null when it is satisfied. */
+  readonly reason: UnmetReason | null;
+  /** The task that it names: on the board, shelved, or in another project. */
+  readonly target: Task | undefined;
+  /** The target is live on this board. Only such edges count towards cycles. */
+  readonly local: boolean;
+}
+
+/** A live claim. An expired lease, or one on a task that is not active, is no claim. */
+export interface Claim {
+  readonly by: string;
+  /** Epoch milliseconds, as are all times in the model. */
+  readonly since?: number;
+  readonly until?: number;
+}
+
+export interface Task {
+  readonly id: string;
+  readonly title: string;
+  /** The format's own word, after any overlay or fold. */
+  readonly status: string;
+  readonly state: State | null;
+  readonly file: string;
+  /** All of the task's text within `file`. */
+  readonly span: Span;
+  /** From 1. */
+  readonly line: number;
+  readonly dependencies: readonly Dependency[];
+  readonly labels: readonly string[];
+  readonly claim?: Claim;
+  readonly phase?: string;
+  /** The format's own word; `rank` orders it. */
+  readonly priority?: string;
+  /** Ready work is offered lowest rank first, then in board order. */
+  readonly rank?: number;
+  /** The id of the task or epic above this one. */
+  readonly parent?: string;
+  /** What a waiting task waits for. */
+  readonly waitingOn?: string;
+  /** Off the board, but kept. */
+  readonly shelf?: 'archived' | 'trashed';
+}
+
+/** What cards, sorting and reports use. Apart from Task because listing a board needs none of it. */
+export interface TaskFacts {
+  readonly created?: number;
+  readonly updated?: number;
+  readonly finished?: number;
+  readonly due?: number;
+  readonly unplanned?: boolean;
+  readonly comments?: number;
+  readonly attachments?: number;
+}
+
+export interface HistoryEntry {
+  readonly at: number;
+  readonly by?: string;
+  readonly text: string;
+}
+
+export const isFinished = (task: Pick<Task, 'state'>): boolean =>
+  task.state === 'done' || task.state === 'dropped';
+
+export const unmetDependencies = (task: Task): Dependency[] =>
+  task.dependencies.filter((dependency) => dependency.reason !== null);

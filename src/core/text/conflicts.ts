@@ -1,0 +1,10 @@
+import type { Span } from './edits';
+import { unfencedLines } from './fences';
+
+/** The opening line of each conflict that git left in a text, outside fences. */
+export function conflictMarkers(text: string): Span[] {
+  if (!text.includes('\n>>>>>>>')) return [];
+  return unfencedLines(text, '<<<<<<<').map(({ start, end }) => ({ start, end }));
+}
+
+export const conflictMarker = (text: string): Span | undefined => conflictMarkers(text)[0];

@@ -1,0 +1,58 @@
+import { MAX_FRONTMATTER_BYTES } from '../../model/limits';
+import type { Span } from '../edits';
+import { lineAt } from '../lines';
+import { readAnyMapping } from './full-reader';
+import { mayNotBeString, readSimpleMapping } from './line-reader';
+import type { Mapping } from './mapping';
+
+/** Where a `---` block stands in a file. */
+export interface Frontmatter {
+  /** The start of the opening line; above 0 only when blank lines come first. */
+  readonly start: number;
+  /** The lines between the delimiters. To the end of the file when there is no closing one. */
+  readonly yaml: Span;
+  readonly closed: boolean;
+  readonly bodyStart: number;
+}
+
+const OPENING = /(?:[ \t]*\r?\n)*---[ \t]*(?:\r?\n|$)/y;
+const CLOSING = /\n---[ \t]*\r?(?:\n|$)/g;
+
+export function findFrontmatter(text: string): Frontmatter | undefined {
+  OPENING.lastIndex = 0;
+  if (!OPENING.test(text)) return undefined;
+  const start = text.indexOf('---');
+  const yamlStart = OPENING.lastIndex;
+  CLOSING.lastIndex = yamlStart - 1;
+  const closing = CLOSING.exec(text);
+  const yaml = { start: yamlStart, end: closing ? closing.index + 1 : text.length };
+  return { start, yaml, closed: closing !== null, bodyStart: closing ? CLOSING.lastIndex : text.length };
+}
+
+function isTooLarge(yaml: string): boolean {
+  // A UTF-16 unit takes at most three bytes, so short text need not be measured.
+  return (
+    yaml.length * 3 > MAX_FRONTMATTER_BYTES && new TextEncoder().encode(yaml).length > MAX_FRONTMATTER_BYTES
+  );
+}
+
+/** Reads the YAML mapping in part of a text. Offsets in the result are those of the whole text. */
+export function readMapping(text: string, { start, end }: Span): Mapping {
+  const yaml = text.slice(start, end);
+  if (isTooLarge(yaml)) {
+    const message = `This YAML is larger than ${MAX_FRONTMATTER_BYTES / 1024} KiB`;
+    return { entries: [], comments: [], problem: { kind: 'too-large', message, span: lineAt(text, start) } };
+  }
+  return readSimpleMapping(yaml, start) ?? readAnyMapping(yaml, start);
+}
+
+/** A double-quoted scalar on one line. */
+export const quotedScalar = (value: string): string =>
+  JSON.stringify(value).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+/** A string as YAML: bare when it is one simple word that reads back as itself, and quoted otherwise. */
+export const wordScalar = (value: string): string =>
+  /^[A-Za-z0-9][\w./-]*$/.test(value) && !mayNotBeString(value) ? value : quotedScalar(value);

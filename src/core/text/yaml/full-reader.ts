@@ -1,0 +1,93 @@
+import type * as Yaml from 'yaml';
+import { MAX_YAML_DEPTH } from '../../model/limits';
+import { shift, spanAt, type Span } from '../edits';
+import { lineAt } from '../lines';
+import type { Entry, Mapping, YamlProblem } from './mapping';
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep it off start-up
+export const loadYaml = (): typeof Yaml => require('yaml') as typeof Yaml;
+
+/** Walks the syntax tree without recursion, since its depth is not yet known to be safe. */
+function survey(tokens: readonly Yaml.CST.Token[]): { comments: Span[]; depth: number } {
+  const comments: Span[] = [];
+  let deepest = 0;
+  const pending: [unknown, number][] = [[tokens, 0]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [node, depth] = next;
+    if (typeof node !== 'object' || node === null) continue;
+    const token = node as Yaml.CST.Token;
+    if (token.type === 'comment') comments.push(spanAt(token.offset, token.source.replace(/\r$/, '')));
+    const inner = 'items' in node ? depth + 1 : depth;
+    deepest = Math.max(deepest, inner);
+    for (const child of Object.values(node)) pending.push([child, inner]);
+  }
+  return { comments: comments.sort((a, b) => a.start - b.start), depth: deepest };
+}
+
+/** Reads any YAML mapping with the `yaml` package. `base` is added to every offset. */
+export function readAnyMapping(yaml: string, base: number): Mapping {
+  const { Parser, Composer, isMap, isNode, isScalar, isSeq } = loadYaml();
+  const problemAt = (
+    message: string,
+    offset: number,
+    kind: YamlProblem['kind'] = 'malformed',
+  ): YamlProblem => ({
+    kind,
+    message,
+    span: shift(lineAt(yaml, yaml.slice(0, offset + 1).trimEnd().length), base),
+  });
+  const spanOf = (node: Yaml.ParsedNode): Span => {
+    const [start, end] = node.range;
+    const last = isSeq(node) && !node.flow ? node.items.at(-1) : undefined;
+    const source = yaml.slice(start, last ? spanOf(last).end - base : end);
+    return spanAt(base + start, source.replace(/(?<![ \t\r\n])[ \t\r\n]+$/, ''));
+  };
+
+  const tokens = [...new Parser().parse(yaml)];
+  const surveyed = survey(tokens);
+  const comments = surveyed.comments.map((comment) => shift(comment, base));
+  const entries: Entry[] = [];
+  const failed = (problem: YamlProblem): Mapping => ({ entries, comments, problem });
+  if (surveyed.depth > MAX_YAML_DEPTH) {
+    return failed(problemAt(`YAML is nested more than ${MAX_YAML_DEPTH} levels deep`, 0, 'too-large'));
+  }
+  const composer = new Composer({
+    schema: 'core',
+    uniqueKeys: false,
+    resolveKnownTags: false,
+    logLevel: 'silent',
+  });
+  const [document, second] = composer.compose(tokens, true, yaml.length);
+  const contents = document?.contents;
+  const error = document?.errors[0];
+  let problem = error && problemAt(error.message, error.pos[0] - 1);
+  if (second) problem ??= problemAt('There is more than one YAML document here', second.range[0]);
+  if (!document || !isMap(contents)) {
+    const isEmpty = !contents || (isScalar(contents) && contents.source === '');
+    if (!isEmpty) problem ??= problemAt('Expected "key: value" lines', contents.range[0]);
+    return problem ? failed(problem) : { entries, comments };
+  }
+  for (const { key, value } of contents.items) {
+    if (!isNode(key)) continue;
+    const name = spanOf(key);
+    const place = value ? spanOf(value) : { start: name.end, end: name.end };
+    try {
+      entries.push({
+        key: isScalar(key) ? String(key.value) : yaml.slice(name.start - base, name.end - base),
+        value: value ? value.toJS(document) : null,
+        keyStart: name.start,
+        keyEnd: name.end,
+        valueStart: place.start,
+        valueEnd: place.end,
+        items: isSeq(value) ? value.items.map((item) => (isNode(item) ? spanOf(item) : place)) : undefined,
+      });
+    } catch (aliasError) {
+      const { message } = aliasError as Error;
+      return failed(
+        problem ??
+          problemAt(message, name.start - base, /excessive/i.test(message) ? 'too-large' : 'malformed'),
+      );
+    }
+  }
+  return problem ? failed(problem) : { entries, comments };
+}
