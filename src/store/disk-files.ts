@@ -1,0 +1,168 @@
+import { readdirSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { ParseCache } from '../core/files/parse-cache';
+import { byName, isWithin } from '../core/files/paths';
+import {
+  UnreadableFile,
+  type FileStat,
+  type Files,
+  type FolderEntry,
+  type Parser,
+  type TextFile,
+} from '../core/model/files';
+import { readText } from './read-text';
+import { isAbsent, systemReason, unless } from './system-errors';
+
+type Content = TextFile | UnreadableFile | undefined;
+type Listing = readonly FolderEntry[] | UnreadableFile;
+
+class CachedFile extends ParseCache {
+  constructor(public content: Content) {
+    super();
+  }
+}
+
+function kindOf(entry: Dirent): FolderEntry['kind'] {
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'link' : 'other';
+}
+
+function readFolder(folder: string): Listing {
+  const prefix = folder.endsWith(sep) ? folder : folder + sep;
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .map((entry) => ({ name: entry.name, path: prefix + entry.name, kind: kindOf(entry) }))
+      .sort(byName);
+  } catch (error) {
+    return isAbsent(error) ? [] : new UnreadableFile(folder, 'malformed', systemReason(error));
+  }
+}
+
+function sameContent(a: Content, b: Content): boolean {
+  if (!a || !b) return a === b;
+  if (a instanceof UnreadableFile || b instanceof UnreadableFile) {
+    return a instanceof UnreadableFile && b instanceof UnreadableFile && a.reason === b.reason;
+  }
+  return a.text === b.text && a.bom === b.bom;
+}
+
+function sameListing(a: Listing, b: Listing): boolean {
+  if (a instanceof UnreadableFile || b instanceof UnreadableFile) {
+    return a instanceof UnreadableFile && b instanceof UnreadableFile;
+  }
+  return a.length === b.length && a.every(({ name, kind }, i) => name === b[i]?.name && kind === b[i].kind);
+}
+
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (dirname(path) === path) return path;
+    const folder = realPath(dirname(path));
+    let target: string | undefined;
+    // Writing to a dangling link creates its target.
+    if (isAbsent(error)) unless(['ENOENT', 'ENOTDIR', 'EINVAL'], () => (target = readlinkSync(path)));
+    const next = target === undefined ? undefined : resolve(folder, target);
+    return next === undefined || next === path ? join(folder, basename(path)) : realPath(next);
+  }
+}
+
+/** Is told of each path before it is looked at, so that it can watch for changes from then on. */
+export type DiskObserver = (path: string, use: 'read' | 'list' | 'stat') => void;
+
+/** The disk, with each file read and parsed once until `refresh` finds that it changed. */
+export class DiskFiles implements Files {
+  private readonly files = new Map<string, CachedFile>();
+  private readonly folders = new Map<string, Listing>();
+
+  constructor(private readonly observe?: DiskObserver) {}
+
+  read(path: string): TextFile | undefined {
+    const { content } = this.cached(path);
+    if (content instanceof UnreadableFile) throw content;
+    return content;
+  }
+
+  parsed<T>(path: string, parser: Parser<T>): T | undefined {
+    const file = this.cached(path);
+    if (file.content instanceof UnreadableFile) throw file.content;
+    return file.content && file.parse(file.content, parser);
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    let listing = this.folders.get(folder);
+    if (!listing) {
+      this.observe?.(folder, 'list');
+      this.folders.set(folder, (listing = readFolder(folder)));
+    }
+    if (listing instanceof UnreadableFile) throw listing;
+    return listing;
+  }
+
+  stat(path: string): FileStat | undefined {
+    this.observe?.(path, 'stat');
+    try {
+      const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+      if (!stats) return undefined;
+      const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
+      return {
+        kind,
+        size: Number(stats.size),
+        modifiedNs: stats.mtimeNs,
+        createdMs: Number(stats.birthtimeMs),
+      };
+    } catch {
+      // A link loop or a folder that we may not enter: nothing that we could use is there.
+      return undefined;
+    }
+  }
+
+  realPath(path: string): string {
+    return realPath(path);
+  }
+
+  listed(): string[] {
+    return [...this.folders.keys()];
+  }
+
+  hasListed(folder: string): boolean {
+    return this.folders.has(folder);
+  }
+
+  /** Every file and folder read so far, or those at or below `within`. */
+  known(within?: string): string[] {
+    const paths = [...this.folders.keys(), ...this.files.keys()];
+    return within === undefined ? paths : paths.filter((path) => isWithin(path, within));
+  }
+
+  /** Reads again those of the paths that were read before, and returns the ones that changed. */
+  refresh(paths: Iterable<string>): string[] {
+    const changed: string[] = [];
+    for (const path of paths) {
+      const listing = this.folders.get(path);
+      const relisted = listing && readFolder(path);
+      if (listing && relisted && !sameListing(listing, relisted)) {
+        this.folders.set(path, relisted);
+        changed.push(path);
+      }
+      const file = this.files.get(path);
+      const content = file && readText(path);
+      if (file && !sameContent(file.content, content)) {
+        if (content) file.content = content;
+        else this.files.delete(path);
+        changed.push(path);
+      }
+    }
+    return changed;
+  }
+
+  private cached(path: string): CachedFile {
+    let file = this.files.get(path);
+    if (!file) {
+      this.observe?.(path, 'read');
+      this.files.set(path, (file = new CachedFile(readText(path))));
+    }
+    return file;
+  }
+}

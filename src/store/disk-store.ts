@@ -1,0 +1,128 @@
+import { dirname } from 'node:path';
+import { ancestors } from '../core/files/paths';
+import { pathsWritten, type Change, type Lock, type Plan } from '../core/model/change';
+import { BoardError, conflict } from '../core/model/errors';
+import type { Host } from '../core/model/host';
+import type { Store, Transaction } from '../core/model/store';
+import { requireInside } from './boundary';
+import { commit } from './commit';
+import { DiskFiles } from './disk-files';
+import { HeldLocks, inLockingOrder } from './locks';
+import { nodeHost } from './node-host';
+import { systemReason } from './system-errors';
+
+const MOST_ATTEMPTS = 1000;
+
+export interface StoreOptions {
+  /** A long-lived process passes the cache that it keeps current. */
+  readonly disk?: DiskFiles;
+  readonly settings?: (name: string) => unknown;
+  /** Sees each plan just before it is written, and may throw to refuse it. */
+  readonly beforeCommit?: (changes: readonly Change[]) => void;
+  /** Is told which cached paths were found changed, by this write or by another. */
+  readonly onChanged?: (paths: readonly string[]) => void;
+}
+
+/** The only writer. */
+export class DiskStore implements Store {
+  readonly host: Host;
+  private readonly disk: DiskFiles;
+
+  constructor(
+    cwd: string,
+    private readonly options: StoreOptions = {},
+  ) {
+    this.disk = options.disk ?? new DiskFiles();
+    this.host = nodeHost(this.disk, cwd, options.settings);
+  }
+
+  async transact<P extends Plan>(transaction: Transaction<P>): Promise<P> {
+    const held = new HeldLocks();
+    const busy = new Set<string>();
+    const { lockFirst = [] } = transaction;
+    try {
+      for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        await this.acquire(transaction, lockFirst, held, busy);
+        const plan = transaction.plan(busy);
+        if (plan.changes.length === 0) return plan;
+        const outcome = await this.acquire(transaction, [...lockFirst, ...(plan.locks ?? [])], held, busy);
+        // A writer that takes no lock, such as a person's editor, may have changed what we are about to replace.
+        if (outcome !== 'unchanged' || this.refresh(plan.changes.flatMap(readBy))) continue;
+        transaction.check?.(plan);
+        this.write(transaction, plan.changes);
+        return plan;
+      }
+      throw conflict('The board kept changing while this write was being prepared. Try again.');
+    } finally {
+      held.releaseAll();
+    }
+  }
+
+  private async acquire(
+    transaction: Transaction<Plan>,
+    locks: readonly Lock[],
+    held: HeldLocks,
+    busy: Set<string>,
+  ): Promise<'unchanged' | 'changed' | 'busy'> {
+    if (locks.every((lock) => held.has(lock))) return 'unchanged';
+    const ordered = locks.toSorted(inLockingOrder);
+    // Waiting for an earlier lock while holding a later one could deadlock.
+    if (!held.isStartOf(ordered)) held.releaseAll();
+    const fresh = ordered.filter((lock) => !held.has(lock));
+    this.requireInside(
+      transaction,
+      fresh.map(({ path }) => path),
+    );
+    for (const lock of fresh) {
+      if (held.has(lock)) continue;
+      try {
+        const mayMoveOn =
+          transaction.avoidsBusyLocks === true && lock.protocol === 'file' && !busy.has(lock.path);
+        if (!mayMoveOn) await held.take(lock);
+        else if (!held.tryTake(lock)) {
+          busy.add(lock.path);
+          held.releaseAll();
+          return 'busy';
+        }
+      } catch (error) {
+        if (error instanceof BoardError) throw error;
+        throw new BoardError('INTERNAL', `Cannot take the lock ${lock.path}: ${systemReason(error)}.`);
+      }
+    }
+    const guardsAll = fresh.some(({ guards }) => guards === 'everything');
+    const guarded = guardsAll ? this.disk.known() : fresh.flatMap(({ guards }) => guards);
+    return this.refresh(guarded) ? 'changed' : 'unchanged';
+  }
+
+  private write(transaction: Transaction<Plan>, changes: readonly Change[]): void {
+    const written = changes.flatMap(pathsWritten);
+    this.requireInside(transaction, written);
+    this.options.beforeCommit?.(changes);
+    try {
+      commit(this.disk, changes);
+    } finally {
+      const reshaped = changes.filter(({ kind }) => kind === 'move' || kind === 'copy' || kind === 'delete');
+      const folders = reshaped.flatMap(pathsWritten).filter((path) => this.disk.hasListed(path));
+      const above = [...new Set(written.map(dirname))].flatMap((folder) => [...ancestors(folder)]);
+      this.refresh([...written, ...above, ...folders.flatMap((folder) => this.disk.known(folder))], false);
+    }
+  }
+
+  private requireInside({ location, alsoWithin = [] }: Transaction<Plan>, paths: readonly string[]): void {
+    requireInside(location, alsoWithin, paths, this.host);
+  }
+
+  private refresh(paths: readonly string[], mayHaveMoved = true): boolean {
+    const changed = this.disk.refresh(new Set(paths));
+    // A file that has gone may have moved, and only the folders can say where to.
+    if (mayHaveMoved && changed.some((path) => !this.disk.stat(path)))
+      changed.push(...this.disk.refresh(this.disk.listed()));
+    if (changed.length > 0) this.options.onChanged?.(changed);
+    return changed.length > 0;
+  }
+}
+
+/** The files whose content a change relies on. */
+function readBy(change: Change): string[] {
+  return change.kind === 'edit' || change.kind === 'move' || change.kind === 'delete' ? [change.file] : [];
+}

@@ -1,0 +1,48 @@
+import { hostname, userInfo } from 'node:os';
+import type { Files } from '../core/model/files';
+import type { Host } from '../core/model/host';
+import { realPath } from './disk-files';
+
+export const normaliseHostname = (name: string): string =>
+  name
+    .trim()
+    .toLowerCase()
+    .replace(/\.local$/, '');
+
+export const thisHostname = (): string => normaliseHostname(hostname());
+
+/** `kanban.laneStates` is `PLAINBOARD_KANBAN_LANE_STATES`. */
+const variableFor = (setting: string): string =>
+  `PLAINBOARD_${setting.replace(/\.|(?=[A-Z])/g, '_').toUpperCase()}`;
+
+function login(): string {
+  try {
+    return process.env.USER || process.env.USERNAME || userInfo().username;
+  } catch {
+    // Containers often run as a user id that has no account.
+    return 'unknown';
+  }
+}
+
+function git(args: readonly string[], cwd: string): string | undefined {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const result = spawnSync('git', args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30, stdio: 'pipe' });
+  return result.status === 0 ? result.stdout : undefined;
+}
+
+/** `settings` are an editor's, and win over the environment. */
+export function nodeHost(files: Files, cwd: string, settings?: (name: string) => unknown): Host {
+  return {
+    files,
+    cwd: realPath(cwd),
+    env: process.env,
+    pid: process.pid,
+    hostname: thisHostname,
+    login,
+    now: () => Date.now(),
+    random: () => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) / 2 ** 32,
+    utcOffset: (epochMs) => -new Date(epochMs).getTimezoneOffset(),
+    git,
+    setting: (name) => settings?.(name) ?? process.env[variableFor(name)],
+  };
+}
