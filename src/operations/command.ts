@@ -1,0 +1,49 @@
+import type { BoardError } from '../core/model/errors';
+import type { Session } from './session';
+
+/** `['--phase <name>', 'help']`. With `many`, it may be repeated. */
+export type Flag = readonly [spelling: string, help: string, many?: 'many'];
+
+/** What was typed. Flags are named in camel case. */
+export interface Call {
+  readonly args: readonly string[];
+  /** A required argument, by position. */
+  arg(index: number): string;
+  text(flag: string): string | undefined;
+  texts(flag: string): string[];
+  /** A positive whole number. */
+  count(flag: string): number | undefined;
+  flag(flag: string): boolean;
+  /** The text of a file that the user named; `-` is standard input. */
+  input(path: string): string;
+}
+
+export interface Reply {
+  readonly json: unknown;
+  text(): string;
+  /** For standard error, beside the text. */
+  readonly notes?: readonly string[];
+  readonly exit?: number;
+}
+
+/** One command-line spelling of a verb. */
+export interface Command {
+  /** With a space for a subcommand: `dep add`. */
+  readonly name: string;
+  readonly aliases?: readonly string[];
+  /** `<id> [text...]` */
+  readonly args?: string;
+  readonly summary: string;
+  readonly flags?: readonly Flag[];
+  /** Adds `--as` and `--dry-run`. */
+  readonly writes?: boolean;
+  run(call: Call, session: Session): Reply | Promise<Reply>;
+}
+
+/** The commands under `plainboard <format>`. Their session sees that format's boards only. */
+export interface Dialect {
+  readonly commands: readonly Command[];
+  readonly defaultCommand?: string;
+  /** Where the format's own command line differs from ours. */
+  exitCode?(error: BoardError): number;
+}

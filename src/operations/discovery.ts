@@ -1,0 +1,99 @@
+import { basename, dirname, resolve } from 'node:path';
+import { checkoutAt } from '../core/files/checkout';
+import { ancestors, isWithin } from '../core/files/paths';
+import type { BoardLocation } from '../core/model/board';
+import { BoardError, orRefusal } from '../core/model/errors';
+import type { Format } from '../core/model/format';
+import type { Host } from '../core/model/host';
+
+const DEEPEST_SEARCHED_FOLDER = 3;
+const UNSEARCHED_FOLDERS = new Set([
+  'node_modules',
+  'vendor',
+  'target',
+  'dist',
+  'build',
+  'out',
+  'venv',
+  '__pycache__',
+]);
+
+export interface Project {
+  readonly root: string;
+  readonly boards: readonly BoardLocation[];
+}
+
+const locateAll = (formats: readonly Format[], folder: string, host: Host): BoardLocation[] =>
+  formats.flatMap((format) => format.locate(folder, host));
+
+const placed = (formats: readonly Format[], placement: Format['placement']): Format[] =>
+  formats.filter((format) => format.placement === placement);
+
+/** The boards in and below a folder, leaving out hidden folders, build output and the insides of boards. */
+export function boardsBelow(
+  formats: readonly Format[],
+  top: string,
+  host: Host,
+  { nestedCheckouts = false, depth = DEEPEST_SEARCHED_FOLDER } = {},
+): BoardLocation[] {
+  const found = new Map<string, BoardLocation>();
+  let folders = formats.length > 0 ? [top] : [];
+  for (let level = 0; level <= depth; level++) {
+    folders = folders.flatMap((folder) => {
+      const entries = orRefusal(() => host.files.list(folder));
+      if (entries instanceof BoardError) return [];
+      if (!nestedCheckouts && folder !== top && entries.some(({ name }) => name === '.git')) return [];
+      for (const board of locateAll(formats, folder, host)) found.set(board.path, board);
+      return entries
+        .filter(
+          ({ kind, name }) => kind === 'folder' && !name.startsWith('.') && !UNSEARCHED_FOLDERS.has(name),
+        )
+        .map(({ path }) => path)
+        .filter((path) => !found.has(path));
+    });
+  }
+  return [...found.values()];
+}
+
+/** The nearest project: the first folder upwards that is a git checkout or has a board of its own. */
+export function projectAround(formats: readonly Format[], start: string, host: Host): Project {
+  const rooted = placed(formats, 'root');
+  const floating = placed(formats, 'anywhere');
+  const project = (root: string): Project => {
+    const boards = [...locateAll(rooted, root, host), ...boardsBelow(floating, root, host)];
+    // A board that we stand in or beside counts however deep it lies.
+    for (const folder of root === start ? [] : ancestors(start)) {
+      if (folder === root) break;
+      boards.push(
+        ...locateAll(floating, folder, host).filter(
+          ({ path }) => !boards.some((known) => known.path === path),
+        ),
+      );
+    }
+    return { root, boards };
+  };
+  let holderOfEnclosingBoard: string | undefined;
+  for (const folder of ancestors(start)) {
+    if (checkoutAt(host.files, folder)) return project(folder);
+    if (locateAll(rooted, folder, host).some(({ root }) => root === folder)) return project(folder);
+    if (floating.some((format) => format.locate(dirname(folder), host).some(({ path }) => path === folder))) {
+      holderOfEnclosingBoard ??= dirname(folder);
+    }
+  }
+  return project(holderOfEnclosingBoard ?? start);
+}
+
+/** The boards that `--board` could mean: by path, by the folder that holds them, or by format. */
+export function boardsNamed(formats: readonly Format[], name: string, host: Host): readonly BoardLocation[] {
+  const path = resolve(host.cwd, name);
+  if (!host.files.stat(path)) {
+    return projectAround(formats, host.cwd, host).boards.filter(({ format }) => format === name);
+  }
+  // The board itself may be a link, and is known by the link's name.
+  const spelled = resolve(host.files.realPath(dirname(path)), basename(path));
+  const exact = formats.flatMap((format) => format.at(spelled, host) ?? []);
+  if (exact.length > 0 || host.files.stat(path)?.kind !== 'folder') return exact;
+  const real = host.files.realPath(path);
+  const { root, boards } = projectAround(formats, real, host);
+  return boards.filter((board) => root === real || isWithin(board.path, real));
+}

@@ -1,0 +1,43 @@
+import { join, relative } from 'node:path';
+import { branchOf, checkoutAt, enclosingCheckout, siblingWorktrees } from '../core/files/checkout';
+import type { Board, BoardLocation } from '../core/model/board';
+import type { Lock } from '../core/model/change';
+import type { Format } from '../core/model/format';
+import type { Host } from '../core/model/host';
+import { isFinished, type Task } from '../core/model/task';
+
+/** The same board, as another worktree of the repository has it. */
+export interface SiblingCopy {
+  readonly location: BoardLocation;
+  readonly worktree: string;
+  readonly branch: string | undefined;
+}
+
+export function siblingCopies(format: Format, location: BoardLocation, host: Host): SiblingCopy[] {
+  const checkout = enclosingCheckout(host.files, location.root);
+  if (!checkout) return [];
+  return siblingWorktrees(host.files, checkout).flatMap((worktree) => {
+    const copy = format.at(join(worktree, relative(checkout.root, location.path)), host);
+    const sibling = checkoutAt(host.files, worktree);
+    return copy && sibling && copy.path !== location.path
+      ? { location: copy, worktree, branch: branchOf(host.files, sibling) }
+      : [];
+  });
+}
+
+/** Makes claims in all worktrees of a repository take turns. */
+export function claimLockForWorktrees(location: BoardLocation, host: Host): Lock[] {
+  const checkout = enclosingCheckout(host.files, location.root);
+  if (!checkout || siblingWorktrees(host.files, checkout).length === 0) return [];
+  return [
+    { path: join(checkout.commonDir, 'plainboard-claim.lock'), protocol: 'folder', guards: 'everything' },
+  ];
+}
+
+/** A sibling's version of a task, if it holds or has newly finished it. An older version only predates ours. */
+export function takenIn(sibling: Board, board: Board, task: Task): Task | undefined {
+  const theirs = sibling.find(task.id) ?? sibling.resolve(task.id);
+  if (!theirs || !(theirs.claim || (isFinished(theirs) && !isFinished(task)))) return undefined;
+  const isOlder = (sibling.facts(theirs).updated ?? Infinity) < (board.facts(task).updated ?? 0);
+  return isOlder ? undefined : theirs;
+}

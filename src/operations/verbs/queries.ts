@@ -1,0 +1,104 @@
+import { dependantsOf, rankReady, unblockedBy } from '../../core/graph/readiness';
+import type { Board } from '../../core/model/board';
+import { BoardError, orRefusal } from '../../core/model/errors';
+import { isFinished, type Task } from '../../core/model/task';
+import { compileFilter, foldText } from '../../core/query/filter';
+import { utcSeconds } from '../../core/text/time';
+import { findShelved, findTask } from '../lookup';
+import { boardJson, collection, dependencyJson, taskJson, type Collection } from '../results';
+import type { SchemaKit } from '../schema';
+import type { Session } from '../session';
+import { defineVerb } from '../verb';
+
+interface Selection {
+  readonly all?: boolean;
+  readonly phase?: string;
+  readonly filter?: string;
+  readonly limit?: number;
+}
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod's inferred type is the point
+const selection = (s: SchemaKit, all: string) => ({
+  all: s.flag(all),
+  phase: s.optional(s.text('Only this phase')),
+  filter: s.optional(s.text('A query such as: state:ready label:api text')),
+  limit: s.optional(s.count('At most this many tasks')),
+});
+
+function select(session: Session, board: Board, tasks: readonly Task[], input: Selection): Collection {
+  const { all, phase, filter, limit } = input;
+  const scope = phase === undefined && !all ? board.scope : undefined;
+  const matches = compileFilter<Task>(filter ?? '', (task) => board.body(task));
+  const selected = tasks.filter(
+    (task) => (phase === undefined ? (scope?.includes(task) ?? true) : task.phase === phase) && matches(task),
+  );
+  return collection(session, board, selected.slice(0, limit), phase ?? scope?.name);
+}
+
+export const list = defineVerb({
+  name: 'list',
+  summary: 'List unfinished tasks, in board order',
+  writes: false,
+  input: (s) =>
+    s.object({
+      ...selection(s, 'Every task that is not archived or trashed'),
+      archived: s.flag('The archived or trashed tasks instead'),
+    }),
+  run(input, session) {
+    const board = session.read(session.location());
+    if (input.archived) return select(session, board, board.shelved(), { ...input, all: true });
+    const namesState = /(?:^|\s)(?:state|status):/.test(input.filter ?? '');
+    const tasks = input.all || namesState ? board.tasks : board.tasks.filter((task) => !isFinished(task));
+    return select(session, board, tasks, input);
+  },
+});
+
+export const next = defineVerb({
+  name: 'next',
+  summary: 'List ready tasks, best first',
+  writes: false,
+  input: (s) => s.object(selection(s, 'Look beyond the active phase or submodule')),
+  run(input, session) {
+    const board = session.read(session.location());
+    return select(session, board, rankReady(board.tasks), input);
+  },
+});
+
+export const search = defineVerb({
+  name: 'search',
+  summary: 'Find text in ids, titles and bodies',
+  writes: false,
+  input: (s) =>
+    s.object({ text: s.text('What to look for'), ...selection(s, 'Archived and trashed tasks too') }),
+  run(input, session) {
+    const board = session.read(session.location());
+    const wanted = foldText(input.text);
+    const has = (text: string): boolean => foldText(text).includes(wanted);
+    const tasks = input.all ? [...board.tasks, ...board.shelved()] : board.tasks;
+    const found = tasks.filter((task) => has(task.id) || has(task.title) || has(board.body(task)));
+    return select(session, board, found, { ...input, all: true });
+  },
+});
+
+export const show = defineVerb({
+  name: 'show',
+  summary: 'Show one task, with its body, dependencies and history',
+  writes: false,
+  input: (s) =>
+    s.object({ id: s.text('The task'), archived: s.flag('Look among archived and trashed tasks too') }),
+  run({ id, archived }, session) {
+    const board = session.read(session.location(id));
+    const live = orRefusal(() => findTask(board, id));
+    if (live instanceof BoardError && !archived) throw live;
+    const task = live instanceof BoardError ? findShelved(board, id) : live;
+    return {
+      ...taskJson(board, task),
+      board: boardJson(board.location),
+      body: board.body(task),
+      dependencies: task.dependencies.map(dependencyJson),
+      dependents: dependantsOf(board, task).map((dependant) => dependant.id),
+      unblocks: unblockedBy(board, task).map((unblocked) => unblocked.id),
+      history: board.history(task).map(({ at, by, text }) => ({ at: utcSeconds(at), by: by ?? null, text })),
+    };
+  },
+});
