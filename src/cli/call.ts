@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { usage } from '../core/model/errors';
+import type { Host } from '../core/model/host';
+import type { Call } from '../operations/command';
+
+export type Options = Readonly<Record<string, string | string[] | boolean | undefined>>;
+
+export function callOf(args: readonly string[], options: Options, host: Host): Call {
+  const text = (flag: string): string | undefined => {
+    const value = options[flag];
+    return typeof value === 'string' ? value : undefined;
+  };
+  return {
+    args,
+    text,
+    arg(index) {
+      const value = args[index];
+      if (value === undefined) throw usage('An argument is missing. See --help.');
+      return value;
+    },
+    texts(flag) {
+      const value = options[flag];
+      return Array.isArray(value) ? value : [];
+    },
+    count(flag) {
+      const value = text(flag);
+      if (value !== undefined && !/^[1-9]\d*$/.test(value))
+        throw usage(`"${value}" is not a positive whole number.`);
+      return value === undefined ? undefined : Number(value);
+    },
+    flag: (flag) => options[flag] === true,
+    input(path) {
+      if (path === '-') return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(0));
+      const file = host.files.read(resolve(host.cwd, path));
+      if (!file) throw usage(`There is no file ${path}.`);
+      return file.text;
+    },
+  };
+}

@@ -1,0 +1,114 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command as Parser, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { toBoardError, usage, type BoardError, type ErrorCode } from '../core/model/errors';
+import { formats } from '../formats/registry';
+import type { Command, Dialect } from '../operations/command';
+import type { FormatPlugin } from '../operations/plugin';
+import { Session } from '../operations/session';
+import { DiskStore } from '../store/disk-store';
+import { callOf, type Options } from './call';
+import { commonCommands } from './commands';
+import { printError, printReply } from './output';
+import { addServers } from './servers';
+
+const EXIT_CODES: Record<ErrorCode, number> = { INTERNAL: 1, USAGE: 2, NOT_FOUND: 3, CONFLICT: 4 };
+
+function addPlaceOptions(parser: Parser): Parser {
+  return parser
+    .option('-C <dir>', 'run as if started in this folder')
+    .option('--board <path>', 'the board to use: its path, or its format')
+    .option('--json', 'print one JSON document');
+}
+
+function sessionFor(options: Options, reach: readonly FormatPlugin[]): Session {
+  const {
+    C: folder = '.',
+    board,
+    as,
+    dryRun,
+  } = options as { C?: string; board?: string; as?: string; dryRun?: boolean };
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw usage(`There is no folder ${folder}.`);
+  return new Session(new DiskStore(resolve(folder)), reach, { board, as, dryRun });
+}
+
+/** The parser for `dep` in `dep add`, made if this is its first subcommand. */
+function groupFor(parent: Parser, name: string, commands: readonly Command[]): Parser {
+  const members = commands.filter((command) => command.name.startsWith(`${name} `));
+  const summary = members.map((command) => command.name).join(', ');
+  return parent.commands.find((known) => known.name() === name) ?? parent.command(name).summary(summary);
+}
+
+function addCommands(
+  root: Parser,
+  { commands, defaultCommand }: Dialect,
+  reach: readonly FormatPlugin[],
+): void {
+  for (const command of commands) {
+    const [first = '', second] = command.name.split(' ');
+    const parent = second === undefined ? root : groupFor(root, first, commands);
+    const parser = parent
+      .command(`${second ?? first} ${command.args ?? ''}`.trim(), {
+        isDefault: command.name === defaultCommand,
+      })
+      .aliases([...(command.aliases ?? [])])
+      .description(command.summary);
+    for (const [spelling, help, many] of command.flags ?? []) {
+      if (many)
+        parser.option(spelling, `${help} (repeatable)`, (value, earlier: string[] = []) => [
+          ...earlier,
+          value,
+        ]);
+      else parser.option(spelling, help);
+    }
+    if (command.writes)
+      parser.option('--as <name>', 'who is acting').option('--dry-run', 'plan the write, but do not make it');
+    addPlaceOptions(parser).action(async () => {
+      const options = parser.optsWithGlobals<Options>();
+      const session = sessionFor(options, reach);
+      const reply = await command.run(callOf(parser.args, options, session.host), session);
+      printReply(reply, options.json === true);
+      process.exitCode = reply.exit ?? 0;
+    });
+  }
+}
+
+export async function runProgram(argv: readonly string[]): Promise<void> {
+  const program = new Parser('plainboard')
+    .description('Task boards kept in plain files.')
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
+  addPlaceOptions(program);
+  addCommands(program, { commands: commonCommands }, formats);
+  addServers(program);
+
+  let dialect: Dialect | undefined;
+  for (const { name, title } of formats)
+    addPlaceOptions(program.command(name).description(`Commands peculiar to: ${title}`));
+  program.hook('preSubcommand', async (_program, parser) => {
+    const format = formats.find(({ name }) => name === parser.name());
+    if (format) addCommands(parser, (dialect = await format.dialect()), [format]);
+  });
+
+  try {
+    await program.parseAsync(argv.length === 0 ? ['--help'] : argv, { from: 'user' });
+  } catch (thrown) {
+    if (thrown instanceof CommanderError && thrown.exitCode === 0) return;
+    const error = thrown instanceof CommanderError ? usageError(thrown) : toBoardError(thrown);
+    const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+    printError(error, flags.includes('--json'));
+    process.exitCode = dialect?.exitCode?.(error) ?? EXIT_CODES[error.code];
+  }
+}
+
+function usageError({ code, message }: CommanderError): BoardError {
+  const problem =
+    code === 'commander.help'
+      ? 'a command is missing'
+      : message.replace(/^error: /, '').replaceAll('\n', ' ');
+  return usage(`${problem}; see --help`);
+}

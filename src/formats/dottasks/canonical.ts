@@ -1,0 +1,77 @@
+import { editFile, type Change, type Plan } from '../../core/model/change';
+import { editBetween, textOf, type Span } from '../../core/text/edits';
+import {
+  lineEndingOf,
+  trimBlankLines,
+  wholeLines,
+  withLineEnding,
+  type LineEnding,
+} from '../../core/text/lines';
+import { plural } from '../../core/text/words';
+import { quotedScalar, wordScalar } from '../../core/text/yaml/frontmatter';
+import { entrySpan } from '../../core/text/yaml/mapping';
+import { FIELD_NAMES, type Fields } from './fields';
+import { setAsidePath } from './layout';
+import { bodyOf, type TaskFile } from './task-file';
+
+export const flowList = (refs: readonly string[]): string => `[${refs.map(wordScalar).join(', ')}]`;
+
+export function canonicalFrontmatter(fields: Fields, eol: LineEnding): string {
+  return [
+    '---',
+    `id: ${wordScalar(fields.id)}`,
+    `phase: ${wordScalar(fields.phase)}`,
+    `status: ${wordScalar(fields.status)}`,
+    `depends_on: ${flowList(fields.depends_on)}`,
+    `created: ${quotedScalar(fields.created)}`,
+    `updated: ${quotedScalar(fields.updated)}`,
+    `claimed_by: ${fields.claimed_by === null ? 'null' : wordScalar(fields.claimed_by)}`,
+    `claimed_at: ${fields.claimed_at === null ? 'null' : quotedScalar(fields.claimed_at)}`,
+    `---${eol}`,
+  ].join(eol);
+}
+
+export function canonicalFile(fields: Fields, body: string, eol: LineEnding): string {
+  const trimmed = trimBlankLines(body);
+  return canonicalFrontmatter(fields, eol) + (trimmed === '' ? '' : eol + trimmed + eol);
+}
+
+/** The lines that hold what canonical form has no place for: unknown keys and comments. */
+function droppedLines({ text, mapping }: TaskFile): string {
+  const unknown = mapping.entries.filter(({ key }) => !FIELD_NAMES.includes(key)).map(entrySpan);
+  const spans: Span[] = [...unknown, ...mapping.comments].map((span) => wholeLines(text, span));
+  let end = 0;
+  return spans
+    .sort((a, b) => a.start - b.start)
+    .map((span) => textOf(text, { start: Math.max(span.start, end), end: (end = Math.max(span.end, end)) }))
+    .join('');
+}
+
+/** Rewrites a task file in canonical form, at `path`, after saving whatever that form would drop. */
+export function rewrite(
+  tree: string,
+  file: TaskFile,
+  fields: Fields,
+  path = file.path,
+  body = bodyOf(file),
+): Plan {
+  const text = canonicalFile(fields, body, lineEndingOf(file.text));
+  const write: Change[] =
+    path === file.path
+      ? [editFile(path, editBetween(file.text, text))]
+      : [
+          { kind: 'create', file: path, text, like: file.path },
+          { kind: 'delete', file: file.path },
+        ];
+  const dropped = withLineEnding(droppedLines(file), '\n');
+  if (dropped === '') return { changes: write };
+  const aside = setAsidePath(tree, fields.id);
+  const lines = plural(dropped.split('\n').length - 1, 'frontmatter line');
+  return {
+    changes: [
+      { kind: 'append', file: aside, text: `--- # set aside ${fields.updated}\n${dropped}` },
+      ...write,
+    ],
+    notes: [`Set aside ${lines} of ${fields.id}, for which the format has no place, in ${aside}`],
+  };
+}

@@ -1,0 +1,50 @@
+import { dirname, join, relative } from 'node:path';
+import type { Finding, Fix } from '../../../core/model/finding';
+import type { DotBoard } from '../board';
+import { ID_PATTERN } from '../layout';
+import { isCopyOf } from '../planner';
+import { freeId, stemOf, type DotTask } from '../tree';
+import { atField, changeId } from './splices';
+
+export function* duplicateIds(board: DotBoard): Generator<Finding> {
+  const { live, path } = board.tree;
+  const archived = board.tree.archive().byId;
+  const groups = new Map<string, DotTask[]>();
+  for (const task of board.tasks) {
+    if (!live.repeatedIds.has(task.id) && !archived.has(task.id)) continue;
+    const group = groups.get(task.id) ?? [archived.get(task.id) ?? []].flat();
+    group.push(task);
+    groups.set(task.id, group);
+  }
+  for (const group of groups.values()) {
+    for (const task of group) {
+      const other = group.find((candidate) => candidate !== task);
+      if (task.shelf || !other) continue;
+      const message = `The id ${task.id} is also used by ${relative(path, other.file)}`;
+      yield {
+        severity: 'error',
+        kind: 'duplicate-id',
+        message,
+        ...atField(task, 'id'),
+        choices: () => fixes(board, task, other),
+      };
+    }
+  }
+}
+
+function fixes(board: DotBoard, task: DotTask, other: DotTask): Fix[] {
+  const stem = stemOf(task.file);
+  const id = ID_PATTERN.test(stem) && !board.resolve(stem) ? stem : freeId(board.tree, task.id);
+  const fresh = {
+    title: `Give this task the id "${id}"`,
+    changes: changeId(task, id, join(dirname(task.file), `${id}.md`), []),
+  };
+  if (!isCopyOf(task, other)) return [fresh];
+  return [
+    fresh,
+    {
+      title: 'Delete this file, which is a copy of the other',
+      changes: [{ kind: 'delete', file: task.file }],
+    },
+  ];
+}

@@ -1,0 +1,21 @@
+import type { Finding } from '../../../core/model/finding';
+import { nearest } from '../../../core/text/words';
+import type { DotBoard } from '../board';
+import { atField, setFieldFix } from './splices';
+
+export function* unknownStatuses({ tasks, tree }: DotBoard): Generator<Finding> {
+  const { statuses } = tree.config;
+  for (const task of tasks) {
+    if (statuses.includes(task.status)) continue;
+    yield {
+      severity: 'error',
+      kind: 'unknown-status',
+      message: `"${task.status}" is not a status on this board (${statuses.join(', ')})`,
+      ...atField(task, 'status'),
+      choices: () =>
+        [...new Set([...nearest(task.status, statuses), ...statuses])].map((status) =>
+          setFieldFix(task, 'status', status),
+        ),
+    };
+  }
+}

@@ -1,0 +1,162 @@
+import type { TextFile } from '../../core/model/files';
+import { FILE_START } from '../../core/model/finding';
+import { spanAt, type Span } from '../../core/text/edits';
+import { unfencedLineStarts } from '../../core/text/fences';
+import { lineAt, lineEnd } from '../../core/text/lines';
+import { findFrontmatter, readMapping, type Frontmatter } from '../../core/text/yaml/frontmatter';
+import { keySpan, lastEntry, valueSpan, type Entry, type Mapping } from '../../core/text/yaml/mapping';
+import { REQUIRED_FIELDS, type Fields } from './fields';
+
+/** Why a file is not a task. */
+export type Defect = { readonly message: string; readonly span: Span } & (
+  | { readonly cause: 'no-frontmatter' | 'unclosed' | 'yaml' | 'too-large' }
+  | { readonly cause: 'missing'; readonly names: readonly string[] }
+  | { readonly cause: 'repeated' | 'not-a-string' | 'not-a-list'; readonly entry: Entry }
+);
+
+export interface TaskFile {
+  readonly path: string;
+  readonly text: string;
+  readonly frontmatter: Frontmatter | undefined;
+  readonly mapping: Mapping;
+  /** Absent when there are defects. */
+  readonly fields: Fields | undefined;
+  readonly defects: readonly Defect[];
+  readonly title: string | undefined;
+  readonly titleStart: number;
+}
+
+const NO_MAPPING: Mapping = { entries: [], comments: [] };
+
+export function parseTaskFile({ path, text }: TextFile): TaskFile {
+  const frontmatter = findFrontmatter(text);
+  const mapping = frontmatter?.closed ? readMapping(text, frontmatter.yaml) : NO_MAPPING;
+  const defects: Defect[] = [];
+  let fields: Fields | undefined;
+  if (!frontmatter) {
+    defects.push({
+      cause: 'no-frontmatter',
+      message: 'A task file must start with a "---" line',
+      span: lineAt(text, 0),
+    });
+  } else if (!frontmatter.closed) {
+    defects.push({
+      cause: 'unclosed',
+      message: 'The frontmatter has no closing "---"',
+      span: spanAt(frontmatter.start, '---'),
+    });
+  } else if (mapping.problem) {
+    const { kind, message, span } = mapping.problem;
+    defects.push({
+      cause: kind === 'too-large' ? kind : 'yaml',
+      message: `The frontmatter cannot be read: ${message}`,
+      span,
+    });
+  } else {
+    fields = readFields(mapping, frontmatter, defects);
+  }
+  const heading = findTitle(text, frontmatter?.bodyStart ?? 0);
+  const title = heading && text.slice(heading.start, heading.end);
+  return { path, text, frontmatter, mapping, fields, defects, title, titleStart: heading?.start ?? 0 };
+}
+
+/** The text of the first level-one heading outside a fence. */
+export function findTitle(text: string, bodyStart: number): Span | undefined {
+  let start = bodyStart;
+  while (text[start] === '\n' || text[start] === '\r') start++;
+  // Nearly every body opens with its title, and then the rest need not be searched for fences.
+  if (!text.startsWith('# ', start)) {
+    const found = unfencedLineStarts(text.slice(bodyStart), '#').find((at) =>
+      /[ \t]/.test(text[bodyStart + at + 1] ?? ''),
+    );
+    if (found === undefined) return undefined;
+    start = bodyStart + found;
+  }
+  const line = text.slice(start + 1, lineEnd(text, start)).trimEnd();
+  const title = (line.endsWith('#') ? line.replace(/[ \t]#+$/, '') : line).trim();
+  return title === '' ? undefined : spanAt(text.indexOf(title, start + 1), title);
+}
+
+function readFields(mapping: Mapping, frontmatter: Frontmatter, defects: Defect[]): Fields | undefined {
+  const fields: Record<string, unknown> = {
+    id: undefined,
+    phase: undefined,
+    status: undefined,
+    depends_on: undefined,
+    created: undefined,
+    updated: undefined,
+    claimed_by: undefined,
+    claimed_at: undefined,
+  };
+  for (const entry of mapping.entries) {
+    const { key, value } = entry;
+    if (!Object.hasOwn(fields, key)) continue;
+    if (fields[key] !== undefined) {
+      defects.push({ cause: 'repeated', entry, message: `"${key}" is set twice`, span: keySpan(entry) });
+    } else if (key === 'depends_on') {
+      checkList(entry, defects);
+    } else if (value !== null && typeof value !== 'string') {
+      defects.push({
+        cause: 'not-a-string',
+        entry,
+        message: `"${key}" must be a string`,
+        span: valueSpan(entry),
+      });
+    }
+    fields[key] = value;
+  }
+  const names = REQUIRED_FIELDS.filter(
+    (name) => fields[name] === undefined || fields[name] === null || fields[name] === '',
+  );
+  if (names.length > 0) {
+    const empty = lastEntry(mapping, names[0] ?? '');
+    const span = empty ? keySpan(empty) : spanAt(frontmatter.start, '---');
+    defects.push({
+      cause: 'missing',
+      names,
+      message: `The frontmatter lacks ${names.map((name) => `"${name}"`).join(', ')}`,
+      span,
+    });
+  }
+  fields.depends_on ??= [];
+  fields.claimed_by ??= null;
+  fields.claimed_at ??= null;
+  return defects.length > 0 ? undefined : (fields as unknown as Fields);
+}
+
+function checkList(entry: Entry, defects: Defect[]): void {
+  if (entry.value === null) return;
+  if (!Array.isArray(entry.value)) {
+    defects.push({
+      cause: 'not-a-list',
+      entry,
+      message: '"depends_on" must be a list, such as [a, b]',
+      span: valueSpan(entry),
+    });
+    return;
+  }
+  entry.value.forEach((item, index) => {
+    if (typeof item === 'string') return;
+    const span = entry.items?.[index] ?? valueSpan(entry);
+    defects.push({ cause: 'not-a-string', entry, message: 'Each dependency must be a string', span });
+  });
+}
+
+/** A scalar's text, without its quotes. */
+export function unquoted(text: string, span: Span): Span {
+  const isQuoted = span.end - span.start > 1 && (text[span.start] === '"' || text[span.start] === "'");
+  return isQuoted ? { start: span.start + 1, end: span.end - 1 } : span;
+}
+
+/** Where a field's value stands, quotes included. */
+export function fieldSpan({ mapping }: TaskFile, name: string): Span {
+  const entry = lastEntry(mapping, name);
+  return entry ? valueSpan(entry) : FILE_START;
+}
+
+/** Where one dependency stands, quotes included. */
+export function dependencySpan(file: TaskFile, index: number): Span {
+  return lastEntry(file.mapping, 'depends_on')?.items?.[index] ?? fieldSpan(file, 'depends_on');
+}
+
+export const bodyOf = ({ text, frontmatter }: TaskFile): string => text.slice(frontmatter?.bodyStart ?? 0);
