@@ -1,0 +1,32 @@
+import type { Board, FieldValues } from '../core/model/board';
+import type { Severity } from '../core/model/finding';
+import type { HistoryEntry, Task } from '../core/model/task';
+import { fieldValues, revisionOf } from '../operations/revision';
+
+/** What the card editor shows of a task beyond its TaskView. */
+export interface CardDetails {
+  readonly id: string;
+  readonly revision: string;
+  readonly status: string;
+  readonly holder?: string;
+  readonly refs: readonly string[];
+  readonly values: FieldValues;
+  readonly brief?: { readonly file: string; readonly text: string };
+  readonly attachments?: readonly { readonly name: string; readonly file: string }[];
+  readonly comments?: readonly { readonly at?: number; readonly by?: string; readonly text: string }[];
+  readonly history: readonly HistoryEntry[];
+  readonly problems: readonly { readonly severity: Severity; readonly message: string }[];
+}
+
+export function cardDetails(board: Board, task: Task, problems: CardDetails['problems']): CardDetails {
+  return {
+    id: task.id,
+    revision: revisionOf(board, task),
+    status: task.status,
+    holder: task.claim?.by,
+    refs: task.dependencies.map(({ ref }) => ref),
+    values: fieldValues(board, task),
+    history: board.history(task),
+    problems: problems.map(({ severity, message }) => ({ severity, message })),
+  };
+}
