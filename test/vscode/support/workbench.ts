@@ -1,0 +1,183 @@
+import { basename, join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { REPOSITORY } from '../../support/project';
+import { sharedEditor, stopSharedEditor } from './shared-editor';
+import { until } from './until';
+
+export { until };
+
+const THEMES = {
+  light: ['Light Modern', 'vs'],
+  dark: ['Dark Modern', 'vs-dark'],
+  'high-contrast': ['Dark High Contrast', 'hc-black'],
+};
+
+const escapeRegExp = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+const windows = new Set<Workbench>();
+
+after(stopSharedEditor);
+
+afterEach(async function () {
+  if (this.currentTest.state !== 'failed') return;
+  for (const window of windows) await window.screenshot(`failed-${this.currentTest.title}`);
+});
+
+/**
+ * Opens a folder or a .code-workspace file in a new window. Call it in `before`, and `close` in `after`:
+ * a window takes seconds to load. `settings` are the user's, and are read once, as it opens.
+ */
+export async function openWorkbench(test, path, settings = {}) {
+  test.timeout(240_000);
+  const { server, address, browser } = await sharedEditor(test);
+  const window = new Workbench(await browser.newPage());
+  windows.add(window);
+  server.configure(settings);
+  const kind = path.endsWith('.code-workspace') ? 'workspace' : 'folder';
+  await window.page.goto(`${address}?${kind}=${encodeURIComponent(path)}`, { timeout: 120_000 });
+  await window.loaded();
+  return window;
+}
+
+/** A VS Code window, driven as a person drives it. */
+export class Workbench {
+  constructor(readonly page: Page) {
+    page.on('dialog', (dialog) => dialog.accept());
+  }
+
+  async loaded() {
+    const hasExtensions = () => performance.getEntriesByName('code/didLoadExtensions').length > 0;
+    await this.page.waitForFunction(hasExtensions, undefined, { timeout: 120_000 });
+  }
+
+  async close() {
+    windows.delete(this);
+    // Leaving the page tells the server to end this window's extension host.
+    await this.page.goto('about:blank');
+    await this.page.close();
+  }
+
+  async theme(name: keyof typeof THEMES) {
+    const [theme, className] = THEMES[name];
+    await this.command('Preferences: Color Theme');
+    await this.pick(theme);
+    await this.page.locator(`.monaco-workbench.${className}`).waitFor();
+    await this.input.waitFor({ state: 'hidden' });
+  }
+
+  /** Into test-results/. */
+  async screenshot(name, options = {}) {
+    const path = join(REPOSITORY, 'test-results', `${name.replace(/\W+/g, '-')}.png`);
+    await this.page.screenshot({ path, animations: 'disabled', ...options });
+    return path;
+  }
+
+  get input() {
+    return this.page.locator('.quick-input-box input');
+  }
+
+  get choices() {
+    return this.page.locator('.quick-input-list .monaco-list-row:visible');
+  }
+
+  private async quickOpen(text, label) {
+    const row = this.choices.filter({ has: this.page.locator('.label-name', { hasText: label }) }).first();
+    // The list is made once, so a command whose condition has just come true needs it opened again.
+    await until(async () => {
+      if (await this.input.isVisible()) await this.input.press('Escape');
+      await this.page.locator('.command-center-center').click();
+      await this.input.fill(text, { timeout: 3000 });
+      await row.click({ timeout: 3000 });
+    });
+  }
+
+  /** Runs a command from the palette by its whole title, such as "Plainboard: Claim Next Task". */
+  command(title) {
+    return this.quickOpen(`>${title}`, new RegExp(`^${escapeRegExp(title)}(\\.\\.\\.|…)?$`));
+  }
+
+  async openFile(path) {
+    await this.quickOpen(path, basename(path));
+    await this.page
+      .locator('.tab.active', { hasText: basename(path) })
+      .first()
+      .waitFor();
+  }
+
+  /** Chooses from the open picker. */
+  pick(text) {
+    return this.choices.filter({ hasText: text }).first().click();
+  }
+
+  /** Answers the input box whose title or prompt holds `question`. */
+  async answer(question, text) {
+    await this.page.locator('.quick-input-widget:visible', { hasText: question }).waitFor();
+    await this.input.fill(text);
+    await this.input.press('Enter');
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-list-item', { hasText: text }).first();
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  /** The content of the visible webview. */
+  webview() {
+    return this.page
+      .locator('iframe.webview.ready:visible')
+      .first()
+      .contentFrame()
+      .frameLocator('#active-frame');
+  }
+
+  /** The lines on screen in the active text editor. */
+  editorText() {
+    return this.page.locator('.editor-group-container.active .view-lines .view-line').evaluateAll((lines) =>
+      lines
+        .sort((a, b) => a.offsetTop - b.offsetTop)
+        .map((line) => line.textContent.replaceAll('\u00a0', ' '))
+        .join('\n'),
+    );
+  }
+
+  /** Both from 1. */
+  async moveCursor(line, column = 1) {
+    await this.page.keyboard.press('Control+g');
+    await this.input.fill(`:${line}:${column}`);
+    await this.input.press('Enter');
+    await this.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  async save() {
+    await this.page.keyboard.press('ControlOrMeta+s');
+    await this.page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
+  }
+
+  async showSidebar() {
+    const icon = this.page.locator('.activitybar .action-item', {
+      has: this.page.locator('a[aria-label^="Plainboard"]'),
+    });
+    if ((await icon.getAttribute('aria-selected')) !== 'true') await icon.click();
+  }
+
+  /** The rows of a view in the side bar. */
+  rows(view = 'Boards') {
+    const header = this.page.locator('.pane-header', { hasText: new RegExp(`^${view}`, 'i') });
+    return this.page.locator('.sidebar .pane', { has: header }).locator('.monaco-list-row');
+  }
+
+  row(text, view = 'Boards') {
+    return this.rows(view).filter({ hasText: text }).first();
+  }
+
+  /** Runs an entry of a row's context menu. */
+  async contextMenu(row, title) {
+    await row.click({ button: 'right' });
+    const entry = this.page.getByRole('menuitem', { name: title }).first();
+    // A menu ignores clicks for a moment after it opens, but never the keyboard.
+    await entry.hover();
+    await this.page.keyboard.press('Enter');
+  }
+}
