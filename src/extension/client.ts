@@ -1,0 +1,151 @@
+import { basename } from 'node:path';
+import { EventEmitter, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+import { toBoardError } from '../core/model/errors';
+import type { CommonVerbs, InputOf, OutputOf } from '../operations/catalogue';
+import type { Outcome } from '../operations/verb';
+import type { Answer, BoardDelta, Refusal, Requests, RunParams } from '../protocol';
+import { connect } from './connection';
+import { confirm, inform, warn, withoutLinks } from './messages';
+import { MirroredBoard, type BoardChange } from './mirror';
+import { pathOf } from './paths';
+import { hasBoard, whenBoardAppears } from './presence';
+
+type Input<V> = V extends keyof CommonVerbs ? InputOf<V> : RunParams['input'];
+type Output<V> = V extends keyof CommonVerbs ? OutputOf<V> : Outcome;
+export type RunOptions = Pick<RunParams, 'board' | 'folder' | 'dryRun'>;
+
+/** The person said no, and needs no message about it. */
+export const isCancelled = ({ details }: Refusal): boolean => details?.cancelled === true;
+
+export function showRefusal(refusal: Refusal): void {
+  if (refusal.code === 'INTERNAL') void window.showErrorMessage(withoutLinks(refusal.message));
+  else if (!isCancelled(refusal)) void warn(refusal.message);
+}
+
+/** Shows an answer's refusal, or the side effects that it notes. Returns its result. */
+export function report<T>(answer: Answer<T>): T | undefined {
+  if ('error' in answer) return void showRefusal(answer.error);
+  const { notes, dry_run } = answer.result as { notes?: readonly string[]; dry_run?: true };
+  if (notes?.length && !dry_run) void inform(notes.join(' '));
+  return answer.result;
+}
+
+const unsavedDocuments = (): TextDocument[] =>
+  workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
+
+async function offerToSave(files: readonly string[]): Promise<boolean> {
+  const documents = unsavedDocuments().filter(({ uri }) => files.includes(pathOf(uri)));
+  const names = files.map((file) => basename(file)).join(', ');
+  const detail = 'This command rewrites a file that has unsaved edits.';
+  if (!(await confirm(`Save ${names} first?`, detail, 'Save and Continue'))) return false;
+  return (await Promise.all(documents.map((document) => document.save()))).every(Boolean);
+}
+
+/** The extension's one way to the boards. The language server starts only once there is a use for it. */
+export class Client {
+  private readonly mirrors = new Map<string, MirroredBoard>();
+  private readonly parts = new Map<string, BoardDelta[]>();
+  /** Mirrors of a server that has stopped. The next one starts from nothing. */
+  private readonly outdated = new Set<string>();
+  private readonly boardChanged = new EventEmitter<BoardChange>();
+  private readonly boardsChanged = new EventEmitter<void>();
+  private readonly ran = new EventEmitter<RunParams & { readonly result: unknown }>();
+  private connection: Promise<LanguageClient> | undefined;
+  private firstRead: Promise<void> = Promise.resolve();
+  private endFirstRead = (): void => undefined;
+
+  /** By path. */
+  readonly boards: ReadonlyMap<string, MirroredBoard> = this.mirrors;
+  readonly onDidChange = this.boardChanged.event;
+  /** A board came or went. */
+  readonly onDidChangeBoards = this.boardsChanged.event;
+  /** A verb succeeded, and not as a dry run. */
+  readonly onDidRun = this.ran.event;
+
+  constructor(readonly context: ExtensionContext) {
+    if (hasBoard()) void this.start();
+    else context.subscriptions.push(whenBoardAppears(() => void this.start()));
+  }
+
+  /** Resolves once the boards have been read, or at once if there is none. */
+  ready(): Promise<void> {
+    return this.firstRead;
+  }
+
+  async request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
+    return (await this.start()).sendRequest(method, params);
+  }
+
+  /** Runs a verb on the files as saved, whatever the buffers hold. Asks and shows nothing. */
+  async send<T>(params: RunParams): Promise<Answer<T>> {
+    const answer = await this.request('plainboard/run', params).catch((cause: unknown) => {
+      const { code, message } = toBoardError(cause);
+      return { error: { code, message } };
+    });
+    if ('result' in answer && !params.dryRun) this.ran.fire({ ...params, result: answer.result });
+    return answer as Answer<T>;
+  }
+
+  /** Runs a verb, offering to save any file with unsaved edits that it must rewrite. */
+  async attempt<V extends string>(verb: V, input: Input<V>, options: RunOptions): Promise<Answer<Output<V>>> {
+    for (;;) {
+      const unsaved = unsavedDocuments().map(({ uri }) => pathOf(uri));
+      const params = { verb, input: input as RunParams['input'], ...options, unsaved };
+      const answer = await this.send<Output<V>>(params);
+      if ('result' in answer) return answer;
+      const { details } = answer.error;
+      if (!Array.isArray(details?.unsaved)) return answer;
+      if (!(await offerToSave(details.unsaved as string[])))
+        return { error: { ...answer.error, details: { ...details, cancelled: true } } };
+    }
+  }
+
+  /** Like `attempt`, and also shows a refusal or the notes. */
+  async run<V extends string>(verb: V, input: Input<V>, options: RunOptions): Promise<Output<V> | undefined> {
+    return report(await this.attempt(verb, input, options));
+  }
+
+  async stop(): Promise<void> {
+    await (await this.connection)?.dispose();
+  }
+
+  private start(): Promise<LanguageClient> {
+    if (this.connection) return this.connection;
+    this.firstRead = new Promise((resolve) => (this.endFirstRead = resolve));
+    this.connection = connect(
+      this.context,
+      {
+        'plainboard/changed': (delta) => this.receive(delta),
+        'plainboard/boards': ({ boards }) => this.keepOnly(boards),
+      },
+      () => {
+        this.parts.clear();
+        for (const path of this.mirrors.keys()) this.outdated.add(path);
+      },
+    );
+    this.connection.catch(this.endFirstRead);
+    return this.connection;
+  }
+
+  private receive(delta: BoardDelta): void {
+    const { path } = delta.board.location;
+    const parts = [...(this.parts.get(path) ?? []), delta];
+    if (!delta.isLastPart) return void this.parts.set(path, parts);
+    this.parts.delete(path);
+    const known = this.mirrors.get(path);
+    if (known && this.outdated.delete(path))
+      parts.unshift({ ...delta, changed: [], removed: known.tasks.map(({ key }) => key), order: [] });
+    const board = known ?? new MirroredBoard(delta.board);
+    const change = board.apply(parts);
+    this.mirrors.set(path, board);
+    if (!known) this.boardsChanged.fire();
+    this.boardChanged.fire(change);
+  }
+
+  private keepOnly(paths: readonly string[]): void {
+    for (const path of this.mirrors.keys()) if (!paths.includes(path)) this.mirrors.delete(path);
+    this.endFirstRead();
+    this.boardsChanged.fire();
+  }
+}
