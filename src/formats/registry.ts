@@ -1,4 +1,5 @@
 import type { FormatPlugin } from '../operations/plugin';
 import { dottasks } from './dottasks/format';
+import { manifest } from './manifest/format';
 
-export const formats: readonly FormatPlugin[] = [dottasks];
+export const formats: readonly FormatPlugin[] = [manifest, dottasks];

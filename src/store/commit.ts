@@ -10,8 +10,8 @@ import { errorCode, systemReason, unless } from './system-errors';
 
 function temporaryBeside(path: string): string {
   const tag = Math.random().toString(16).slice(2, 14).padEnd(12, '0');
-  // A dot first and `.tmp` last is what every format's readers skip.
-  return join(dirname(path), `.${basename(path).slice(0, 60)}.${tag}.tmp`);
+  // Some formats' readers skip names that start with `.tmp.`, and others names that end in `.tmp`.
+  return join(dirname(path), `.tmp.${basename(path).slice(0, 60)}.${tag}.tmp`);
 }
 
 const exists = (path: string): boolean => fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;

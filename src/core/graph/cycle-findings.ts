@@ -47,9 +47,10 @@ export function cycleFindings<T extends Task>(tasks: readonly T[], edges: Edges<
 }
 
 function dropFixes<T extends Task>(path: readonly T[], edges: Edges<T>): Fix[] {
-  return path.slice(1, MOST_EDGES_OFFERED + 1).map((to, index) => {
+  const fixes = path.slice(1, MOST_EDGES_OFFERED + 1).map((to, index) => {
     const from = path[index] ?? to;
     const title = `Drop the ${(edges.label ?? 'dependency').toLowerCase()} of ${from.id} on ${to.id}`;
     return { title, changes: edges.drop(from, to) };
   });
+  return fixes.filter(({ changes }) => changes.length > 0);
 }

@@ -75,6 +75,8 @@ export interface Board {
   owns(file: string): boolean;
 
   body(task: Task): string;
+  /** What a search looks through, where that is more than the body. */
+  searchText?(task: Task): string;
   /** The format's own fields, as they appear in JSON beside the common ones. */
   ownFields(task: Task): Record<string, unknown>;
   facts(task: Task): TaskFacts;
@@ -144,7 +146,7 @@ export interface Planner {
   /** A reference as it should be stored. Refuses one that this board does not allow to be added. */
   reference(typed: string): string;
   setDependencies(task: Task, refs: readonly string[]): TaskPlan;
-  remove(task: Task): TaskPlan;
+  remove?(task: Task): TaskPlan;
   restore?(task: Task): TaskPlan;
   note?(task: Task, text: string): TaskPlan;
   /** Also rewrites references. Notes list those that it must leave. */

@@ -3,7 +3,7 @@ import type { Board, ClaimTerms } from '../../core/model/board';
 import type { TaskPlan } from '../../core/model/change';
 import { BoardError, conflict, notFound, orRefusal, usage } from '../../core/model/errors';
 import { unmetDependencies, type Task } from '../../core/model/task';
-import { compileFilter } from '../../core/query/filter';
+import { taskFilter } from '../../core/query/board-search';
 import { parseDuration } from '../../core/text/time';
 import { findTask } from '../lookup';
 import type { Draft, Session } from '../session';
@@ -85,7 +85,7 @@ export const claim = defineVerb({
       lease: s.optional(s.text(LEASE)),
       force: s.flag("Take the given task although it is blocked or waiting; never overrides someone's claim"),
     }),
-  run({ id, phase, filter = '', lease, force }, session) {
+  run({ id, phase, filter, lease, force }, session) {
     const location = session.location(id);
     const terms = { leaseMs: leaseMsOf(lease), force };
     const plan = (draft: Draft): TaskPlan => {
@@ -93,7 +93,7 @@ export const claim = defineVerb({
       const guard = siblingGuard(session, board);
       const claimOne = (task: Task): TaskPlan => planClaim(task, draft, terms, guard);
       if (id !== undefined) return claimOne(findTask(board, id));
-      const matches = compileFilter<Task>(filter, (task) => board.body(task));
+      const matches = taskFilter(board, filter);
       const ready = rankReady(board.tasks).filter(
         (task) => (phase ?? task.phase) === task.phase && matches(task),
       );

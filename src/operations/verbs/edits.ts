@@ -146,6 +146,7 @@ export const remove = defineVerb({
   run: ({ id, force }, session) =>
     changeTask(session, id, (task, { board, planner, actor }) => {
       if (!force) refuseIfHeldByAnother(task, actor);
+      if (!planner.remove) throw unsupported(board, 'remove a task');
       const plan = planner.remove(task);
       const dependants = dependantsOf(board, task).filter((dependant) => dependant !== task);
       if (dependants.length === 0) return plan;

@@ -2,7 +2,8 @@ import { dependantsOf, rankReady, unblockedBy } from '../../core/graph/readiness
 import type { Board } from '../../core/model/board';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import { isFinished, type Task } from '../../core/model/task';
-import { compileFilter, foldText } from '../../core/query/filter';
+import { searchTextOf, taskFilter } from '../../core/query/board-search';
+import { foldText } from '../../core/query/filter';
 import { utcSeconds } from '../../core/text/time';
 import { findShelved, findTask } from '../lookup';
 import { boardJson, collection, dependencyJson, taskJson, type Collection } from '../results';
@@ -28,7 +29,7 @@ const selection = (s: SchemaKit, all: string) => ({
 function select(session: Session, board: Board, tasks: readonly Task[], input: Selection): Collection {
   const { all, phase, filter, limit } = input;
   const scope = phase === undefined && !all ? board.scope : undefined;
-  const matches = compileFilter<Task>(filter ?? '', (task) => board.body(task));
+  const matches = taskFilter(board, filter);
   const selected = tasks.filter(
     (task) => (phase === undefined ? (scope?.includes(task) ?? true) : task.phase === phase) && matches(task),
   );
@@ -75,7 +76,7 @@ export const search = defineVerb({
     const wanted = foldText(input.text);
     const has = (text: string): boolean => foldText(text).includes(wanted);
     const tasks = input.all ? [...board.tasks, ...board.shelved()] : board.tasks;
-    const found = tasks.filter((task) => has(task.id) || has(task.title) || has(board.body(task)));
+    const found = tasks.filter((task) => has(task.id) || has(task.title) || has(searchTextOf(board, task)));
     return select(session, board, found, { ...input, all: true });
   },
 });

@@ -1,0 +1,290 @@
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { submodulesOf } from '../../core/files/checkout';
+import { hostAfter } from '../../core/files/overlay';
+import { isWithin } from '../../core/files/paths';
+import { stateOfOpenTask } from '../../core/graph/readiness';
+import type { Actor, Board, BoardLocation, Capabilities, Planner, Scope } from '../../core/model/board';
+import type { Change } from '../../core/model/change';
+import { tooManyTasks } from '../../core/model/common-rules';
+import { BoardError, conflict, orRefusal, usage } from '../../core/model/errors';
+import { UnreadableFile } from '../../core/model/files';
+import { unreadableFinding, type Finding } from '../../core/model/finding';
+import type { Host } from '../../core/model/host';
+import { lazy } from '../../core/model/lazy';
+import type { TaskSyntax } from '../../core/model/syntax';
+import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
+import { localDate } from '../../core/text/time';
+import { proseOf } from './block-edits';
+import { DependencyJudge } from './dependencies';
+import { factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
+import { FORMAT_VERSION, parseDocument, type ManifestDocument, type Section } from './document';
+import { FIELDS } from './fields';
+import { holderOf } from './holders';
+import { mintId } from './ids';
+import { layoutOf, type Layout } from './layout';
+import { decidingFlip, readOverlay, type Overlay } from './overlay';
+import { ManifestPlanner } from './planner';
+import { findingsOf, hiddenTaskFindings } from './rules';
+import { STATE_OF_STATUS, STATUSES } from './statuses';
+import { ManifestTask } from './task';
+
+const CAPABILITIES: Capabilities = {
+  leases: true,
+  labels: true,
+  phases: false,
+  priorities: true,
+  evidence: true,
+  idPrefixes: true,
+  copyPerWorktree: false,
+  namedLanes: false,
+  opaqueIds: false,
+  opaqueFiles: false,
+};
+
+export class ManifestBoard implements Board {
+  readonly name: string;
+  readonly layout: Layout;
+  readonly overlay: Overlay;
+  readonly document: ManifestDocument;
+  /** The file's sections with any legacy tasks among them, in order. */
+  readonly blocks: readonly Section[];
+  readonly tasks: ManifestTask[] = [];
+  readonly repeatedIds = new Set<string>();
+  readonly statuses = STATUSES;
+  readonly capabilities = CAPABILITIES;
+  readonly fields = FIELDS;
+  readonly scope: Scope | undefined;
+  readonly loadError: BoardError | undefined;
+  readonly writeError: BoardError | undefined;
+  readonly judge: DependencyJudge;
+  /** Files beside the manifest that could not be read, or the manifest itself. */
+  readonly unreadable: Finding[] = [];
+  readonly findings = lazy((): readonly Finding[] => (this.loadError ? this.unreadable : findingsOf(this)));
+  readonly archive = lazy(() => this.readDocument(this.layout.archive));
+  /** The path of each brief, by its task's id. */
+  readonly briefs = lazy(() => this.readBriefs());
+
+  private readonly byId = new Map<string, ManifestTask>();
+  private readonly archivedById = new Map<string, ManifestTask>();
+  private readonly minted = new Set<string>();
+
+  constructor(
+    readonly location: BoardLocation,
+    readonly host: Host,
+  ) {
+    this.name = basename(location.root);
+    this.layout = layoutOf(location);
+    // Writers change the manifest before the flips, so reading in the opposite order never misses a change.
+    this.overlay = readOverlay(host.files, this.layout);
+    this.document = this.readDocument(location.path);
+    const [fatal] = this.unreadable;
+    this.loadError = fatal && conflict(`${fatal.file}: ${fatal.message}.`, { file: fatal.file });
+    const version = this.document.version?.number ?? 1;
+    if (version > FORMAT_VERSION) {
+      this.writeError = usage(
+        `${location.path} is in board format ${version}, and Plainboard writes format ${FORMAT_VERSION}. Update Plainboard.`,
+      );
+    }
+    const { sections, legacy } = this.document;
+    this.blocks =
+      legacy().length === 0 ? sections : [...sections, ...legacy()].sort((a, b) => a.start - b.start);
+    this.judge = new DependencyJudge(this.byId, (id) => this.findArchived(id));
+    this.scope = submoduleScope(location.root, host);
+    this.collectTasks();
+    this.deriveStates();
+  }
+
+  find(id: string): ManifestTask | undefined {
+    return this.byId.get(id);
+  }
+
+  findArchived(id: string): ManifestTask | undefined {
+    const section = this.archive().byId().get(id);
+    const header = section?.block.header;
+    if (!section || !header || header.kind === 'chore') return undefined;
+    let task = this.archivedById.get(id);
+    if (!task) {
+      task = new ManifestTask(
+        this.layout.archive,
+        section,
+        header,
+        header.token || 'done',
+        undefined,
+        'archived',
+      );
+      task.state = 'done';
+      this.archivedById.set(id, task);
+    }
+    return task;
+  }
+
+  resolve(ref: string): Task | undefined {
+    return this.find(ref) ?? this.findArchived(ref);
+  }
+
+  readonly shelved = lazy((): readonly ManifestTask[] => {
+    const tasks = [...this.archive().byId().keys()].flatMap((id) => this.findArchived(id) ?? []);
+    for (const task of tasks) task.dependencies = task.block.summary.deps.map((ref) => this.judge.judge(ref));
+    return tasks;
+  });
+
+  hiddenTasks(): readonly Finding[] {
+    return hiddenTaskFindings(this);
+  }
+
+  owns(file: string): boolean {
+    const { manifest, archive, briefs, archivedBriefs, flips, statusLog } = this.layout;
+    const folder = dirname(file);
+    const isBrief = (folder === briefs || folder === archivedBriefs) && file.endsWith('.md');
+    return file === manifest || file === archive || isBrief || folder === flips || file.startsWith(statusLog);
+  }
+
+  body({ block }: ManifestTask): string {
+    return proseOf(block);
+  }
+
+  searchText(task: ManifestTask): string {
+    const words = ['do', 'done-when', 'why', 'blocker', 'reason', 'evidence'].map((name) =>
+      task.block.value(name),
+    );
+    return [...words, proseOf(task.block), this.briefText(task.id)].join('\n');
+  }
+
+  briefText(id: string): string | undefined {
+    const path = this.briefs().get(id);
+    const brief = path === undefined ? undefined : orRefusal(() => this.host.files.read(path));
+    return brief instanceof BoardError ? undefined : brief?.text;
+  }
+
+  ownFields(task: ManifestTask): Record<string, unknown> {
+    return ownFieldsOf(this, task);
+  }
+
+  facts(task: ManifestTask): TaskFacts {
+    return factsOf(task);
+  }
+
+  history(task: ManifestTask): readonly HistoryEntry[] {
+    return historyOf(this, task);
+  }
+
+  syntax(task: ManifestTask): readonly TaskSyntax[] {
+    return syntaxOf(this, task);
+  }
+
+  transitionError({ id, status: from }: Task, to: string): BoardError | undefined {
+    if (from !== 'forbidden' || to === 'todo' || to === 'forbidden') return undefined;
+    return conflict(`${id} is forbidden. If that was a mistake, return it to todo first.`, {
+      from,
+      to,
+      allowed: ['todo'],
+    });
+  }
+
+  snippet(file: string): string | undefined {
+    if (file !== this.location.path) return undefined;
+    const fields = [
+      'deps: -',
+      'exec: agent',
+      'model: sonnet',
+      'effort: ${2|M,S,L|}',
+      'do: ${3:Instruction}',
+      'done-when: ${4:Outcome}',
+    ];
+    return [
+      `## ${this.freshId()} [todo] \${1:Title}`,
+      `created: ${localDate(this.host)}`,
+      ...fields,
+      '',
+    ].join('\n');
+  }
+
+  planner(actor: Actor): Planner {
+    return new ManifestPlanner(this, actor);
+  }
+
+  /** The board as these changes would leave it, so that one plan can build on another. */
+  after(changes: readonly Change[]): ManifestBoard {
+    return changes.length === 0 ? this : new ManifestBoard(this.location, hostAfter(this.host, changes));
+  }
+
+  /** Whether an id has ever been used: in the manifest, in the archive, or by a brief that outlived its block. */
+  isTaken(id: string): boolean {
+    const isLive = this.byId.has(id) || this.document.byId().has(id) || this.overlay.byId.has(id);
+    return isLive || this.archive().byId().has(id) || this.briefs().has(id);
+  }
+
+  /** Never the same twice, so that several can go into one write. */
+  freshId(): string {
+    const id = mintId(
+      () => this.host.random(),
+      (candidate) => this.minted.has(candidate) || this.isTaken(candidate),
+    );
+    this.minted.add(id);
+    return id;
+  }
+
+  private readDocument(path: string): ManifestDocument {
+    const document = orRefusal(() => this.host.files.parsed(path, parseDocument));
+    if (document instanceof UnreadableFile) this.unreadable.push(unreadableFinding(document));
+    if (!document || document instanceof BoardError) return parseDocument({ path, text: '' });
+    if (document.isTooLarge) this.unreadable.push(tooManyTasks(path));
+    return document;
+  }
+
+  private readBriefs(): ReadonlyMap<string, string> {
+    const entries = [this.layout.archivedBriefs, this.layout.briefs].flatMap((folder) => {
+      const listed = orRefusal(() => this.host.files.list(folder));
+      return listed instanceof BoardError ? [] : listed;
+    });
+    return new Map(
+      entries.filter(({ name }) => name.endsWith('.md')).map(({ name, path }) => [name.slice(0, -3), path]),
+    );
+  }
+
+  private collectTasks(): void {
+    for (const section of this.blocks) {
+      const { header } = section.block;
+      if (header?.kind !== 'task') continue;
+      const flip = decidingFlip(header.token, this.overlay.byId.get(header.id));
+      const status = flip?.status ?? header.token;
+      if (!STATE_OF_STATUS.has(status)) continue;
+      const task = new ManifestTask(this.location.path, section, header, status, flip);
+      this.tasks.push(task);
+      if (this.byId.has(task.id)) this.repeatedIds.add(task.id);
+      else this.byId.set(task.id, task);
+    }
+  }
+
+  private deriveStates(): void {
+    const now = this.host.now();
+    const hostname = lazy(() => this.host.hostname());
+    for (const task of this.tasks) {
+      const { deps, blocker, duplicateOf, lease } = task.block.summary;
+      if (deps.length > 0) task.dependencies = deps.map((ref) => this.judge.judge(ref));
+      task.state = duplicateOf === undefined ? (STATE_OF_STATUS.get(task.status) ?? null) : 'dropped';
+      if (task.state === 'active' && lease) {
+        task.isLapsed = lease.until <= now;
+        if (!task.isLapsed)
+          task.claim = {
+            by: holderOf(lease.owner, hostname()),
+            since: task.flip && task.flip.epoch * 1000,
+            until: lease.until,
+          };
+      }
+      if (task.state !== 'ready' && !task.isLapsed) continue;
+      task.waitingOn = blocker;
+      task.state = stateOfOpenTask(task.dependencies, blocker);
+    }
+  }
+}
+
+/** Inside a submodule that uses its superproject's board, lists show the tasks whose `path` lands in it. */
+function submoduleScope(root: string, { files, cwd }: Host): Scope | undefined {
+  const submodule = cwd === root ? undefined : submodulesOf(files, root).find((path) => isWithin(cwd, path));
+  if (submodule === undefined) return undefined;
+  return {
+    name: relative(root, submodule).replaceAll(sep, '/'),
+    includes: (task) => isWithin(join(root, (task as ManifestTask).block.value('path') ?? '.'), submodule),
+  };
+}

@@ -1,0 +1,102 @@
+import type { Reference, TaskSyntax } from '../../core/model/syntax';
+import type { HistoryEntry, TaskFacts } from '../../core/model/task';
+import { spanAt, type Span } from '../../core/text/edits';
+import { nextLineStart } from '../../core/text/lines';
+import { parseTime } from '../../core/text/time';
+import { idSpan, titleSpan, tokenSpan } from './block';
+import { proseSpans } from './block-edits';
+import type { ManifestBoard } from './board';
+import { place } from './document';
+import { expectedInstead, isKnownField, isVendorField } from './fields';
+import { readJournal } from './journal';
+import type { ManifestTask } from './task';
+
+const SHOWN_AS_COMMON_FIELDS = new Set(['deps', 'area']);
+const FREE_TEXT_FIELDS = new Set(['do', 'done-when', 'why', 'blocker', 'reason', 'evidence', 'default']);
+
+export function ownFieldsOf(board: ManifestBoard, task: ManifestTask): Record<string, unknown> {
+  const { block, flip } = task;
+  const own: Record<string, unknown> = { priority: task.priority };
+  for (const { name, value } of block.fields) {
+    if (
+      name === 'priority' ||
+      SHOWN_AS_COMMON_FIELDS.has(name) ||
+      !(isKnownField(name) || isVendorField(name))
+    )
+      continue;
+    const isAbsent = value === '-' || value === '' || expectedInstead(name, value) !== undefined;
+    // `path` is taken: every task's JSON gives its file under that name.
+    own[name === 'path' ? 'work_path' : name] = isAbsent ? undefined : value;
+  }
+  // Until a reconcile, the block still describes the status before the flip.
+  if (flip) own.evidence = flip.status === 'done' ? flip.evidence : undefined;
+  if (flip && flip.status !== 'done') own.completed = undefined;
+  if (!task.claim && 'lease' in own) own.lease = undefined;
+  const brief = board.briefs().get(task.id);
+  if (brief !== undefined) own.brief = brief;
+  return own;
+}
+
+/** Noon, so that the day is the same in nearly every zone. */
+const parseDay = (day: string | undefined): number | undefined =>
+  day ? parseTime(`${day}T12:00:00Z`) : undefined;
+
+export function factsOf({ block, flip, status }: ManifestTask): TaskFacts {
+  const updated = flip && flip.epoch * 1000;
+  const finished = status === 'done' ? (updated ?? parseDay(block.value('completed'))) : undefined;
+  return { created: parseDay(block.value('created')), updated, finished };
+}
+
+export function historyOf(board: ManifestBoard, { id }: ManifestTask): HistoryEntry[] {
+  const words = (...parts: unknown[]): string => parts.filter((part) => typeof part === 'string').join(': ');
+  const journalled = readJournal(board.host.files, board.layout)
+    .filter((event) => event.id === id)
+    .map(({ ts, by, kind, title, evidence, choice }) => ({
+      at: Date.parse(ts),
+      by,
+      text: kind === 'note' ? words(title) : words(kind, evidence ?? choice),
+    }));
+  const pending = (board.overlay.byId.get(id) ?? []).map(({ epoch, agent, status, evidence, fail }) => ({
+    at: epoch * 1000,
+    by: agent,
+    text: words(fail === undefined ? status : 'failed', evidence ?? fail),
+  }));
+  return [...journalled, ...pending].sort((a, b) => a.at - b.at);
+}
+
+export function syntaxOf(
+  board: ManifestBoard,
+  { id, file, section, block, header }: ManifestTask,
+): TaskSyntax[] {
+  const span = { start: section.start, end: section.end };
+  if (section.legacy)
+    return [{ file, span, id: section.legacy.idSpan, fields: [], references: [], prose: [span] }];
+  const at = (inBlock: Span): Span => place(section, inBlock);
+  const references = (name: string, role: Reference['role']): Reference[] =>
+    block.words(block.field(name)).map((word) => ({ ref: word.word, span: at(word), role }));
+  const freeText = block.fields
+    .filter(({ name }) => FREE_TEXT_FIELDS.has(name))
+    .map((field) => block.valueSpan(field));
+  const own: TaskSyntax = {
+    file,
+    span,
+    id: at(idSpan(header)),
+    status: at(tokenSpan(header)),
+    title: at(titleSpan(block, header)),
+    fields: block.fields.map((field) => ({
+      name: field.name,
+      nameSpan: at(spanAt(field.start, field.name)),
+      valueSpan: at(block.valueSpan(field)),
+    })),
+    fieldRegion: at({ start: nextLineStart(block.text, 0), end: block.text.length }),
+    references: [...references('duplicate-of', 'duplicate'), ...references('deps', 'dependency')],
+    prose: [titleSpan(block, header), ...freeText, ...proseSpans(block)]
+      .sort((a, b) => a.start - b.start)
+      .map(at),
+  };
+  const brief = board.briefs().get(id);
+  const whole = spanAt(0, board.briefText(id) ?? '');
+  return brief === undefined
+    ? [own]
+    : [own, { file: brief, span: whole, fields: [], references: [], prose: [whole] }];
+}

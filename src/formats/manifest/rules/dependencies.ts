@@ -1,0 +1,86 @@
+import { cycleFindings, type Edges } from '../../../core/graph/cycle-findings';
+import { likelyTargets } from '../../../core/graph/likely-targets';
+import type { Finding, Fix } from '../../../core/model/finding';
+import { replace, type Span, type TextEdit } from '../../../core/text/edits';
+import { idSpan } from '../block';
+import { fieldEdits } from '../block-edits';
+import type { ManifestBoard } from '../board';
+import { isChoreId, isTaskId } from '../ids';
+import type { ManifestTask } from '../task';
+import { at, blockFix } from './section-fixes';
+
+type Pointer = 'deps' | 'duplicate-of';
+
+const referenceSpan = ({ block, header }: ManifestTask, name: Pointer, ref: string): Span =>
+  block.words(block.field(name)).find(({ word }) => word === ref) ?? idSpan(header);
+
+function dropReference(
+  { document }: ManifestBoard,
+  { block }: ManifestTask,
+  name: Pointer,
+  ref: string,
+): TextEdit[] {
+  const deps = block.summary.deps.filter((other) => other !== ref).join(', ') || '-';
+  return fieldEdits(block, { [name]: name === 'deps' ? deps : undefined }, document.eol);
+}
+
+function dangling(board: ManifestBoard, task: ManifestTask, name: Pointer, ref: string): Finding {
+  const span = referenceSpan(task, name, ref);
+  const isId = isTaskId(ref) || isChoreId(ref);
+  const effect = name === 'deps' ? `, so ${task.id} stays blocked` : '';
+  const problem = isChoreId(ref)
+    ? `${ref} is a chore's id, and chores are never done`
+    : isId
+      ? `There is no task ${ref}`
+      : `"${ref}" is not a task id`;
+  const choices = (): Fix[] => [
+    ...likelyTargets(board, task, ref).flatMap(({ id, title }) =>
+      blockFix(board, task.section, `Change to ${id} (${title})`, replace(span, id)),
+    ),
+    ...blockFix(
+      board,
+      task.section,
+      `Remove the ${name === 'deps' ? 'dependency on' : 'pointer to'} ${ref}`,
+      ...dropReference(board, task, name, ref),
+    ),
+  ];
+  return {
+    severity: 'warning',
+    kind: isId ? 'dependency-missing' : 'malformed-ref',
+    message: problem + effect,
+    ...at(board, task.section, span),
+    subject: ref,
+    choices,
+  };
+}
+
+export function* danglingReferences(board: ManifestBoard): Generator<Finding> {
+  for (const task of board.tasks) {
+    for (const { ref, reason } of task.dependencies)
+      if (reason === 'missing') yield dangling(board, task, 'deps', ref);
+    const survivor = task.block.summary.duplicateOf;
+    if (survivor !== undefined && !board.resolve(survivor))
+      yield dangling(board, task, 'duplicate-of', survivor);
+  }
+}
+
+export function cycles(board: ManifestBoard): Finding[] {
+  const along = (name: Pointer): Edges<ManifestTask> => ({
+    locate: (from, to) => at(board, from.section, referenceSpan(from, name, to.id)),
+    drop: (from, to) =>
+      blockFix(board, from.section, '', ...dropReference(board, from, name, to.id)).flatMap(
+        ({ changes }) => changes,
+      ),
+  });
+  const duplicates = board.tasks.filter(({ block }) => block.summary.duplicateOf !== undefined);
+  const survivorOf = ({ block }: ManifestTask): ManifestTask[] =>
+    [board.find(block.summary.duplicateOf ?? '') ?? []].flat();
+  return [
+    ...cycleFindings(board.tasks, along('deps')),
+    ...cycleFindings(duplicates, {
+      ...along('duplicate-of'),
+      label: 'Duplicate pointer',
+      successors: survivorOf,
+    }),
+  ];
+}

@@ -1,0 +1,78 @@
+import type { Finding } from '../../../core/model/finding';
+import { replace, spanAt } from '../../../core/text/edits';
+import { lineAt } from '../../../core/text/lines';
+import { nearest } from '../../../core/text/words';
+import { bracketSpan, tokenSpan } from '../block';
+import type { ManifestBoard } from '../board';
+import { isChoreId, isTaskId } from '../ids';
+import { STATE_OF_STATUS, STATUS_NAMES, STATUS_SYNONYMS } from '../statuses';
+import { at, blockFix } from './section-fixes';
+
+export function* unknownStatuses(board: ManifestBoard): Generator<Finding> {
+  for (const section of board.document.sections) {
+    const { header } = section.block;
+    if (!header || header.kind === 'ghost') continue;
+    const { id, token, kind } = header;
+    if (kind === 'task' ? STATE_OF_STATUS.has(token) : token === 'recurring') continue;
+    const allowed = kind === 'task' ? STATUS_NAMES : ['recurring'];
+    const synonym = Object.entries(STATUS_SYNONYMS).flatMap(([word, status]) =>
+      word === token.toLowerCase() ? status : [],
+    );
+    const likelyFirst = (): string[] =>
+      [...new Set([...synonym, ...nearest(token, allowed), ...allowed])].filter((status) =>
+        allowed.includes(status),
+      );
+    const problem = token === '' ? `${id} has no status` : `"${token}" is not a status that ${id} can have`;
+    const { start, end } = bracketSpan(header);
+    yield {
+      severity: 'warning',
+      kind: 'unknown-status',
+      message: `${problem} (${allowed.join(', ')})`,
+      ...at(board, section, token === '' ? { start: start - 1, end: end + 1 } : tokenSpan(header)),
+      choices: () =>
+        likelyFirst().flatMap((status) =>
+          blockFix(
+            board,
+            section,
+            `Change the status to "${status}"`,
+            replace(token === '' ? { start, end } : tokenSpan(header), status),
+          ),
+        ),
+    };
+  }
+}
+
+export function* oddBrackets(board: ManifestBoard): Generator<Finding> {
+  for (const { section, header } of board.tasks) {
+    if (header.bracket === header.token || !STATE_OF_STATUS.has(header.token)) continue;
+    const span = bracketSpan(header);
+    yield {
+      severity: 'warning',
+      kind: 'malformed-bracket',
+      message: `The bracket should hold only the status; it is read as "${header.token}"`,
+      ...at(board, section, span),
+      choices: () => blockFix(board, section, `Keep only "${header.token}"`, replace(span, header.token)),
+    };
+  }
+}
+
+/** Headings that would be a task's header but for their spacing. */
+export function* nearMissHeaders(board: ManifestBoard): Generator<Finding> {
+  for (const section of board.document.sections) {
+    const { header, text } = section.block;
+    if (header) continue;
+    const line = text.slice(0, lineAt(text, 0).end);
+    const [opening = '', id = '', bracket] = /^##\s+([^\s[]+)\s*\[([^\]]*)\](?!\()\s*/.exec(line) ?? [];
+    if (!isTaskId(id) && !isChoreId(id)) continue;
+    const span = spanAt(0, opening);
+    const spaced = `## ${id} [${bracket}]${opening === line ? '' : ' '}`;
+    yield {
+      severity: 'warning',
+      kind: 'malformed',
+      message: `${id} is not read as a task: a header has exactly one space before the id, the bracket and the title`,
+      ...at(board, section, spanAt(0, opening.trimEnd())),
+      task: id,
+      repair: () => blockFix(board, section, 'Correct the spacing', replace(span, spaced))[0],
+    };
+  }
+}

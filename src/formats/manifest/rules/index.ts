@@ -1,0 +1,45 @@
+import type { Finding } from '../../../core/model/finding';
+import type { ManifestBoard } from '../board';
+import { boardWide, mergeConflicts } from './board-wide';
+import { abandonedClaims } from './claims';
+import { cycles, danglingReferences } from './dependencies';
+import { duplicateIds } from './duplicate-id';
+import { oddFields } from './fields';
+import { archivedGhosts, ghostIds } from './ghost-id';
+import { nearMissHeaders, oddBrackets, unknownStatuses } from './headers';
+import { unclosedFences } from './unclosed-fence';
+
+type Rule = (board: ManifestBoard) => Iterable<Finding>;
+
+/** The rules whose findings mean that a task is missing from the board. */
+const HIDING_RULES: readonly Rule[] = [ghostIds, unknownStatuses, nearMissHeaders, unclosedFences];
+const OTHER_RULES: readonly Rule[] = [
+  oddBrackets,
+  oddFields,
+  duplicateIds,
+  danglingReferences,
+  cycles,
+  abandonedClaims,
+  archivedGhosts,
+  mergeConflicts,
+  boardWide,
+];
+
+const run = (rules: readonly Rule[], board: ManifestBoard): Finding[] =>
+  rules.flatMap((rule) => [...rule(board)]);
+
+export const hiddenTaskFindings = (board: ManifestBoard): Finding[] => [
+  ...run(HIDING_RULES, board),
+  ...board.unreadable,
+];
+
+export function findingsOf(board: ManifestBoard): Finding[] {
+  const findings = [
+    ...run([...HIDING_RULES, ...OTHER_RULES], board),
+    ...board.overlay.skipped,
+    ...board.unreadable,
+  ];
+  return board.writeError
+    ? findings.map((finding) => ({ ...finding, repair: undefined, choices: undefined }))
+    : findings;
+}
