@@ -16,16 +16,22 @@ module.exports = {
     forbid(
       'operations-know-no-format',
       { path: '^src/operations/' },
-      { path: '^(src|server|webview)/', pathNot: '^src/(core|operations)/' },
+      { path: '^(src|server|webview)/', pathNot: '^src/((core|operations)/|protocol)' },
     ),
+    forbid(
+      'views-know-no-format',
+      { path: '^src/views/' },
+      { path: '^(src|server|webview)/', pathNot: '^src/((core|operations|views)/|protocol)' },
+    ),
+    forbid('pages-use-no-node', { path: '^webview/' }, { dependencyTypes: ['core'] }),
     forbid(
       'formats-stand-apart',
       { path: '^src/formats/([^/]+)/' },
-      { path: '^(src|server|webview)/', pathNot: '^src/(core|operations|formats/$1)/' },
+      { path: '^(src|server|webview)/', pathNot: '^src/(core|operations|views|formats/$1)/' },
     ),
     forbid(
       'pure-layers-do-no-io',
-      { path: '^src/(core|operations|formats)/' },
+      { path: '^src/(core|operations|views|formats)/' },
       { dependencyTypes: ['core'], pathNot: '^(node:)?path$' },
     ),
     forbid('store-knows-no-front-end', { path: '^src/store/' }, { path: frontEnds }),

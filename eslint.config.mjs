@@ -23,7 +23,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/{core,formats,operations}/**/*.ts'],
+    files: ['src/{core,formats,operations,views}/**/*.ts'],
     rules: {
       'no-restricted-globals': ['error', { name: 'process', message: fromHost }],
       'no-restricted-properties': [

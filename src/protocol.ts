@@ -4,6 +4,7 @@ import type { Section } from './core/model/extras';
 import type { FieldSpec } from './core/model/syntax';
 import type { Task, TaskFacts, UnmetReason } from './core/model/task';
 import type { Checklist } from './core/text/markdown';
+import type { Expectation } from './operations/revision';
 import type { Action, Prompt } from './operations/verb';
 
 // What the extension and the language server say to each other beyond the standard protocol.
@@ -86,6 +87,8 @@ export interface RunParams {
   /** Where to run a verb that needs no board, such as `init`. */
   readonly folder?: string;
   readonly dryRun?: boolean;
+  /** Refuses the write, with `details.changed`, if the task is no longer at this revision. */
+  readonly expect?: Expectation;
   /** Files with unsaved edits. A write to one is refused, with `details.unsaved` listing them. */
   readonly unsaved?: readonly string[];
 }

@@ -11,12 +11,15 @@ import { requireOneLine } from '../core/text/words';
 import { boardsNamed, projectAround, type Project } from './discovery';
 import { findTask } from './lookup';
 import type { FormatPlugin } from './plugin';
+import { refuseIfChanged, type Expectation } from './revision';
 
 export interface SessionOptions {
   /** A board, or a name for one as `--board` takes it. */
   readonly board?: BoardLocation | string;
   readonly as?: string;
   readonly dryRun?: boolean;
+  /** Checked with the locks held. The written task then comes back with its new `revision`. */
+  readonly expect?: Expectation;
 }
 
 /** What a write is planned against. */
@@ -52,7 +55,7 @@ export class Session {
   constructor(
     private readonly store: Store,
     readonly formats: readonly FormatPlugin[],
-    private readonly options: SessionOptions = {},
+    readonly options: SessionOptions = {},
   ) {
     this.host = store.host;
     this.dryRun = options.dryRun ?? false;
@@ -139,6 +142,8 @@ export class Session {
         const board = this.inspect(location);
         const refusal = options.evenIfBroken ? undefined : (board.loadError ?? board.writeError);
         if (refusal) throw refusal;
+        const { expect } = this.options;
+        if (expect && this.changes.length === 0) refuseIfChanged(board, expect);
         return plan({ board, planner: board.planner(actor), actor, busyLocks });
       },
       check: (planned) => {

@@ -5,9 +5,10 @@ import type { Claim, Task } from '../core/model/task';
 import { utcSeconds } from '../core/text/time';
 import { findTask } from './lookup';
 import { receipt, taskJson, type Receipt, type TaskJson } from './results';
+import { revisionOf } from './revision';
 import type { Draft, Session, WriteOptions } from './session';
 
-export type WrittenTask = TaskJson & Receipt;
+export type WrittenTask = TaskJson & Receipt & { readonly revision?: string };
 
 /** Commits a plan about one task, once it is certain that the task reads back, and returns the task. */
 export async function writeTask(
@@ -25,9 +26,11 @@ export async function writeTask(
   };
   const written = await session.write(location, plan, { ...options, check: readBack });
   const after = written.after();
+  const task = readBack(after, written.plan);
   return {
-    ...taskJson(after, readBack(after, written.plan)),
+    ...taskJson(after, task),
     ...receipt(session, location, written.plan.notes),
+    ...(session.options.expect && { revision: revisionOf(after, task) }),
   };
 }
 

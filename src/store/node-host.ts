@@ -37,6 +37,7 @@ export function nodeHost(files: Files, cwd: string, settings?: (name: string) =>
     cwd: realPath(cwd),
     env: process.env,
     pid: process.pid,
+    installation: __dirname,
     hostname: thisHostname,
     login,
     now: () => Date.now(),

@@ -91,6 +91,8 @@ export interface Board {
   annotations?(file: string): readonly Annotation[];
   /** Markdown about the text at an offset, where a task's syntax does not cover it. */
   explain?(file: string, offset: number): { readonly span: Span; readonly markdown: string } | undefined;
+  /** A longer account of the task that is kept in a file of its own, if it has one. */
+  brief?(task: Task): { readonly file: string; readonly text: string } | undefined;
   /** Lists that belong with the board but are not its tasks. */
   sections?(): readonly Section[];
 

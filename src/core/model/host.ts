@@ -6,6 +6,8 @@ export interface Host {
   readonly cwd: string;
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly pid: number;
+  /** The folder that holds Plainboard's own built files. */
+  readonly installation: string;
   /** Trimmed, lowercase and without `.local`, which macOS adds or drops with the network. */
   hostname(): string;
   login(): string;
