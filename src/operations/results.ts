@@ -1,7 +1,7 @@
 import type { Board, BoardLocation } from '../core/model/board';
 import { pathsWritten, type Change } from '../core/model/change';
 import { BoardError, orRefusal } from '../core/model/errors';
-import type { Files } from '../core/model/files';
+import { parsedOrSalvaged, type Files } from '../core/model/files';
 import type { Finding, Severity } from '../core/model/finding';
 import {
   unmetDependencies,
@@ -109,7 +109,7 @@ export function findingJson(
   files: Files,
   { severity, kind, message, file, span, task, subject }: Finding,
 ): FindingJson {
-  const lines = span.start === 0 ? undefined : orRefusal(() => files.parsed(file, indexLines));
+  const lines = span.start === 0 ? undefined : orRefusal(() => parsedOrSalvaged(files, file, indexLines));
   const { line = 0, character = 0 } = lines instanceof BoardError ? {} : (lines?.position(span.start) ?? {});
   return {
     severity,

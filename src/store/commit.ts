@@ -41,9 +41,11 @@ function publish(
   }
 }
 
-function writeDurably(path: string, { text, bom }: TextFile, like: string | undefined): void {
+const withBom = ({ text, bom }: TextFile): string => (bom ? `\ufeff${text}` : text);
+
+function writeDurably(path: string, content: TextFile, like: string | undefined, mode?: number): void {
   const model = like === undefined ? undefined : fs.statSync(like);
-  fs.writeFileSync(path, bom ? `\ufeff${text}` : text, { flag: 'wx', flush: true, mode: model?.mode });
+  fs.writeFileSync(path, withBom(content), { flag: 'wx', flush: true, mode: model?.mode ?? mode });
   if (!model) return;
   // Creating a file applies the umask, and gives it to whoever runs us.
   fs.chmodSync(path, model.mode);
@@ -78,7 +80,31 @@ function append(path: string, text: string): void {
   }
 }
 
-function commitOne(change: Change, content: TextFile | undefined): void {
+/** How long a replaced log must stay still. A writer that had just opened it writes within this time. */
+const SETTLE_MS = 100;
+
+/** Renames a new log into place, and moves to it whatever the old one gained since it read as `before`. */
+function renameKeepingAppends(temporary: string, path: string, before: TextFile): void {
+  const old = fs.openSync(path, 'r');
+  try {
+    const expected = Buffer.from(withBom(before));
+    const present = fs.readFileSync(old);
+    if (!present.subarray(0, expected.length).equals(expected))
+      throw conflict(`${path} was rewritten meanwhile. Try again.`, { file: path });
+    fs.appendFileSync(temporary, present.subarray(expected.length), { flush: true });
+    fs.renameSync(temporary, path);
+    for (let still = 0, waited = 0; still < SETTLE_MS && waited < 10 * SETTLE_MS; waited += 10) {
+      const late = fs.readFileSync(old);
+      if (late.length > 0) fs.appendFileSync(path, late, { flush: true });
+      still = late.length > 0 ? 0 : still + 10;
+      if (still < SETTLE_MS) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  } finally {
+    fs.closeSync(old);
+  }
+}
+
+function commitOne(change: Change, content: TextFile | undefined, log: TextFile | undefined): void {
   const { file } = change;
   switch (change.kind) {
     case 'edit':
@@ -88,8 +114,18 @@ function commitOne(change: Change, content: TextFile | undefined): void {
       const target = isNew ? file : realPath(file);
       return publish(
         target,
-        (temporary) => writeDurably(temporary, content, isNew ? change.like : target),
-        (temporary) => (isNew ? linkToNew(temporary, target) : fs.renameSync(temporary, target)),
+        (temporary) =>
+          writeDurably(
+            temporary,
+            content,
+            isNew ? change.like : target,
+            isNew && change.executable ? 0o777 : undefined,
+          ),
+        (temporary) => {
+          if (isNew) linkToNew(temporary, target);
+          else if (log) renameKeepingAppends(temporary, target, log);
+          else fs.renameSync(temporary, target);
+        },
       );
     }
     case 'append':
@@ -118,16 +154,17 @@ export function commit(files: Files, changes: readonly Change[]): void {
     // Reading a large log back, only to add a line to it, is wasted unless a later step needs its text.
     const isLastUse =
       change.kind === 'append' && !changes.slice(index + 1).some(({ file }) => file === change.file);
+    const log = change.kind === 'edit' && change.keepsAppends ? planned.read(change.file) : undefined;
     if (!isLastUse) planned.apply(change);
     const next = changes[index + 1];
     const isText = change.kind === 'edit' || change.kind === 'create';
     // Consecutive edits of one file land as one write.
-    if (change.kind === 'edit' && next?.kind === 'edit' && next.file === change.file) return [];
-    return { change, content: isText ? planned.read(change.file) : undefined };
+    if (change.kind === 'edit' && !log && next?.kind === 'edit' && next.file === change.file) return [];
+    return { change, content: isText ? planned.read(change.file) : undefined, log };
   });
-  for (const { change, content } of steps) {
+  for (const { change, content, log } of steps) {
     try {
-      commitOne(change, content);
+      commitOne(change, content, log);
     } catch (error) {
       if (error instanceof BoardError) throw error;
       throw new BoardError('INTERNAL', `Cannot write ${change.file}: ${systemReason(error)}.`, {

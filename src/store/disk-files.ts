@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { ParseCache } from '../core/files/parse-cache';
 import { byName, isWithin } from '../core/files/paths';
 import {
+  NotUtf8,
   UnreadableFile,
   type FileStat,
   type Files,
@@ -41,6 +42,7 @@ function readFolder(folder: string): Listing {
 
 function sameContent(a: Content, b: Content): boolean {
   if (!a || !b) return a === b;
+  if (a instanceof NotUtf8 && b instanceof NotUtf8) return sameContent(a.salvaged, b.salvaged);
   if (a instanceof UnreadableFile || b instanceof UnreadableFile) {
     return a instanceof UnreadableFile && b instanceof UnreadableFile && a.reason === b.reason;
   }

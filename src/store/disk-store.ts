@@ -124,5 +124,7 @@ export class DiskStore implements Store {
 
 /** The files whose content a change relies on. */
 function readBy(change: Change): string[] {
+  // Planning again after every append could go on for ever. The commit checks that the file only grew.
+  if (change.kind === 'edit' && change.keepsAppends) return [];
   return change.kind === 'edit' || change.kind === 'move' || change.kind === 'delete' ? [change.file] : [];
 }

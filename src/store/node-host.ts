@@ -42,6 +42,7 @@ export function nodeHost(files: Files, cwd: string, settings?: (name: string) =>
     login,
     now: () => Date.now(),
     random: () => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) / 2 ** 32,
+    sha256: (text) => process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex'),
     utcOffset: (epochMs) => -new Date(epochMs).getTimezoneOffset(),
     git,
     setting: (name) => settings?.(name) ?? process.env[variableFor(name)],

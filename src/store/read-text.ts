@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
-import { UnreadableFile, type TextFile } from '../core/model/files';
+import { NotUtf8, UnreadableFile, type TextFile } from '../core/model/files';
 import { MAX_FILE_BYTES } from '../core/model/limits';
 import { errorCode, isAbsent, systemReason } from './system-errors';
 
@@ -24,21 +25,36 @@ function readBytes(path: string): Buffer {
   }
 }
 
+function invalidLinesOf(bytes: Buffer): Set<number> {
+  const invalid = new Set<number>();
+  for (let start = 0, line = 1; start < bytes.length; line++) {
+    const end = bytes.indexOf(10, start) + 1 || bytes.length;
+    if (!isUtf8(bytes.subarray(start, end))) invalid.add(line);
+    start = end;
+  }
+  return invalid;
+}
+
+function decode(path: string, bytes: Buffer): TextFile | NotUtf8 {
+  const bom = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+  try {
+    return { path, text: decoder.decode(bytes), bom };
+  } catch (error) {
+    if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    return new NotUtf8({
+      path,
+      text: new TextDecoder().decode(bytes),
+      bom,
+      invalidLines: invalidLinesOf(bytes),
+    });
+  }
+}
+
 export function readText(path: string): TextFile | UnreadableFile | undefined {
   try {
-    const bytes = readBytes(path);
-    return {
-      path,
-      text: decoder.decode(bytes),
-      bom: bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf,
-    };
+    return decode(path, readBytes(path));
   } catch (error) {
     if (error instanceof UnreadableFile) return error;
-    if (isAbsent(error)) return undefined;
-    const notUtf8 = errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA';
-    const reason = notUtf8
-      ? 'it is not UTF-8 text (UTF-16 or Latin-1, perhaps); save it as UTF-8'
-      : systemReason(error);
-    return new UnreadableFile(path, 'malformed', reason);
+    return isAbsent(error) ? undefined : new UnreadableFile(path, 'malformed', systemReason(error));
   }
 }

@@ -1,7 +1,14 @@
 import { basename, dirname } from 'node:path';
 import type { Change } from '../model/change';
 import { BoardError, conflict, orRefusal } from '../model/errors';
-import type { FileStat, Files, FolderEntry, Parser, TextFile } from '../model/files';
+import {
+  NotUtf8,
+  type FileStat,
+  type Files,
+  type FolderEntry,
+  type Parser,
+  type TextFile,
+} from '../model/files';
 import type { Host } from '../model/host';
 import { applyEdits } from '../text/edits';
 import { lineEndingOf } from '../text/lines';
@@ -37,6 +44,7 @@ export class OverlayFiles implements Files {
   read(path: string): TextFile | undefined {
     const override = this.overrides.get(path);
     if (!override) return this.base.read(path);
+    if (override.kind === 'text' && override.file.invalidLines) throw new NotUtf8(override.file);
     if (override.kind === 'text') return override.file;
     const source = override.kind === 'alias' ? this.base.read(override.source) : undefined;
     return source && { ...source, path };
@@ -90,10 +98,15 @@ export class OverlayFiles implements Files {
     return this.base.realPath(path);
   }
 
-  setText(path: string, text: string, bom = false): void {
+  setText(path: string, text: string, bom = false, invalidLines?: TextFile['invalidLines']): void {
     const old = this.overrides.get(path);
     const parses = old?.kind === 'text' ? old.parses : new ParseCache();
-    this.put(path, { kind: 'text', file: { path, text, bom }, parses, writtenMs: this.now() });
+    this.put(path, {
+      kind: 'text',
+      file: { path, text, bom, ...(invalidLines && { invalidLines }) },
+      parses,
+      writtenMs: this.now(),
+    });
   }
 
   /** Shows the underlying file again. */
@@ -121,12 +134,13 @@ export class OverlayFiles implements Files {
         this.requireAbsent(file);
         return this.setText(file, change.text, change.like !== undefined && this.read(change.like)?.bom);
       case 'append': {
-        const old = orRefusal(() => this.read(file));
+        const found = orRefusal(() => this.read(file));
+        const old = found instanceof NotUtf8 ? found.salvaged : found;
         // An append reads nothing, so it also works on a file that is not text.
         if (old instanceof BoardError) return;
-        const { text = '', bom } = old ?? {};
+        const { text = '', bom, invalidLines } = old ?? {};
         const gap = text === '' || text.endsWith('\n') ? '' : lineEndingOf(change.text);
-        return this.setText(file, text + gap + change.text, bom);
+        return this.setText(file, text + gap + change.text, bom, invalidLines);
       }
       case 'move':
       case 'copy':

@@ -93,6 +93,8 @@ export interface Board {
   explain?(file: string, offset: number): { readonly span: Span; readonly markdown: string } | undefined;
   /** A longer account of the task that is kept in a file of its own, if it has one. */
   brief?(task: Task): { readonly file: string; readonly text: string } | undefined;
+  /** Why nobody should edit this file by hand, if it is generated or frozen. Editors warn whoever does. */
+  editWarning?(file: string): string | undefined;
   /** Lists that belong with the board but are not its tasks. */
   sections?(): readonly Section[];
 

@@ -3,9 +3,21 @@ import type { TextEdit } from '../text/edits';
 /** One step of a write. Steps run in order, each on what the earlier ones left, and each is atomic. */
 export type Change =
   /** Splices a file. The edits all refer to the text before this step, and do not overlap. */
-  | { readonly kind: 'edit'; readonly file: string; readonly edits: readonly TextEdit[] }
+  | {
+      readonly kind: 'edit';
+      readonly file: string;
+      readonly edits: readonly TextEdit[];
+      /** For a log: what a writer that takes no lock appends meanwhile is carried over to the new file. */
+      readonly keepsAppends?: boolean;
+    }
   /** Never overwrites. Makes missing folders. `like` lends its mode and byte-order mark. */
-  | { readonly kind: 'create'; readonly file: string; readonly text: string; readonly like?: string }
+  | {
+      readonly kind: 'create';
+      readonly file: string;
+      readonly text: string;
+      readonly like?: string;
+      readonly executable?: boolean;
+    }
   /** One write at the end, safe beside writers that take no lock. Creates the file, and starts a new line. */
   | { readonly kind: 'append'; readonly file: string; readonly text: string }
   /** A file or folder. Never overwrites. */

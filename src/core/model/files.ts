@@ -11,11 +11,20 @@ export class UnreadableFile extends BoardError {
   }
 }
 
+/** Keeps what could be decoded, for formats in which a bad line must not cost the whole file. */
+export class NotUtf8 extends UnreadableFile {
+  constructor(readonly salvaged: TextFile) {
+    super(salvaged.path, 'malformed', 'it is not UTF-8 text (UTF-16 or Latin-1, perhaps); save it as UTF-8');
+  }
+}
+
 export interface TextFile {
   readonly path: string;
   /** Without the byte-order mark, as editors show it, so that offsets agree with theirs. */
   readonly text: string;
   readonly bom: boolean;
+  /** Only in what a `NotUtf8` salvaged: the lines, from 1, that did not decode. */
+  readonly invalidLines?: ReadonlySet<number>;
 }
 
 export interface FolderEntry {
@@ -49,4 +58,14 @@ export interface Files {
   stat(path: string): FileStat | undefined;
   /** Resolves the links in as much of the path as exists. */
   realPath(path: string): string;
+}
+
+/** Like `Files.parsed`, but a file that is not UTF-8 is parsed as far as it could be decoded. */
+export function parsedOrSalvaged<T>(files: Files, path: string, parser: Parser<T>): T | undefined {
+  try {
+    return files.parsed(path, parser);
+  } catch (error) {
+    if (error instanceof NotUtf8) return parser(error.salvaged, undefined);
+    throw error;
+  }
 }

@@ -15,6 +15,8 @@ export interface Host {
   now(): number;
   /** Uniform in [0, 1), and fit for minting ids. */
   random(): number;
+  /** Of the text's UTF-8 bytes, in lowercase hex. */
+  sha256(text: string): string;
   /** The local zone at that instant, in minutes east of UTC. */
   utcOffset(epochMs: number): number;
   /** Standard output, or `undefined` when git fails or is absent. Slow: keep it off everyday paths. */
