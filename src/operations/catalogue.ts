@@ -4,10 +4,21 @@ import { schema } from './schema';
 import type { Session } from './session';
 import type { Verb } from './verb';
 import { boards, init } from './verbs/boards';
+import {
+  addComment,
+  attach,
+  detach,
+  editComment,
+  purge,
+  removeComment,
+  restoreComment,
+  transfer,
+} from './verbs/cards';
 import { claim, release, renew } from './verbs/claims';
 import { dependencies } from './verbs/dependencies';
 import { add, note, remove, rename, reorder, restore, set, status } from './verbs/edits';
-import { lint } from './verbs/lint';
+import { addLane, removeLane, reorderLane, restoreLane, setBoard, setLane } from './verbs/lanes';
+import { heal, lint } from './verbs/lint';
 import { list, next, search, show } from './verbs/queries';
 
 /** The verbs that work on every format. */
@@ -31,6 +42,21 @@ export const commonVerbs = {
   remove,
   restore,
   lint,
+  heal,
+  addLane,
+  setLane,
+  reorderLane,
+  removeLane,
+  restoreLane,
+  setBoard,
+  addComment,
+  editComment,
+  removeComment,
+  restoreComment,
+  attach,
+  detach,
+  transfer,
+  purge,
 };
 
 export type CommonVerbs = typeof commonVerbs;

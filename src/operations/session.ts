@@ -63,7 +63,7 @@ export class Session {
   }
 
   /** The same request, about one board. */
-  on(board: BoardLocation): Session {
+  on(board: BoardLocation | string): Session {
     return new Session(this.store, this.formats, { ...this.options, board });
   }
 
@@ -157,7 +157,10 @@ export class Session {
 
   /** Commits a plan that needs no board, such as the one that creates it. */
   async commit<P extends Plan>(transaction: Transaction<P>): Promise<P> {
-    const plan = this.dryRun ? transaction.plan(new Set()) : await this.store.transact(transaction);
+    const { temporaryMark } = this.format(transaction.location.format);
+    const plan = this.dryRun
+      ? transaction.plan(new Set())
+      : await this.store.transact({ ...transaction, temporaryMark });
     if (this.dryRun) transaction.check?.(plan);
     for (const change of plan.changes) this.changes.push(change);
     return plan;

@@ -1,5 +1,6 @@
 import type { ZodMiniType } from 'zod/mini';
 import type { Board } from '../core/model/board';
+import type { Offer } from '../core/model/extras';
 import type { Task } from '../core/model/task';
 import type { SchemaKit } from './schema';
 import type { Session } from './session';
@@ -43,6 +44,8 @@ export interface Outcome {
   /** What happened or, in a dry run, what would. */
   readonly message: string;
   readonly notes?: readonly string[];
+  /** The verbs that reverse it, run in order on the same board. */
+  readonly undo?: readonly Offer[];
   /** A file for the editor to open. */
   readonly open?: string;
   /** Markdown for the editor to show. */

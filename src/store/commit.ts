@@ -1,26 +1,36 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { OverlayFiles } from '../core/files/overlay';
-import type { Change } from '../core/model/change';
+import { ancestors, isWithin } from '../core/files/paths';
+import { pathsWritten, type Change } from '../core/model/change';
 import { BoardError, conflict } from '../core/model/errors';
 import type { Files, TextFile } from '../core/model/files';
-import { lineEndingOf } from '../core/text/lines';
 import { realPath } from './disk-files';
+import { append, renameKeepingAppends } from './log-files';
 import { errorCode, systemReason, unless } from './system-errors';
 
-function temporaryBeside(path: string): string {
+/** Another writer moved or removed what the first step relies on. Nothing was written, so plan again. */
+export class MovedMeanwhile extends Error {}
+
+function temporaryBeside(path: string, mark: string): string {
   const tag = Math.random().toString(16).slice(2, 14).padEnd(12, '0');
   // Some formats' readers skip names that start with `.tmp.`, and others names that end in `.tmp`.
-  return join(dirname(path), `.tmp.${basename(path).slice(0, 60)}.${tag}.tmp`);
+  return join(dirname(path), `.tmp.${basename(path).slice(0, 60)}.${mark}${tag}.tmp`);
 }
 
 const exists = (path: string): boolean => fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 const alreadyExists = (file: string): BoardError => conflict(`${file} already exists.`, { file });
 
+function makeFolder(folder: string, below: string | undefined): void {
+  if (below === undefined) return void fs.mkdirSync(folder, { recursive: true });
+  const steps = [...ancestors(folder)].filter((step) => step !== below && isWithin(step, below));
+  for (const step of steps.reverse()) unless(['EEXIST'], () => fs.mkdirSync(step));
+}
+
 /** Makes the folder, and again if another writer prunes it before `step` has put something in it. */
-function inFolderOf(path: string, step: () => void): void {
+function inFolderOf(path: string, below: string | undefined, step: () => void): void {
   const attempt = (): void => {
-    fs.mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path), below);
     step();
   };
   if (!unless(['ENOENT'], attempt)) attempt();
@@ -28,13 +38,13 @@ function inFolderOf(path: string, step: () => void): void {
 
 /** Builds something under a temporary name, so that it appears whole or not at all. */
 function publish(
-  path: string,
+  temporary: string,
+  below: string | undefined,
   build: (temporary: string) => void,
   expose: (temporary: string) => void,
 ): void {
-  const temporary = temporaryBeside(path);
   try {
-    inFolderOf(path, () => build(temporary));
+    inFolderOf(temporary, below, () => build(temporary));
     expose(temporary);
   } finally {
     fs.rmSync(temporary, { recursive: true, force: true });
@@ -52,9 +62,9 @@ function writeDurably(path: string, content: TextFile, like: string | undefined,
   unless(['EPERM', 'EINVAL'], () => fs.chownSync(path, model.uid, model.gid));
 }
 
-function renameToNew(from: string, to: string): void {
+function renameToNew(from: string, to: string, below: string | undefined): void {
   if (exists(to)) throw alreadyExists(to);
-  inFolderOf(to, () => fs.renameSync(from, to));
+  inFolderOf(to, below, () => fs.renameSync(from, to));
 }
 
 /** A hard link fails if the name is taken, which a rename would not. Some file systems have none. */
@@ -63,49 +73,17 @@ function linkToNew(temporary: string, path: string): void {
     fs.linkSync(temporary, path);
   } catch (error) {
     if (errorCode(error) === 'EEXIST') throw alreadyExists(path);
-    renameToNew(temporary, path);
+    renameToNew(temporary, path, dirname(path));
   }
 }
 
-function append(path: string, text: string): void {
-  const descriptor = fs.openSync(path, 'a+');
-  try {
-    const { size } = fs.fstatSync(descriptor);
-    const last = Buffer.from('\n');
-    if (size > 0) fs.readSync(descriptor, last, 0, 1, size - 1);
-    fs.writeFileSync(descriptor, last.toString() === '\n' ? text : lineEndingOf(text) + text);
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-
-/** How long a replaced log must stay still. A writer that had just opened it writes within this time. */
-const SETTLE_MS = 100;
-
-/** Renames a new log into place, and moves to it whatever the old one gained since it read as `before`. */
-function renameKeepingAppends(temporary: string, path: string, before: TextFile): void {
-  const old = fs.openSync(path, 'r');
-  try {
-    const expected = Buffer.from(withBom(before));
-    const present = fs.readFileSync(old);
-    if (!present.subarray(0, expected.length).equals(expected))
-      throw conflict(`${path} was rewritten meanwhile. Try again.`, { file: path });
-    fs.appendFileSync(temporary, present.subarray(expected.length), { flush: true });
-    fs.renameSync(temporary, path);
-    for (let still = 0, waited = 0; still < SETTLE_MS && waited < 10 * SETTLE_MS; waited += 10) {
-      const late = fs.readFileSync(old);
-      if (late.length > 0) fs.appendFileSync(path, late, { flush: true });
-      still = late.length > 0 ? 0 : still + 10;
-      if (still < SETTLE_MS) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
-    }
-  } finally {
-    fs.closeSync(old);
-  }
-}
-
-function commitOne(change: Change, content: TextFile | undefined, log: TextFile | undefined): void {
-  const { file } = change;
+function commitOne(
+  change: Change,
+  content: TextFile | undefined,
+  log: TextFile | undefined,
+  mark: string,
+): void {
+  const { file, below } = change;
   switch (change.kind) {
     case 'edit':
     case 'create': {
@@ -113,7 +91,8 @@ function commitOne(change: Change, content: TextFile | undefined, log: TextFile 
       const isNew = change.kind === 'create';
       const target = isNew ? file : realPath(file);
       return publish(
-        target,
+        temporaryBeside(target, mark),
+        isNew ? below : dirname(target),
         (temporary) =>
           writeDurably(
             temporary,
@@ -123,32 +102,43 @@ function commitOne(change: Change, content: TextFile | undefined, log: TextFile 
           ),
         (temporary) => {
           if (isNew) linkToNew(temporary, target);
-          else if (log) renameKeepingAppends(temporary, target, log);
+          else if (log) renameKeepingAppends(temporary, target, withBom(log));
           else fs.renameSync(temporary, target);
         },
       );
     }
     case 'append':
-      return inFolderOf(file, () => append(file, change.text));
+      return inFolderOf(file, below, () => append(file, change.text));
     case 'move':
-      return renameToNew(file, change.to);
+      return renameToNew(file, change.to, below);
     case 'copy':
       return publish(
-        change.to,
-        (temporary) => fs.cpSync(file, temporary, { recursive: true, verbatimSymlinks: true }),
-        (temporary) => renameToNew(temporary, change.to),
+        temporaryBeside(change.to, mark),
+        below,
+        (temporary) => {
+          // The copy would make any missing folder above itself.
+          fs.accessSync(dirname(temporary));
+          fs.cpSync(file, temporary, { recursive: true, verbatimSymlinks: true });
+        },
+        (temporary) => renameToNew(temporary, change.to, dirname(change.to)),
       );
     case 'delete':
       return fs.rmSync(file, { recursive: true, force: true });
     case 'make-folder':
-      return void fs.mkdirSync(file, { recursive: true });
+      return makeFolder(file, below);
     case 'prune':
       return void unless(['ENOTEMPTY', 'EEXIST', 'ENOENT', 'ENOTDIR'], () => fs.rmdirSync(file));
   }
 }
 
+/** What must still be there when a step is taken. */
+function reliedOn({ kind, file, below }: Change): string[] {
+  const source = kind === 'edit' || kind === 'move' || kind === 'copy' ? [file] : [];
+  return below === undefined ? source : [...source, below];
+}
+
 /** Writes changes that were planned against `files`. They are tried in memory first, so a refusal writes nothing. */
-export function commit(files: Files, changes: readonly Change[]): void {
+export function commit(files: Files, changes: readonly Change[], temporaryMark = ''): void {
   const planned = new OverlayFiles(files, Date.now);
   const steps = changes.flatMap((change, index) => {
     // Reading a large log back, only to add a line to it, is wasted unless a later step needs its text.
@@ -162,11 +152,22 @@ export function commit(files: Files, changes: readonly Change[]): void {
     if (change.kind === 'edit' && !log && next?.kind === 'edit' && next.file === change.file) return [];
     return { change, content: isText ? planned.read(change.file) : undefined, log };
   });
-  for (const { change, content, log } of steps) {
+  for (const [index, { change, content, log }] of steps.entries()) {
     try {
-      commitOne(change, content, log);
+      commitOne(change, content, log, temporaryMark);
     } catch (error) {
+      const staged = steps
+        .slice(0, index)
+        .flatMap((done) => (done.change.staged ? pathsWritten(done.change) : []));
+      for (const path of staged) fs.rmSync(path, { recursive: true, force: true });
       if (error instanceof BoardError) throw error;
+      const gone = reliedOn(change).find((path) => !exists(path));
+      if (gone !== undefined) {
+        if (index === 0) throw new MovedMeanwhile();
+        throw conflict(`Another writer moved ${gone} during this write. Check it, and try again.`, {
+          file: gone,
+        });
+      }
       throw new BoardError('INTERNAL', `Cannot write ${change.file}: ${systemReason(error)}.`, {
         file: change.file,
       });

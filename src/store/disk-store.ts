@@ -5,7 +5,7 @@ import { BoardError, conflict } from '../core/model/errors';
 import type { Host } from '../core/model/host';
 import type { Store, Transaction } from '../core/model/store';
 import { requireInside } from './boundary';
-import { commit } from './commit';
+import { commit, MovedMeanwhile } from './commit';
 import { DiskFiles } from './disk-files';
 import { HeldLocks, inLockingOrder } from './locks';
 import { nodeHost } from './node-host';
@@ -49,8 +49,13 @@ export class DiskStore implements Store {
         // A writer that takes no lock, such as a person's editor, may have changed what we are about to replace.
         if (outcome !== 'unchanged' || this.refresh(plan.changes.flatMap(readBy))) continue;
         transaction.check?.(plan);
-        this.write(transaction, plan.changes);
-        return plan;
+        try {
+          this.write(transaction, plan.changes);
+          return plan;
+        } catch (error) {
+          if (!(error instanceof MovedMeanwhile)) throw error;
+          this.refresh(this.disk.known());
+        }
       }
       throw conflict('The board kept changing while this write was being prepared. Try again.');
     } finally {
@@ -99,7 +104,7 @@ export class DiskStore implements Store {
     this.requireInside(transaction, written);
     this.options.beforeCommit?.(changes);
     try {
-      commit(this.disk, changes);
+      commit(this.disk, changes, transaction.temporaryMark);
     } finally {
       const reshaped = changes.filter(({ kind }) => kind === 'move' || kind === 'copy' || kind === 'delete');
       const folders = reshaped.flatMap(pathsWritten).filter((path) => this.disk.hasListed(path));

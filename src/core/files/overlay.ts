@@ -128,7 +128,7 @@ export class OverlayFiles implements Files {
       case 'edit': {
         const old = this.read(file);
         if (!old) throw conflict(`${file} no longer exists.`, { file });
-        return this.setText(file, applyEdits(old.text, change.edits), old.bom);
+        return this.setText(file, applyEdits(old.text, change.edits), old.bom && !change.dropBom);
       }
       case 'create':
         this.requireAbsent(file);

@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import type { Attachment, CardPlanner, Comment, Defect, Lane, Look, Placement, ShelvedLane } from './cards';
 import type { Annotation, Section } from './extras';
 import type { TaskPlan } from './change';
 import type { BoardError } from './errors';
@@ -12,9 +13,12 @@ export interface BoardLocation {
   readonly path: string;
   /** The project folder. No write leaves it. */
   readonly root: string;
+  /** The files of defects that the user chose to open the board without. Never stored. */
+  readonly skipped?: readonly string[];
 }
 
-export interface Status {
+export interface Status extends Partial<Lane> {
+  /** Unique on its board. */
   readonly name: string;
   /** The state of a task in this status that nothing holds back. */
   readonly state: State | null;
@@ -61,6 +65,7 @@ export interface Board {
   readonly loadError?: BoardError;
   /** Set when the board reads but must not be written. */
   readonly writeError?: BoardError;
+  readonly look?: Look;
 
   /** The live task with exactly this id. */
   find(id: string): Task | undefined;
@@ -97,6 +102,15 @@ export interface Board {
   editWarning?(file: string): string | undefined;
   /** Lists that belong with the board but are not its tasks. */
   sections?(): readonly Section[];
+  /** Oldest first. */
+  comments?(task: Task): readonly Comment[];
+  attachments?(task: Task): readonly Attachment[];
+  /** Newest first. */
+  shelvedLanes?(): readonly ShelvedLane[];
+  /** Everything behind `loadError`, for a person to decide on. */
+  defects?(): readonly Defect[];
+  /** Findings in files that load with their task only, and so are not in `findings`. */
+  findingsWithin?(task: Task): readonly Finding[];
 
   planner(actor: Actor): Planner;
 }
@@ -139,7 +153,7 @@ export interface ClaimTerms {
  * Works out writes, and throws a BoardError to refuse one. It checks the format's own rules only: holders,
  * unmet dependencies, self-references and cycles are checked once, by the operations.
  */
-export interface Planner {
+export interface Planner extends CardPlanner {
   add(task: NewTask): TaskPlan;
   /** Takes `title`, `body` and every settable field but the dependencies. */
   set(task: Task, values: FieldValues): TaskPlan;
@@ -151,7 +165,7 @@ export interface Planner {
   reference(typed: string): string;
   setDependencies(task: Task, refs: readonly string[]): TaskPlan;
   remove?(task: Task): TaskPlan;
-  restore?(task: Task): TaskPlan;
+  restore?(task: Task, placement: Placement): TaskPlan;
   note?(task: Task, text: string): TaskPlan;
   /** Also rewrites references. Notes list those that it must leave. */
   rename?(task: Task, id: string): TaskPlan;

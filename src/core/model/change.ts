@@ -1,7 +1,9 @@
 import type { TextEdit } from '../text/edits';
 
 /** One step of a write. Steps run in order, each on what the earlier ones left, and each is atomic. */
-export type Change =
+export type Change = Step & Safeguards;
+
+type Step =
   /** Splices a file. The edits all refer to the text before this step, and do not overlap. */
   | {
       readonly kind: 'edit';
@@ -9,6 +11,7 @@ export type Change =
       readonly edits: readonly TextEdit[];
       /** For a log: what a writer that takes no lock appends meanwhile is carried over to the new file. */
       readonly keepsAppends?: boolean;
+      readonly dropBom?: boolean;
     }
   /** Never overwrites. Makes missing folders. `like` lends its mode and byte-order mark. */
   | {
@@ -29,6 +32,13 @@ export type Change =
   | { readonly kind: 'make-folder'; readonly file: string }
   /** Removes a folder if it is empty. */
   | { readonly kind: 'prune'; readonly file: string };
+
+interface Safeguards {
+  /** Missing folders are made only below this one, which another writer may have moved meanwhile. */
+  readonly below?: string;
+  /** What this step makes is unfinished, and is removed if a later step fails. */
+  readonly staged?: boolean;
+}
 
 export interface Lock {
   readonly path: string;

@@ -23,6 +23,8 @@ export interface Finding {
   readonly subject?: string;
   /** The fix that needs no knowledge of intent, which `lint --fix` and "fix all" apply unasked. */
   readonly repair?: () => Fix | undefined;
+  /** The format wants `repair` made whenever a person opens the board, or the task. */
+  readonly healsOnOpen?: boolean;
   /** Fixes that a person must choose between, best first. Like `repair`, worked out only on demand. */
   readonly choices?: () => readonly Fix[];
 }

@@ -15,6 +15,8 @@ export interface Format {
   readonly summary: string;
   /** `root`: a board marks its folder as a project. `anywhere`: boards may sit in any folder of one. */
   readonly placement: 'root' | 'anywhere';
+  /** Goes into the names of temporary files, where the format's other tools skip only their own. */
+  readonly temporaryMark?: string;
 
   /** The boards that belong to this folder, recognised by content. They may be stored elsewhere. */
   locate(folder: string, host: Host): BoardLocation[];

@@ -42,7 +42,7 @@ export function combineRepairs(repairs: readonly Plan[]): Plan & { readonly coun
     let file = edited.get(change.file);
     if (!file) {
       edited.set(change.file, (file = { edits: [], covered: new Set() }));
-      changes.push({ kind: 'edit', file: change.file, edits: file.edits });
+      changes.push({ ...change, edits: file.edits });
     }
     for (const edit of change.edits) file.edits.push(edit);
     for (const offset of offsetsOf(change.edits)) file.covered.add(offset);

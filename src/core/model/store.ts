@@ -10,6 +10,7 @@ export interface Transaction<P extends Plan> {
   readonly lockFirst?: readonly Lock[];
   /** Plan again at once on meeting a busy per-task lock. One that is asked for a second time is waited for. */
   readonly avoidsBusyLocks?: boolean;
+  readonly temporaryMark?: string;
   /** Runs again whenever what it read turns out to have changed, so it must have no effects. */
   plan(busyLocks: ReadonlySet<string>): P;
   /** The last chance to refuse, with the locks held. */

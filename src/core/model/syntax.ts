@@ -33,7 +33,7 @@ export interface FieldSpec {
   /** As written in the file, and as `set` takes it. */
   readonly name: string;
   readonly description: string;
-  readonly type: 'text' | 'choice' | 'status' | 'date' | 'ids' | 'words';
+  readonly type: 'text' | 'choice' | 'status' | 'date' | 'ids' | 'words' | 'color' | 'icon';
   /** The allowed values of a choice; suggestions for other types. */
   readonly values?: readonly string[];
   /** Whether `set` takes it. Others are kept by Plainboard or by a verb of their own. */

@@ -1,4 +1,5 @@
 import type { Span } from '../text/edits';
+import type { Look } from './cards';
 
 export const STATES = ['ready', 'active', 'blocked', 'waiting', 'backlog', 'done', 'dropped'] as const;
 export type State = (typeof STATES)[number];
@@ -52,7 +53,7 @@ export interface Task {
 }
 
 /** What cards, sorting and reports use. Apart from Task because listing a board needs none of it. */
-export interface TaskFacts {
+export interface TaskFacts extends Look {
   readonly created?: number;
   readonly updated?: number;
   readonly finished?: number;
@@ -60,6 +61,9 @@ export interface TaskFacts {
   readonly unplanned?: boolean;
   readonly comments?: number;
   readonly attachments?: number;
+  readonly labelColors?: Readonly<Record<string, string>>;
+  /** A short name that people cite the task by, where its id is opaque. */
+  readonly citeAs?: string;
 }
 
 export interface HistoryEntry {

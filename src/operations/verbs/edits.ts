@@ -177,10 +177,15 @@ export const restore = defineVerb({
   name: 'restore',
   summary: 'Bring back an archived or trashed task',
   writes: true,
-  input: (s) => s.object({ id: s.text(ID) }),
-  run: ({ id }, session) =>
+  input: (s) =>
+    s.object({
+      id: s.text(ID),
+      status: s.optional(s.text('The lane to put it in, where the format does not remember')),
+      before: s.optional(s.text('The task to precede there')),
+    }),
+  run: ({ id, ...placement }, session) =>
     writeTask(session, session.location(id), ({ board, planner }) => {
       if (!planner.restore) throw unsupported(board, 'restore a task');
-      return planner.restore(findShelved(board, id));
+      return planner.restore(findShelved(board, id), placement);
     }),
 });

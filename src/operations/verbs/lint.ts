@@ -1,15 +1,28 @@
 import type { Board, BoardLocation } from '../../core/model/board';
+import type { Finding } from '../../core/model/finding';
 import { combineRepairs } from '../../core/model/repairs';
-import { dryRunReport, findingJson, type FindingJson } from '../results';
+import { plural } from '../../core/text/words';
+import { findTask } from '../lookup';
+import { dryRunReport, findingJson, receipt, type FindingJson } from '../results';
 import type { Session } from '../session';
 import { defineVerb } from '../verb';
 
 /** One repair can uncover or hold up another, but not for ever. */
 const MOST_ROUNDS = 10;
 
-async function repair(session: Session, location: BoardLocation, notes: string[]): Promise<number> {
+const everyFinding = (board: Board): Finding[] => [
+  ...board.findings(),
+  ...board.tasks.flatMap((task) => board.findingsWithin?.(task) ?? []),
+];
+
+async function repair(
+  session: Session,
+  location: BoardLocation,
+  notes: string[],
+  findingsOf = everyFinding,
+): Promise<number> {
   const repairsOf = (board: Board): ReturnType<typeof combineRepairs> => {
-    const fixes = board.writeError ? [] : board.findings().flatMap((finding) => finding.repair?.() ?? []);
+    const fixes = board.writeError ? [] : findingsOf(board).flatMap((finding) => finding.repair?.() ?? []);
     return combineRepairs(fixes.map((fix) => fix.asWriter?.() ?? fix));
   };
   let fixed = 0;
@@ -38,8 +51,7 @@ export const lint = defineVerb({
     const host = session.currentHost();
     const boards = locations.map((location) => session.inspect(location, host));
     const findings = boards.flatMap((board) =>
-      board
-        .findings()
+      everyFinding(board)
         .map((finding) => findingJson(host.files, finding))
         .sort(inReadingOrder),
     );
@@ -51,5 +63,27 @@ export const lint = defineVerb({
       notes: notes.length > 0 ? notes : undefined,
       ...dryRunReport(session),
     };
+  },
+});
+
+export const heal = defineVerb({
+  name: 'heal',
+  summary: 'Make the repairs that a format asks for when a person opens a board',
+  writes: true,
+  input: (s) =>
+    s.object({
+      id: s.optional(s.text('The task that was opened, instead of the board')),
+      files: s.optional(s.texts('Also repair the defects in these files')),
+    }),
+  async run({ id, files = [] }, session) {
+    const location = session.location(id);
+    const due = (board: Board): Finding[] =>
+      (id === undefined ? board.findings() : (board.findingsWithin?.(findTask(board, id)) ?? [])).filter(
+        ({ healsOnOpen, file, repair }) => repair && (healsOnOpen === true || files.includes(file)),
+      );
+    const notes: string[] = [];
+    // Opening a sound board takes no lock, and so touches nothing.
+    const fixed = due(session.inspect(location)).length > 0 ? await repair(session, location, notes, due) : 0;
+    return { fixed, message: `Made ${plural(fixed, 'repair')}.`, ...receipt(session, location, notes) };
   },
 });

@@ -1,0 +1,200 @@
+import { basename, resolve } from 'node:path';
+import type { CommentPlanner, Shipment } from '../../core/model/cards';
+import type { TaskPlan } from '../../core/model/change';
+import { BoardError, notFound, orRefusal, usage } from '../../core/model/errors';
+import type { Offer } from '../../core/model/extras';
+import type { Task } from '../../core/model/task';
+import { plural } from '../../core/text/words';
+import { findShelved, findTask } from '../lookup';
+import { receipt, type Receipt } from '../results';
+import type { Session } from '../session';
+import { defineVerb } from '../verb';
+import { refuseIfHeldByAnother, unsupported } from '../write-task';
+
+const ID = 'The task';
+const COMMENT = "The comment's id";
+
+async function writeComment(
+  session: Session,
+  id: string,
+  message: string,
+  plan: (comments: CommentPlanner, task: Task) => TaskPlan,
+): Promise<Receipt & { readonly comment: string; readonly message: string }> {
+  const location = session.location(id);
+  const written = await session.write(location, ({ board, planner }) => {
+    if (!planner.comments) throw unsupported(board, 'hold comments');
+    return plan(planner.comments, findTask(board, id));
+  });
+  return { comment: written.plan.id, message, ...receipt(session, location, written.plan.notes) };
+}
+
+export const addComment = defineVerb({
+  name: 'addComment',
+  summary: 'Comment on a task, or reply to a comment',
+  writes: true,
+  input: (s) => s.object({ id: s.text(ID), text: s.text('Markdown'), reply_to: s.optional(s.text(COMMENT)) }),
+  run: ({ id, text, reply_to }, session) =>
+    writeComment(session, id, 'Added the comment.', (comments, task) => comments.add(task, text, reply_to)),
+});
+
+export const editComment = defineVerb({
+  name: 'editComment',
+  summary: "Replace a comment's text",
+  writes: true,
+  input: (s) => s.object({ id: s.text(ID), comment: s.text(COMMENT), text: s.text('Markdown') }),
+  run: ({ id, comment, text }, session) =>
+    writeComment(session, id, 'Edited the comment.', (comments, task) => comments.edit(task, comment, text)),
+});
+
+export const removeComment = defineVerb({
+  name: 'removeComment',
+  summary: 'Take a comment out of its thread; never erases',
+  writes: true,
+  input: (s) => s.object({ id: s.text(ID), comment: s.text(COMMENT) }),
+  run: ({ id, comment }, session) =>
+    writeComment(session, id, 'Removed the comment.', (comments, task) => comments.remove(task, comment)),
+});
+
+export const restoreComment = defineVerb({
+  name: 'restoreComment',
+  summary: 'Put a removed comment back',
+  writes: true,
+  input: (s) => s.object({ id: s.text(ID), comment: s.text(COMMENT) }),
+  run: ({ id, comment }, session) =>
+    writeComment(session, id, 'Restored the comment.', (comments, task) => comments.restore(task, comment)),
+});
+
+export const attach = defineVerb({
+  name: 'attach',
+  summary: 'Attach a copy of a file to a task',
+  writes: true,
+  input: (s) =>
+    s.object({
+      id: s.text(ID),
+      file: s.text('The file to copy'),
+      name: s.optional(s.text("Its name on the task, instead of the file's")),
+      comment: s.optional(s.text('Attach it to this comment instead')),
+    }),
+  async run({ id, file, name = basename(file), comment }, session) {
+    const { files, cwd } = session.host;
+    const source = files.realPath(resolve(cwd, file));
+    const kind = files.stat(source)?.kind;
+    if (kind !== 'file') throw kind ? usage(`${file} is not a file.`) : notFound(`There is no file ${file}.`);
+    const location = session.location(id);
+    const { plan } = await session.write(location, ({ board, planner }) => {
+      if (!planner.attach) throw unsupported(board, 'hold attachments');
+      return planner.attach(findTask(board, id), source, name, comment);
+    });
+    const { attachment, notes } = plan;
+    const undo = [{ title: 'Undo', verb: 'detach', input: { id, attachment: attachment.id } }];
+    return {
+      attachment,
+      undo,
+      message: `Attached ${attachment.name}.`,
+      ...receipt(session, location, notes),
+    };
+  },
+});
+
+export const detach = defineVerb({
+  name: 'detach',
+  summary: 'Erase an attachment',
+  writes: true,
+  input: (s) => s.object({ id: s.text(ID), attachment: s.text("The attachment's name or id") }),
+  async run({ id, attachment }, session) {
+    const location = session.location(id);
+    await session.write(location, ({ board, planner }) => {
+      if (!planner.detach) throw unsupported(board, 'hold attachments');
+      return planner.detach(findTask(board, id), attachment);
+    });
+    const message = session.dryRun ? 'This erases the attachment for good.' : 'Erased the attachment.';
+    return { message, ...receipt(session, location) };
+  },
+});
+
+/** Trashes copies, and sends what was moved back to its place. The last goes first, to be there to precede. */
+function undoOf({ from, tasks, lanes, move }: Shipment, arrived: readonly string[]): Offer[] {
+  const to = from.location.path;
+  const following = new Map(from.tasks.map((task, index) => [task, from.tasks[index + 1]]));
+  const inverse = (id: string, index: number): [verb: string, input: Offer['input']] => {
+    const task = tasks[index];
+    if (!task) {
+      const at = from.statuses.findIndex((lane) => lane.id === lanes[index] || lane.name === lanes[index]);
+      const before = from.statuses[at + 1]?.id;
+      return move ? ['transfer', { lanes: [id], to, move, before }] : ['removeLane', { lane: id }];
+    }
+    if (!move || task.shelf) return ['remove', { id, force: true }];
+    const next = following.get(task);
+    const before = next?.status === task.status ? next.id : undefined;
+    return ['transfer', { ids: [id], to, move, status: task.status, before }];
+  };
+  return arrived
+    .map(inverse)
+    .map(([verb, input]) => ({ title: 'Undo', verb, input }))
+    .reverse();
+}
+
+export const transfer = defineVerb({
+  name: 'transfer',
+  summary: 'Copy or move tasks or lanes, within a board or to another',
+  writes: true,
+  input: (s) =>
+    s.object({
+      ids: s.optional(s.texts('The tasks')),
+      lanes: s.optional(s.texts('The lanes, by title or id')),
+      to: s.optional(s.text('The path of the receiving board; without it, this one')),
+      move: s.flag('Move them instead of copying'),
+      status: s.optional(s.text('The lane that receives the tasks')),
+      before: s.optional(s.text('The task or lane to precede; without it, go last')),
+    }),
+  async run({ ids = [], lanes = [], to, move = false, ...placement }, session) {
+    if (ids.length > 0 === lanes.length > 0) throw usage('Name either tasks or lanes.');
+    const source = session.location(ids[0]);
+    const named = to === undefined ? source : session.on(to).location();
+    const target = named.path === source.path ? source : named;
+    if (target.format !== source.format) throw usage('Both boards must have the same format.');
+    const { plan } = await session.write(
+      target,
+      ({ board, planner, actor }) => {
+        if (!planner.receive) throw unsupported(board, 'copy or move between boards');
+        const from = target === source ? board : session.read(source);
+        const tasks = ids.map((id) => {
+          const live = orRefusal(() => findTask(from, id));
+          if (!(live instanceof BoardError)) return live;
+          if (!from.shelved().some((task) => task.id.startsWith(id))) throw live;
+          return findShelved(from, id);
+        });
+        if (move) for (const task of tasks) refuseIfHeldByAnother(task, actor);
+        const shipment = { from, tasks: [...new Set(tasks)], lanes, move, ...placement };
+        const received = planner.receive(shipment);
+        return { ...received, undo: undoOf(shipment, received.ids) };
+      },
+      move
+        ? {
+            alsoWithin: [source.root],
+            lockFirst: session.format(source.format).lockFirst?.(source, session.host),
+          }
+        : {},
+    );
+    const what = plural(plan.ids.length, lanes.length > 0 ? 'lane' : 'card');
+    const message = `${move ? 'Moved' : 'Copied'} ${what}.`;
+    return { ids: plan.ids, undo: plan.undo, message, ...receipt(session, target, plan.notes) };
+  },
+});
+
+export const purge = defineVerb({
+  name: 'purge',
+  summary: 'Erase what is in the trash',
+  writes: true,
+  input: (s) => s.object({ ids: s.optional(s.texts('Trashed tasks or lanes; without them, everything')) }),
+  async run({ ids }, session) {
+    const location = session.location(ids?.[0]);
+    const { plan } = await session.write(location, ({ board, planner }) => {
+      if (!planner.purge) throw unsupported(board, 'erase tasks');
+      return planner.purge(ids);
+    });
+    const what = `${plural(plan.count, 'item')} in the trash`;
+    const message = session.dryRun ? `This erases ${what} for good.` : `Erased ${what}.`;
+    return { count: plan.count, message, ...receipt(session, location, plan.notes) };
+  },
+});
