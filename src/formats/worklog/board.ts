@@ -1,0 +1,172 @@
+import type { Actor, Board, BoardLocation, Capabilities } from '../../core/model/board';
+import { tooManyTasks } from '../../core/model/common-rules';
+import { conflict, type BoardError } from '../../core/model/errors';
+import type { Section } from '../../core/model/extras';
+import { UnreadableFile } from '../../core/model/files';
+import { unreadableFinding, type Finding } from '../../core/model/finding';
+import type { Host } from '../../core/model/host';
+import { lazy } from '../../core/model/lazy';
+import { MAX_TASKS } from '../../core/model/limits';
+import type { TaskSyntax } from '../../core/model/syntax';
+import type { HistoryEntry, TaskFacts } from '../../core/model/task';
+import { parseTime } from '../../core/text/time';
+import { newerVersion, readConfig } from './config';
+import { editWarning } from './documents/frozen';
+import { explain } from './explain';
+import { FIELD_SPECS, STATUSES } from './fields';
+import { configPath, todoPath } from './layout';
+import { textIn } from './log/event';
+import { emptyLog, lastChangeOf, readLog, type Log } from './log/log';
+import { timeOf } from './log/ulid';
+import { EventWriter } from './log/writer';
+import { WorkPlanner } from './planner';
+import { findingsOf } from './rules';
+import { unreadableLines } from './rules/unreadable-lines';
+import { sectionsOf } from './sections';
+import { historyOf, timeOfEvent } from './story';
+import { syntaxOf } from './syntax';
+import { isOpen, tasksOf, type WorkTask } from './task';
+
+const CAPABILITIES: Capabilities = {
+  leases: false,
+  labels: true,
+  phases: false,
+  priorities: true,
+  evidence: true,
+  idPrefixes: true,
+  copyPerWorktree: true,
+  namedLanes: false,
+  opaqueIds: true,
+  opaqueFiles: true,
+};
+
+/** An item may have a field of any name, but these mean the same in the JSON of every format. */
+const COMMON_KEYS = new Set(
+  `title status state depends_on labels claimed_by path line body blocked_by waiting_on lease_until shelf
+   board notes dry_run changes`.split(/\s+/),
+);
+
+const refusal = ({ file, message }: Finding): BoardError => conflict(`${file}: ${message}.`, { file });
+
+function load({ files }: Host, work: string): { log: Log; fatal?: Finding } {
+  try {
+    const log = readLog(files, work);
+    return log.items.size > MAX_TASKS
+      ? { log: emptyLog(files, work), fatal: tooManyTasks(todoPath(work)) }
+      : { log };
+  } catch (error) {
+    if (error instanceof UnreadableFile)
+      return { log: emptyLog(files, work), fatal: unreadableFinding(error) };
+    throw error;
+  }
+}
+
+export class WorkBoard implements Board {
+  readonly log: Log;
+  readonly tasks: readonly WorkTask[];
+  readonly statuses = STATUSES;
+  readonly capabilities = CAPABILITIES;
+  readonly fields = FIELD_SPECS;
+  readonly loadError: BoardError | undefined;
+  readonly writeError: BoardError | undefined;
+  readonly config = lazy(() => readConfig(this.host.files, this.location.path));
+  readonly findings: () => readonly Finding[];
+  private readonly byId: ReadonlyMap<string, WorkTask>;
+
+  constructor(
+    readonly location: BoardLocation,
+    readonly host: Host,
+  ) {
+    const { log, fatal } = load(host, location.path);
+    const newer = newerVersion(host.files, location.path);
+    this.log = log;
+    ({ tasks: this.tasks, byId: this.byId } = tasksOf(log));
+    this.loadError = fatal && refusal(fatal);
+    this.writeError = newer && refusal(newer);
+    this.findings = lazy(() => (fatal ? [fatal] : [...(newer ? [newer] : []), ...findingsOf(this)]));
+  }
+
+  get name(): string {
+    return this.config().name;
+  }
+
+  find(id: string): WorkTask | undefined {
+    return this.byId.get(id);
+  }
+
+  resolve(ref: string): WorkTask | undefined {
+    return this.byId.get(ref);
+  }
+
+  shelved(): readonly WorkTask[] {
+    return [];
+  }
+
+  hiddenTasks(): readonly Finding[] {
+    return unreadableLines(this);
+  }
+
+  owns(file: string): boolean {
+    const isRead = file === configPath(this.location.path) || this.log.fileOf(file) !== undefined;
+    return isRead || this.editWarning(file) !== undefined;
+  }
+
+  editWarning(file: string): string | undefined {
+    return editWarning(this, file);
+  }
+
+  body({ item }: WorkTask): string {
+    return textIn(item.fields.body) ?? '';
+  }
+
+  ownFields({ item }: WorkTask): Record<string, unknown> {
+    const own: Record<string, unknown> = {};
+    for (const name in item.fields) if (!COMMON_KEYS.has(name)) own[name] = item.fields[name];
+    if (item.orphan) own._orphan = true;
+    if (item.conflicts.length > 0) own._conflicts = item.conflicts.map(({ event }) => event.set ?? {});
+    return own;
+  }
+
+  facts(task: WorkTask): TaskFacts {
+    const { id, fields, applied } = task.item;
+    const closing = isOpen(task)
+      ? undefined
+      : applied.findLast(({ event }) => event.op === 'close' || event.set?.status === task.status);
+    return {
+      created: timeOf(id),
+      updated: timeOf(lastChangeOf(task.item)),
+      finished: closing && timeOfEvent(closing.event),
+      due: parseTime(textIn(fields.due_date)),
+      unplanned: fields.unplanned === true || undefined,
+    };
+  }
+
+  history(task: WorkTask): readonly HistoryEntry[] {
+    return historyOf(this, task);
+  }
+
+  syntax(task: WorkTask): readonly TaskSyntax[] {
+    return syntaxOf(this.log, task);
+  }
+
+  explain(file: string, offset: number): ReturnType<typeof explain> {
+    return explain(this, file, offset);
+  }
+
+  sections(): readonly Section[] {
+    return sectionsOf(this);
+  }
+
+  transitionError(): undefined {
+    return undefined;
+  }
+
+  planner(actor: Actor): WorkPlanner {
+    return new WorkPlanner(this, actor);
+  }
+
+  /** A fix is worked out before anyone is known to want it, so its events go by the login name. */
+  writer(actor = this.host.env.SECOND_BRAIN_IDENTITY || this.host.login()): EventWriter {
+    return new EventWriter(this.log, this.host, actor);
+  }
+}

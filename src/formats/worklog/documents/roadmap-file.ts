@@ -1,0 +1,48 @@
+import { dirname, join } from 'node:path';
+import type { Change } from '../../../core/model/change';
+import { conflict, usage } from '../../../core/model/errors';
+import type { WorkBoard } from '../board';
+import { isGenerated, snapshotFolder, textOrNothing, utcDate, writeWhole } from './frozen';
+import { renderRoadmap, roadmapTime } from './roadmap';
+
+export const UPSTREAM_GUARDS_IT =
+  "This repository's own hook compares the roadmap with bin/render_roadmap.py byte for byte, so Plainboard " +
+  'leaves it alone. Run "worklog roadmap-render".';
+
+/** Whose the roadmap file is. Only a `generated` one is checked or replaced unasked. */
+export function roadmapKeeper(board: WorkBoard): 'absent' | 'upstream' | 'generated' | 'handwritten' {
+  const { files } = board.host;
+  const { root } = board.location;
+  const file = board.config().roadmap;
+  if (!files.stat(file)) return 'absent';
+  if (file === join(root, 'docs', 'roadmap.md') && files.stat(join(root, 'bin', 'render_roadmap.py')))
+    return 'upstream';
+  return isGenerated(textOrNothing(files, file) ?? '') ? 'generated' : 'handwritten';
+}
+
+export function roadmapChanges(board: WorkBoard): Change[] {
+  const file = board.config().roadmap;
+  return writeWhole(board.host.files, file, renderRoadmap(board, dirname(file)));
+}
+
+export function isRoadmapFresh(board: WorkBoard): boolean {
+  const file = board.config().roadmap;
+  const text = textOrNothing(board.host.files, file) ?? '';
+  // The time gives most stale roadmaps away, and spares the rendering.
+  if (!text.slice(0, 200).includes(roadmapTime(board))) return false;
+  return text.replaceAll('\r\n', '\n').trimEnd() === renderRoadmap(board, dirname(file)).trimEnd();
+}
+
+export function requireFileName(what: string, name: string): string {
+  if (/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u.test(name)) return name;
+  throw usage(`"${name}" cannot be a ${what}: use up to 100 letters, digits, dots, hyphens and underscores.`);
+}
+
+export function snapshotChange(board: WorkBoard, name: string | undefined): Change {
+  const folder = snapshotFolder(board.config());
+  const suffix = name ? `_${requireFileName("snapshot's name", name)}` : '';
+  const file = join(folder, `${utcDate(board.host.now())}${suffix}.md`);
+  if (board.host.files.stat(file))
+    throw conflict(`${file} exists, and snapshots are frozen. Give this one a name.`, { file });
+  return { kind: 'create', file, text: renderRoadmap(board, folder) };
+}

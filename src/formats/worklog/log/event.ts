@@ -1,0 +1,95 @@
+import { isRecord } from '../../../core/text/yaml/mapping';
+
+export type Fields = Readonly<Record<string, unknown>>;
+export type Members = Readonly<Record<string, readonly string[]>>;
+
+export interface Payload {
+  readonly set?: Fields | null;
+  readonly add?: Members | null;
+  readonly del?: Members | null;
+  readonly [otherKey: string]: unknown;
+}
+
+/** One line of a log. Only the types given here are checked on reading. */
+export interface LogEvent extends Payload {
+  readonly ev: string;
+  readonly op: string;
+  /** Absent on `compact` lines, which no item's events include. */
+  readonly item: string;
+  readonly through?: string | null;
+}
+
+export const OPERATIONS = ['create', 'update', 'close', 'reopen', 'link', 'conflict', 'snapshot', 'compact'];
+
+export const isStrings = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((member) => typeof member === 'string');
+
+export const isAbsent = (value: unknown): value is null | undefined => value === undefined || value === null;
+
+/** A field's value if it is text. The log may hold anything in any field. */
+export const textIn = (value: unknown): string | undefined =>
+  typeof value === 'string' && value !== '' ? value : undefined;
+
+const NONE: readonly string[] = [];
+
+export function stringsIn(value: unknown): readonly string[] {
+  if (!Array.isArray(value)) return NONE;
+  return isStrings(value) ? value : value.filter((member) => typeof member === 'string');
+}
+
+/** Any value, for people to read. */
+export const spell = (value: unknown): string =>
+  isStrings(value) ? value.join(', ') : typeof value === 'string' ? value : JSON.stringify(value ?? null);
+
+const isMembers = (value: unknown): boolean =>
+  isAbsent(value) || (isRecord(value) && Object.values(value).every(isStrings));
+
+function faultIn(value: unknown): string | undefined {
+  if (!isRecord(value)) return 'it is not a JSON object';
+  if (typeof value.ev !== 'string') return '"ev" is missing or is not a string';
+  if (typeof value.op !== 'string') return '"op" is missing or is not a string';
+  if (typeof value.item !== 'string' && value.op !== 'compact') return '"item" is missing or is not a string';
+  if (!isAbsent(value.through) && typeof value.through !== 'string') return '"through" is not a string';
+  if (!isAbsent(value.set) && !isRecord(value.set)) return '"set" is not an object';
+  if (!isMembers(value.add)) return '"add" is not an object of string arrays';
+  return isMembers(value.del) ? undefined : '"del" is not an object of string arrays';
+}
+
+/** The event on a line, or why there is none. */
+export function readEvent(line: string): LogEvent | string {
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch {
+    return 'it is not valid JSON';
+  }
+  return faultIn(value) ?? (value as LogEvent);
+}
+
+/** JavaScript compares UTF-16 units, which puts astral characters before U+E000 to U+FFFF. */
+export function byCodePoint(a: string, b: string): number {
+  let index = 0;
+  while (index < a.length && a[index] === b[index]) index++;
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+}
+
+function sortedJson(value: unknown, indent: string, margin: string): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  const inner = margin + indent;
+  const parts = isRecord(value)
+    ? Object.keys(value)
+        .filter((key) => value[key] !== undefined)
+        .sort(byCodePoint)
+        .map((key) => `${JSON.stringify(key)}:${indent && ' '}${sortedJson(value[key], indent, inner)}`)
+    : (value as unknown[]).map((member) => sortedJson(member, indent, inner));
+  const body = parts.length === 0 ? '' : inner + parts.join(`,${inner}`) + margin;
+  return isRecord(value) ? `{${body}}` : `[${body}]`;
+}
+
+/** JSON as the format's tools write and hash it: keys sorted at every depth, and ASCII only. */
+export function canonicalJson(value: unknown, indent = ''): string {
+  return sortedJson(value, indent, indent && '\n').replace(
+    /[\x7f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

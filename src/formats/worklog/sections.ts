@@ -1,0 +1,39 @@
+import type { Offer, Section, SectionItem } from '../../core/model/extras';
+import type { WorkBoard } from './board';
+import { spell, textIn, type LogEvent } from './log/event';
+import { describeConflict } from './story';
+import { isOpen, type WorkTask } from './task';
+
+/** The latest open conflict on each field of an item. */
+export const openConflicts = ({ item }: WorkTask): LogEvent[] => [
+  ...new Map(item.conflicts.map(({ event }) => [event.set?.field, event])).values(),
+];
+
+export const interruptedBy = (board: WorkBoard, { item }: WorkTask): WorkTask | undefined =>
+  board.find(textIn(item.fields.discovered_during) ?? '');
+
+function conflictItem(task: WorkTask, event: LogEvent): SectionItem {
+  const offer = (title: string, take: string): Offer => ({
+    title,
+    verb: 'worklog.resolve',
+    input: { id: task.id, field: spell(event.set?.field), take },
+  });
+  const offers = [offer('Keep the Local Value', 'local'), offer("Take the Tracker's Value", 'remote')];
+  return { label: task.title, detail: describeConflict(event), task: task.id, offers };
+}
+
+export function sectionsOf(board: WorkBoard): Section[] {
+  const conflicts = board.tasks
+    .filter(({ item }) => item.conflicts.length > 0)
+    .flatMap((task) => openConflicts(task).map((event) => conflictItem(task, event)));
+  const unplanned = board.tasks
+    .filter((task) => task.item.fields.unplanned === true && isOpen(task))
+    .map((task): SectionItem => {
+      const during = interruptedBy(board, task);
+      return { label: task.title, detail: during && `during ${during.title}`, task: task.id };
+    });
+  return [
+    { title: 'Conflicts', items: conflicts },
+    { title: 'Unplanned work', items: unplanned },
+  ].filter(({ items }) => items.length > 0);
+}

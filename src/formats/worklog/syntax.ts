@@ -1,0 +1,68 @@
+import type { Reference, TaskSyntax } from '../../core/model/syntax';
+import { textOf, type Span } from '../../core/text/edits';
+import { inside, jsonNodes, nodeAt, type JsonNode } from './log/json-spans';
+import type { Log } from './log/log';
+import type { Entry } from './log/log-file';
+import type { WorkTask } from './task';
+
+const treeOf = (log: Log, entry: Entry): JsonNode | undefined => jsonNodes(log.textOf(entry), entry.start)[0];
+
+/** Where a value stands on a line of either log, or else the start of that line. */
+export function spanIn(log: Log, entry: Entry, ...path: string[]): Span {
+  const node = nodeAt(treeOf(log, entry), ...path);
+  if (!node) return { start: entry.start, end: entry.end };
+  const content = inside(log.fileOf(entry.file)?.text ?? '', node);
+  return content.end > content.start ? content : { start: node.start, end: node.end };
+}
+
+function lineSyntax(log: Log, entry: Entry): TaskSyntax {
+  const text = log.fileOf(entry.file)?.text ?? '';
+  const tree = treeOf(log, entry);
+  const set = entry.event.op === 'conflict' ? undefined : nodeAt(tree, 'set');
+  const strings = (...nodes: (JsonNode | undefined)[]): Span[] =>
+    nodes.flatMap((node) => (node && text[node.start] === '"' ? inside(text, node) : []));
+  const references = (role: Reference['role'], spans: Span[]): Reference[] =>
+    spans.map((span) => ({ ref: textOf(text, span), span, role }));
+  const dependencies = [set, nodeAt(tree, 'add')].flatMap(
+    (part) => nodeAt(part, 'depends_on')?.children ?? [],
+  );
+  return {
+    file: entry.file,
+    span: { start: entry.start, end: entry.end },
+    id: strings(nodeAt(tree, 'item'))[0],
+    title: strings(nodeAt(set, 'title'))[0],
+    status: strings(nodeAt(set, 'status'))[0],
+    fields: (set?.children ?? []).map((node) => ({
+      name: node.key ?? '',
+      nameSpan: inside(text, node.keySpan ?? node),
+      valueSpan: inside(text, node),
+    })),
+    references: [
+      ...references('dependency', strings(...dependencies)),
+      ...references('parent', strings(nodeAt(set, 'parent'))),
+    ],
+    prose: strings(nodeAt(set, 'body'), nodeAt(set, 'discovered_during'), nodeAt(tree, 'note')),
+  };
+}
+
+export const syntaxOf = (log: Log, { origin, item }: WorkTask): TaskSyntax[] =>
+  [origin, ...item.entries.filter((entry) => entry !== origin)].map((entry) => lineSyntax(log, entry));
+
+/** The place in the logs that last gave a task a reference, or else the task's own id. */
+export function placeOfReference(
+  log: Log,
+  task: WorkTask,
+  role: Reference['role'],
+  ref: string,
+): { file: string; span: Span } {
+  for (const entry of task.item.entries.toReversed()) {
+    const found = lineSyntax(log, entry).references.find((other) => other.role === role && other.ref === ref);
+    if (found) return { file: entry.file, span: found.span };
+  }
+  return placeOfTask(log, task);
+}
+
+export const placeOfTask = (log: Log, { origin }: WorkTask): { file: string; span: Span } => ({
+  file: origin.file,
+  span: spanIn(log, origin, 'item'),
+});
