@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { basename, join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { REPOSITORY } from '../../support/project';
@@ -170,6 +171,56 @@ export class Workbench {
 
   row(text, view = 'Boards') {
     return this.rows(view).filter({ hasText: text }).first();
+  }
+
+  /** Waits until a view's rows, each as its label and description, match these patterns in order. */
+  expectRows(patterns, view = 'Boards') {
+    return until(async () => {
+      const texts = await this.rows(view).evaluateAll((rows) =>
+        rows
+          .sort((a, b) => a.dataset.index - b.dataset.index)
+          .map((row) =>
+            [...row.querySelectorAll('.label-name, .label-description')]
+              .map((part) => part.textContent)
+              .join(' '),
+          ),
+      );
+      assert.deepEqual(
+        texts,
+        patterns.map((pattern, index) => (pattern.test(texts[index] ?? '') ? texts[index] : pattern)),
+      );
+    });
+  }
+
+  /** Applies one of the fixes that the lightbulb offers at the cursor. */
+  async quickFix(title) {
+    const fix = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await until(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.page.keyboard.press('ControlOrMeta+.');
+      await fix.waitFor({ timeout: 2000 });
+    });
+    while (!(await fix.getAttribute('class')).includes('focused'))
+      await this.page.keyboard.press('ArrowDown');
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Loads the window again, running `meanwhile` while it is away. */
+  async reload(meanwhile = () => undefined) {
+    const address = this.page.url();
+    await this.page.goto('about:blank');
+    meanwhile();
+    await this.page.goto(address);
+    await this.loaded();
+  }
+
+  /** The extension opens its log when it starts the server, and not before. */
+  async hasLanguageServer() {
+    await this.command('Output: Show Output Channels');
+    await this.choices.first().waitFor();
+    const labels = await this.choices.allTextContents();
+    await this.input.press('Escape');
+    return labels.some((label) => label.startsWith('Plainboard'));
   }
 
   /** Runs an entry of a row's context menu. */

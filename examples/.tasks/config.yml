@@ -1,0 +1,5 @@
+version: 1
+statuses:
+  - PENDING
+  - IN_PROGRESS
+  - DONE
