@@ -1,0 +1,96 @@
+import { basename, join } from 'node:path';
+import { joinPlans, type Change, type Plan } from '../../core/model/change';
+import { conflict, usage } from '../../core/model/errors';
+import type { KeyValues } from '../../core/text/yaml/span-editor';
+import type { KanbanBoard } from './board';
+import { mintId } from './layout';
+import { nextRank, rank, type Ranking } from './ranks';
+import { titleOf, type Item } from './tree';
+import type { Writer } from './writer';
+
+/** Before an item, after all of them, after those that have a rank, or at the rank that it has. */
+export type Place = Item | 'last' | 'append' | 'as-ranked';
+
+/** The writes that cards and lanes have in common. A card's container is a lane; a lane has none. */
+export class ItemPlanner {
+  constructor(
+    readonly board: KanbanBoard,
+    readonly writer: Writer,
+  ) {}
+
+  folderOf(container: Item | undefined): string {
+    return container?.folder ?? this.board.location.path;
+  }
+
+  membersOf(container: Item | undefined): readonly Item[] {
+    return container?.cards ?? this.board.tree.lanes;
+  }
+
+  /** The lane with this name, or the first one. */
+  laneOrFirst(name: string | undefined): Item {
+    const lane = name === undefined ? this.board.tree.lanes[0] : this.board.lane(name);
+    if (!lane) throw conflict('This board has no lanes. Add one with "plainboard kanban lane add <title>".');
+    return lane;
+  }
+
+  /** Ranks for arrivals. `leaving` are the members that do not stay where they are. */
+  ranks(
+    container: Item | undefined,
+    place: Exclude<Place, 'as-ranked'>,
+    count: number,
+    leaving: readonly Item[] = [],
+  ): Ranking {
+    const gone = new Set(leaving);
+    const siblings = this.membersOf(container).filter((member) => !gone.has(member));
+    if (typeof place !== 'string' && !siblings.includes(place))
+      throw usage(`Cannot go before "${titleOf(place)}": it is being moved too, or is in another lane.`);
+    return rank(this.writer, siblings, place, count);
+  }
+
+  /** An item with no rank gets one on its first write. */
+  edit(item: Item, values: KeyValues, body?: string): Change {
+    const needsRank = item.index.order === undefined && !item.isTrashed;
+    const order = needsRank ? { order: nextRank(this.membersOf(item.parent)) } : {};
+    return this.writer.rewrite(item.index, item.kind, { ...order, ...values }, body);
+  }
+
+  /** Within a container only the rank changes. A new container is a change of content, and is stamped. */
+  move(
+    items: readonly Item[],
+    container: Item | undefined,
+    place: Place,
+    valuesOf: (item: Item) => KeyValues,
+  ): Plan {
+    const keepsRank = place === 'as-ranked' && items.every(({ index }) => index.order !== undefined);
+    const ranking = keepsRank
+      ? undefined
+      : this.ranks(container, place === 'as-ranked' ? 'append' : place, items.length, items);
+    const below = this.folderOf(container);
+    const steps = items.flatMap((item, at): Change[] => {
+      const order = ranking?.orders[at];
+      const { index, kind, folder } = item;
+      if (item.parent === container && !item.isTrashed)
+        return order === undefined || order === index.order ? [] : [this.writer.rerank(index, kind, order)];
+      const undeleted = kind === 'card' && index.isDeleted ? { deleted: undefined } : {};
+      const edit = this.writer.rewrite(index, kind, {
+        ...(ranking && { order }),
+        ...undeleted,
+        ...valuesOf(item),
+      });
+      const to = join(below, basename(folder));
+      return to === folder ? [edit] : [edit, { kind: 'move', file: folder, to, below }];
+    });
+    return { changes: [...(ranking?.changes ?? []), ...steps] };
+  }
+
+  /** Its rank rides along. The stamp is its place in the trash. */
+  trash(item: Item, values: KeyValues): Plan {
+    const { location, tree } = this.board;
+    const stamp = this.writer.rewrite(item.index, item.kind, values);
+    return joinPlans([{ changes: [stamp] }, this.writer.intoTrash(location.path, tree.entries, item)]);
+  }
+
+  freshId(): string {
+    return mintId(this.board.host);
+  }
+}

@@ -1,0 +1,69 @@
+import { extname, join } from 'node:path';
+import type { Lock } from '../../core/model/change';
+import { BoardError, orRefusal } from '../../core/model/errors';
+import type { Files, FolderEntry } from '../../core/model/files';
+import type { Host } from '../../core/model/host';
+
+export const FORMAT = 'kanban';
+export const SUFFIX = '.lanework';
+export const BOARD_SUFFIX = /\.(?:lanework|kanban)$/;
+export const INDEX = 'index.md';
+export const TRASH = '.trash';
+export const DRAFT = '.draft';
+export const ATTACHMENTS = 'attachments';
+export const COMMENTS = 'comments';
+export const RELATIONS = 'relations';
+
+/** Every writer of this format names its temporary files so, and every reader skips them. */
+export const TEMPORARY_MARK = 'lanework-';
+export const isTemporary = (name: string): boolean => /^\..*\.lanework-/.test(name);
+
+const IDENTITY = /^[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}$/i;
+
+/** By shape alone: any case, and any version of UUID. */
+export const isIdentity = (name: string): boolean => IDENTITY.test(name);
+export const isItemFolder = ({ kind, name }: FolderEntry): boolean => kind === 'folder' && isIdentity(name);
+
+/** A lowercase version 4 UUID. */
+export const mintId = (host: Host): string =>
+  'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (place) =>
+    Math.floor(place === 'x' ? host.random() * 16 : 8 + host.random() * 4).toString(16),
+  );
+
+export const boardLock = (board: string): Lock => ({
+  path: join(board, `.plainboard.${TEMPORARY_MARK}lock`),
+  protocol: 'folder',
+  guards: 'everything',
+});
+
+/** Where something is put together before it appears under `name`. */
+export const stagingPath = (folder: string, name: string): string =>
+  join(folder, `.${name}.${TEMPORARY_MARK}new`);
+
+/** Empty for a folder that cannot be listed. */
+export function entriesOf(files: Files, folder: string): readonly FolderEntry[] {
+  const entries = orRefusal(() => files.list(folder));
+  return entries instanceof BoardError ? [] : entries;
+}
+
+/** What a named child holds, if it is a real folder. A link is never followed. */
+export function entriesBelow(
+  files: Files,
+  entries: readonly FolderEntry[],
+  name: string,
+): readonly FolderEntry[] {
+  const child = entries.find((entry) => entry.name === name);
+  return child?.kind === 'folder' ? entriesOf(files, child.path) : [];
+}
+
+/** `shot.png`, or else `shot 2.png` and so on. Names that differ only in case clash on some disks. */
+export function freeName(name: string, taken: readonly { readonly name: string }[]): string {
+  const names = new Set(taken.map((other) => other.name.toLowerCase()));
+  const extension = extname(name);
+  const stem = name.slice(0, name.length - extension.length);
+  let free = name;
+  for (let count = 2; names.has(free.toLowerCase()); count++) free = `${stem} ${count}${extension}`;
+  return free;
+}
+
+export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import type { Comment, CommentPlanner } from '../../core/model/cards';
+import type { TaskPlan } from '../../core/model/change';
+import { notFound, usage } from '../../core/model/errors';
+import type { Files } from '../../core/model/files';
+import { attachmentsOf } from './attachments';
+import type { Card } from './cards';
+import { COMMENTS, compareText, entriesBelow, mintId, TRASH } from './layout';
+import { readNodes, titleOf, type Node } from './tree';
+import type { Writer } from './writer';
+
+/** With those that cannot be read, which never keep a board from loading. */
+export const commentNodes = (files: Files, card: Node): Node[] =>
+  readNodes(files, entriesBelow(files, card.entries, COMMENTS));
+
+/** Oldest first, then the undated. */
+export function commentsOf(files: Files, card: Node): Comment[] {
+  return commentNodes(files, card)
+    .filter(({ index }) => !index.refusal)
+    .map((node): Comment => {
+      const { id, index } = node;
+      const { at, by } = index.stamp('created');
+      const modified = index.stamp('modified').at;
+      return {
+        id,
+        file: index.path,
+        at,
+        by,
+        edited: at !== undefined && modified !== undefined && modified !== at,
+        replyTo: index.line('in-reply-to')?.toLowerCase(),
+        text: index.body(),
+        attachments: attachmentsOf(files, node),
+      };
+    })
+    .sort((a, b) => (a.at ?? Infinity) - (b.at ?? Infinity) || compareText(a.id, b.id));
+}
+
+export function findComment(nodes: readonly Node[], card: Node, id: string): Node {
+  const [found, other] = nodes.filter((node) => id !== '' && node.id.startsWith(id.toLowerCase()));
+  if (other) throw usage(`"${id}" starts the ids of several comments.`);
+  if (!found) throw notFound(`There is no comment "${id}" on "${titleOf(card)}".`, { comment: id });
+  return found;
+}
+
+function requireText(text: string): string {
+  if (text.trim() === '') throw usage('The comment cannot be empty.');
+  return text;
+}
+
+export class ThreadPlanner implements CommentPlanner {
+  private readonly files: Files;
+
+  constructor(private readonly writer: Writer) {
+    this.files = writer.host.files;
+  }
+
+  add({ item }: Card, text: string, replyTo?: string): TaskPlan {
+    const { writer } = this;
+    const id = mintId(writer.host);
+    const values = { 'in-reply-to': replyTo && this.find(item, replyTo).id };
+    const folder = join(item.folder, COMMENTS, id);
+    const create = writer.create(folder, item.folder, 'comment', values, requireText(text));
+    return { id, ...writer.claiming(item.entries, COMMENTS, [create]) };
+  }
+
+  edit({ item }: Card, comment: string, text: string): TaskPlan {
+    const { id, index } = this.find(item, comment);
+    return { id, changes: [this.writer.rewrite(index, 'comment', {}, requireText(text))] };
+  }
+
+  remove({ item }: Card, comment: string): TaskPlan {
+    const node = this.find(item, comment);
+    return { id: node.id, ...this.writer.discard(item, COMMENTS, node, 'comment') };
+  }
+
+  restore({ item }: Card, comment: string): TaskPlan {
+    const trashed = entriesBelow(this.files, entriesBelow(this.files, item.entries, COMMENTS), TRASH);
+    const { id, folder, index } = findComment(readNodes(this.files, trashed), item, comment);
+    const to = join(item.folder, COMMENTS, id);
+    return {
+      id,
+      changes: [
+        this.writer.rewrite(index, 'comment', {}),
+        { kind: 'move', file: folder, to, below: item.folder },
+      ],
+    };
+  }
+
+  private find(card: Node, id: string): Node {
+    return findComment(commentNodes(this.files, card), card, id);
+  }
+}

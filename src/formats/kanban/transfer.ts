@@ -1,0 +1,135 @@
+import { basename, dirname, join } from 'node:path';
+import type { Shipment } from '../../core/model/cards';
+import type { Change, Plan } from '../../core/model/change';
+import type { KeyValues } from '../../core/text/yaml/span-editor';
+import { quoted } from '../../core/text/yaml/span-editor-values';
+import { findTask } from '../../operations/lookup';
+import type { KanbanBoard } from './board';
+import type { Card } from './cards';
+import { partsOf, Reminting } from './copies';
+import type { ItemPlanner } from './items';
+import { stagingPath } from './layout';
+import { linkTo, relationsOf, targetOf } from './relations';
+import { titleOf, type Item } from './tree';
+
+type Arrival = Plan & { readonly ids: readonly string[] };
+
+interface Journey {
+  readonly from: KanbanBoard;
+  readonly travellers: readonly Item[];
+  readonly lane: Item | undefined;
+  readonly place: Item | 'append' | 'last';
+}
+
+const undeleted = ({ kind }: Item): KeyValues => (kind === 'card' ? { deleted: undefined } : {});
+
+function copy(items: ItemPlanner, { from, travellers, lane, place }: Journey): Arrival {
+  const { board, writer } = items;
+  const { path } = board.location;
+  const trees = travellers.map((item) => ({ item, parts: partsOf(board.host.files, item, item.kind) }));
+  const link = (id: string): string => linkTo(path, board.tree.root, id);
+  const reminting = new Reminting(
+    from,
+    writer,
+    link,
+    trees.flatMap(({ parts }) => parts),
+  );
+  const { orders, changes } = items.ranks(lane, place, travellers.length);
+  const below = items.folderOf(lane);
+  const copies = trees.map(({ item, parts }, at) => {
+    const id = reminting.idOf(item);
+    const staging = stagingPath(path, id);
+    const own = { order: orders[at], ...undeleted(item) };
+    const build: Change[] = [
+      { kind: 'copy', file: item.folder, to: staging, below: path, staged: true },
+      ...reminting.finish(parts, item.folder, staging, ({ node }) => (node === item ? own : {})),
+    ];
+    return {
+      id,
+      build,
+      reveal: { kind: 'move', file: staging, to: join(below, id), below } satisfies Change,
+    };
+  });
+  return {
+    ids: copies.map(({ id }) => id),
+    changes: [...copies.flatMap(({ build }) => build), ...changes, ...copies.map(({ reveal }) => reveal)],
+  };
+}
+
+/** Links name a board, so those on either board that name a moved card must follow it. */
+function relinks(
+  { board, writer }: ItemPlanner,
+  from: KanbanBoard,
+  newIds: ReadonlyMap<string, string>,
+): Change[] {
+  return [from, board].flatMap((holder) =>
+    holder.tasks
+      .flatMap(({ item }) => relationsOf(board.host.files, item))
+      .flatMap((relation) => {
+        const target = holder.resolve(targetOf(relation)) as Card | undefined;
+        const id = target && newIds.get(target.item.folder);
+        if (id === undefined || relation.index.refusal) return [];
+        return writer.rewrite(relation.index, 'relation', {
+          to: quoted(linkTo(board.location.path, board.tree.root, id)),
+        });
+      }),
+  );
+}
+
+/** Each folder keeps its id, unless this board already has it. */
+function moveIn(items: ItemPlanner, { from, travellers, lane, place }: Journey): Arrival {
+  const { board, writer } = items;
+  const everyone = travellers.flatMap((item) => [item, ...item.cards]);
+  const clashing = everyone.filter(({ id }) => board.tree.byId.has(id));
+  const newIds = new Map(everyone.map(({ folder, id }) => [folder, id]));
+  for (const { folder } of clashing) newIds.set(folder, items.freshId());
+  const idOf = ({ folder, id }: Item): string => newIds.get(folder) ?? id;
+  const nameOf = (item: Item): string => (idOf(item) === item.id ? basename(item.folder) : idOf(item));
+  const { orders, changes } = items.ranks(lane, place, travellers.length);
+  const below = items.folderOf(lane);
+  const steps = travellers.flatMap((item, at): Change[] => [
+    writer.rewrite(item.index, item.kind, { order: orders[at], ...undeleted(item) }),
+    ...item.cards
+      .filter((card) => idOf(card) !== card.id)
+      .map((card): Change => ({
+        kind: 'move',
+        file: card.folder,
+        to: join(dirname(card.folder), idOf(card)),
+        below: item.folder,
+      })),
+    { kind: 'move', file: item.folder, to: join(below, nameOf(item)), below },
+  ]);
+  return {
+    ids: travellers.map(idOf),
+    changes: [...changes, ...relinks(items, from, newIds), ...steps],
+    notes: clashing.map(
+      (item) => `"${titleOf(item)}" has the new id ${idOf(item)}: this board already had its old one.`,
+    ),
+  };
+}
+
+/** Copies or moves cards or lanes onto the board of `items`. */
+export function receive(
+  items: ItemPlanner,
+  shipment: Shipment,
+  keysOnArrival: (item: Item, lane: Item | undefined) => KeyValues,
+): Arrival {
+  const { board } = items;
+  const { status, before, move } = shipment;
+  const from = shipment.from as KanbanBoard;
+  const cards = shipment.tasks as readonly Card[];
+  const [first] = cards;
+  const next =
+    before === undefined ? undefined : first ? (findTask(board, before) as Card).item : board.lane(before);
+  // With no lane named, a card goes to the one with the title of its own.
+  const namesake = board.statuses.find(({ name }) => name === first?.status)?.id;
+  const lane = first && items.laneOrFirst(status ?? next?.parent?.id ?? namesake);
+  const travellers = first
+    ? cards.map(({ item }) => item)
+    : [...new Set(shipment.lanes.map((name) => from.lane(name)))];
+  const journey = { from, travellers, lane, place: next ?? 'append' } as const;
+  if (!move) return copy(items, journey);
+  if (from !== board) return moveIn(items, journey);
+  const plan = items.move(travellers, lane, next ?? 'last', (item) => keysOnArrival(item, lane));
+  return { ...plan, ids: travellers.map(({ id }) => id) };
+}

@@ -1,0 +1,163 @@
+import { join } from 'node:path';
+import type { BoardLocation } from '../../core/model/board';
+import { tooManyTasks } from '../../core/model/common-rules';
+import { UnreadableFile, type Files, type FolderEntry } from '../../core/model/files';
+import { FILE_START } from '../../core/model/finding';
+import type { Host } from '../../core/model/host';
+import { MAX_TASKS } from '../../core/model/limits';
+import { settleDuplicates, type Withheld } from './duplicates';
+import { readIndex, unreadableIndex, type IndexFile, type Refusal } from './index-file';
+import { compareText, entriesBelow, INDEX, isItemFolder, TRASH } from './layout';
+
+/** A folder with an `index.md`. */
+export interface Node {
+  /** The folder's name in lowercase. */
+  readonly id: string;
+  readonly folder: string;
+  readonly entries: readonly FolderEntry[];
+  readonly index: IndexFile;
+}
+
+/** A lane or a card. */
+export interface Item extends Node {
+  readonly kind: 'lane' | 'card';
+  /** The lane whose folder holds it. */
+  readonly parent: Item | undefined;
+  /** In the trash, in a lane that is, or marked `deleted` and so on its way there. */
+  readonly isTrashed: boolean;
+  /** A lane's cards, in order. */
+  cards: readonly Item[];
+}
+
+export interface Tree {
+  readonly entries: readonly FolderEntry[];
+  readonly root: IndexFile | undefined;
+  readonly lanes: readonly Item[];
+  /** Newest first. */
+  readonly trash: readonly Item[];
+  readonly byId: ReadonlyMap<string, Item>;
+  readonly withheld: readonly Withheld[];
+  /** Everything that keeps the board from loading, unless the user skips it. */
+  readonly refusals: readonly Refusal[];
+  /** Folders that are named like items, but have no `index.md`. */
+  readonly hollow: readonly string[];
+}
+
+const NO_CARDS: readonly Item[] = [];
+
+/** Reads a folder that may be an item. One that cannot be listed gets an index that says so. */
+export function readNode(files: Files, { name, path }: FolderEntry): Node | undefined {
+  const id = name.toLowerCase();
+  try {
+    const entries = files.list(path);
+    const index = readIndex(files, entries);
+    return index && { id, folder: path, entries, index };
+  } catch (error) {
+    if (!(error instanceof UnreadableFile)) throw error;
+    return { id, folder: path, entries: [], index: unreadableIndex(error) };
+  }
+}
+
+export const readNodes = (files: Files, entries: readonly FolderEntry[]): Node[] =>
+  entries.flatMap((entry) => (isItemFolder(entry) && readNode(files, entry)) || []);
+
+/** Items with no usable `order` come last. */
+const byRank = (a: Item, b: Item): number =>
+  (a.index.order ?? Infinity) - (b.index.order ?? Infinity) || compareText(a.id, b.id);
+
+function newestFirst(items: readonly Item[]): Item[] {
+  const keyed = items.map((item) => ({
+    item,
+    at: item.index.stamp('modified').at ?? -Infinity,
+    title: item.index.title?.toLowerCase() ?? '',
+  }));
+  keyed.sort((a, b) => b.at - a.at || compareText(a.title, b.title) || compareText(a.item.id, b.item.id));
+  return keyed.map(({ item }) => item);
+}
+
+class Walk {
+  readonly refusals: Refusal[] = [];
+  readonly hollow: string[] = [];
+
+  constructor(private readonly files: Files) {}
+
+  /** `place` is the lane that the entries are in, or the part of the board. */
+  items(entries: readonly FolderEntry[], place: Item | 'board' | 'trash'): Item[] {
+    const parent = typeof place === 'string' ? undefined : place;
+    const items: Item[] = [];
+    for (const entry of entries) {
+      if (!isItemFolder(entry)) continue;
+      const node = readNode(this.files, entry);
+      if (!node) this.hollow.push(entry.path);
+      else if (node.index.refusal) this.refusals.push(node.index.refusal);
+      else {
+        const kind = parent ? 'card' : place === 'board' ? 'lane' : this.kindInTrash(node);
+        const isTrashed = parent ? parent.isTrashed || node.index.isDeleted : place === 'trash';
+        const { id, folder, index } = node;
+        const item: Item = {
+          id,
+          folder,
+          entries: node.entries,
+          index,
+          kind,
+          parent,
+          isTrashed,
+          cards: NO_CARDS,
+        };
+        if (kind === 'lane') item.cards = this.items(node.entries, item).sort(byRank);
+        items.push(item);
+      }
+    }
+    return items;
+  }
+
+  /** The trash is flat, so position cannot tell. */
+  private kindInTrash({ index, entries }: Node): Item['kind'] {
+    const kind = index.value('kind');
+    if (kind === 'lane' || kind === 'card') return kind;
+    return readNodes(this.files, entries).length > 0 ? 'lane' : 'card';
+  }
+}
+
+function rootRefusal(path: string, root: IndexFile | undefined): Refusal | undefined {
+  const file = join(path, INDEX);
+  if (!root) return { kind: 'missing-index', message: 'The board has no index.md', file, span: FILE_START };
+  if (root.refusal || root.value('schema') !== undefined) return root.refusal;
+  const message = 'The index.md of a board must say "schema: 1"';
+  return { kind: 'missing-schema', message, file, span: root.spanOf('schema') };
+}
+
+export function readTree({ path }: BoardLocation, host: Host): Tree {
+  const { files } = host;
+  const top = readNode(files, { name: '', path, kind: 'folder' });
+  const entries = top?.entries ?? files.list(path);
+  const walk = new Walk(files);
+  const lanes = walk.items(entries, 'board').sort(byRank);
+  const trash = walk.items(entriesBelow(files, entries, TRASH), 'trash');
+  const { byId, withheld } = settleDuplicates([...lanes, ...trash], path, host);
+
+  const lost = new Set(withheld.map(({ item }) => item));
+  const kept = (items: readonly Item[]): Item[] => items.filter((item) => !lost.has(item));
+  if (lost.size > 0) for (const lane of [...lanes, ...trash]) lane.cards = kept(lane.cards);
+  const deleted = kept(lanes).flatMap((lane) => {
+    const marked = lane.cards.filter((card) => card.isTrashed);
+    if (marked.length > 0) lane.cards = lane.cards.filter((card) => !card.isTrashed);
+    return marked;
+  });
+
+  const refusals = [rootRefusal(path, top?.index) ?? [], walk.refusals].flat();
+  if (lanes.reduce((sum, { cards }) => sum + cards.length, 0) > MAX_TASKS)
+    refusals.push({ ...tooManyTasks(join(path, INDEX)), kind: 'too-large' });
+  return {
+    entries,
+    root: top?.index,
+    lanes: kept(lanes),
+    trash: newestFirst([...kept(trash), ...deleted]),
+    byId,
+    withheld,
+    refusals,
+    hollow: walk.hollow,
+  };
+}
+
+export const titleOf = ({ index }: Node): string => index.title ?? 'Untitled';

@@ -1,0 +1,73 @@
+import { isRecord } from '../../core/text/yaml/mapping';
+
+// The lenient readings of values. Each gives `undefined` where there is no sensible one.
+
+export function textOfValue(value: unknown): string | undefined {
+  if (typeof value === 'string') return value === '' ? undefined : value;
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : undefined;
+}
+
+export const subkey = (value: unknown, key: string): unknown => (isRecord(value) ? value[key] : undefined);
+
+export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
+
+export function numberOf(value: unknown): number | undefined {
+  const isNumeral =
+    typeof value === 'string' && /^\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*$/i.test(value);
+  const number = isNumeral ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+export function integerOf(value: unknown): number | undefined {
+  const number = numberOf(value);
+  return Number.isInteger(number) ? number : undefined;
+}
+
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|z|[-+]\d\d:?\d\d)?)?$/;
+
+/** ISO 8601. Without a zone it is UTC, as in YAML. */
+export function timeOf(value: unknown): number | undefined {
+  const [, day, time = '00:00', zone = 'Z'] = (typeof value === 'string' && TIME.exec(value)) || [];
+  const epochMs = Date.parse(`${day}T${time}${zone}`);
+  // Parsing rolls 30 February over into March.
+  const isRealDay = (): boolean => new Date(`${day}T00:00Z`).getUTCDate() === Number(day?.slice(8));
+  return Number.isNaN(epochMs) || (Number(day?.slice(8)) > 28 && !isRealDay()) ? undefined : epochMs;
+}
+
+export const nameOf = (by: unknown): string | undefined => textOfValue(subkey(by, 'name') ?? by);
+
+/** `{at, by}`, or the bare time of the older generation. */
+export const stampedAt = (stamp: unknown): unknown => (isRecord(stamp) ? stamp.at : stamp);
+
+export interface Label {
+  readonly text: string;
+  /** The type of its kind, in lowercase. Absent on the older forms. */
+  readonly type?: string;
+  readonly rank?: number;
+  readonly color?: string;
+}
+
+export function labelOf(entry: unknown): Label | undefined {
+  const text = textOfValue(subkey(entry, 'text') ?? entry);
+  const kind = subkey(entry, 'kind');
+  if (text === undefined) return undefined;
+  return {
+    text,
+    type: textOfValue(subkey(kind, 'type') ?? kind)?.toLowerCase(),
+    rank: numberOf(subkey(entry, 'rank')),
+    color: textOfValue(subkey(entry, 'color')),
+  };
+}
+
+/** The entries of `labels`, where a lone one counts as a list. */
+export const labelEntries = (value: unknown): readonly unknown[] =>
+  value === undefined ? [] : Array.isArray(value) ? value : [value];
+
+export const PRIORITY_SCALE = ['Urgent', 'High', 'Medium', 'Low'];
+const USUAL_RANK = PRIORITY_SCALE.indexOf('Medium');
+
+export function rankOf(priority: Label | undefined): number {
+  if (!priority) return USUAL_RANK;
+  const step = PRIORITY_SCALE.findIndex((name) => name.toLowerCase() === priority.text.toLowerCase());
+  return priority.rank ?? (step < 0 ? USUAL_RANK : step);
+}
