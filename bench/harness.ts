@@ -1,0 +1,99 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { SeedTask } from './tasks';
+
+export const CLI = join(__dirname, '../dist/cli.js');
+
+/** What each file in bench/boards exports as `board`. */
+export interface BoardMaker {
+  readonly format: string;
+  /** The board's own file or folder, from the project's root. */
+  readonly path: string;
+  /** Two statuses between which `status` may move the first task back and forth. It starts in the first. */
+  readonly statuses: readonly [string, string];
+  id(index: number): string;
+  /** Contents by path from the project's root. */
+  files(tasks: readonly SeedTask[]): Record<string, string>;
+}
+
+/** What each file in bench/suites gets in its exported `run`. */
+export interface Bench {
+  readonly sizes: readonly number[];
+  readonly boards: readonly BoardMaker[];
+  /** Timed runs of each measure, after one that warms the caches. */
+  readonly runs: number;
+}
+
+export interface Program {
+  readonly cwd: string;
+  /** The program and its arguments for one run. */
+  readonly command: (run: number) => readonly string[];
+  /** Runs first, outside the timing. */
+  readonly before?: (run: number) => void;
+}
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'plainboard-bench-')));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder with these files, removed when the benchmark ends. */
+export function writeProject(files: Record<string, string>): string {
+  const root = mkdtempSync(join(scratch, 'p'));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), text);
+  }
+  return root;
+}
+
+/** Extra certificates add a fixed cost to every start of Node, which would flatter no one equally. */
+export const QUIET_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
+
+export const plainboard = (...args: string[]) => [process.execPath, CLI, ...args];
+
+/** Runs a command that must succeed. */
+export function execute(cwd: string, [program, ...args]: readonly string[]) {
+  const started = performance.now();
+  const result = spawnSync(program, args, { cwd, env: QUIET_ENV, maxBuffer: 2 ** 30 });
+  const ms = performance.now() - started;
+  if (result.status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${result.error ?? ''}${result.stderr}${result.stdout.subarray(0, 2000)}`);
+  return { ms, stdout: result.stdout, stderr: result.stderr };
+}
+
+export function percentile(samples: readonly number[], share: number): number {
+  return samples.toSorted((a, b) => a - b)[Math.min(samples.length - 1, Math.floor(samples.length * share))];
+}
+
+export const median = (samples: readonly number[]) => percentile(samples, 0.5);
+
+/** The median wall time of each program. They take turns, so that a noisy moment hits them all. */
+export function timePrograms(programs: readonly Program[], runs: number): number[] {
+  const samples = programs.map((): number[] => []);
+  for (let run = 0; run <= runs; run++) {
+    programs.forEach(({ cwd, command, before }, index) => {
+      before?.(run);
+      const { ms } = execute(cwd, command(run));
+      if (run > 0) samples[index].push(ms);
+    });
+  }
+  return samples.map(median);
+}
+
+/** Peak resident memory in MiB, as the system's `time` program reports it. */
+export function peakMemory(cwd: string, command: readonly string[]): number {
+  const onMac = process.platform === 'darwin';
+  const report = String(execute(cwd, ['/usr/bin/time', onMac ? '-l' : '-v', ...command]).stderr);
+  const size = Number(/\d+/.exec(report.split('\n').find((line) => /maximum resident/i.test(line)))[0]);
+  return size / (onMac ? 1024 * 1024 : 1024);
+}
+
+export const count = (value: number) => Math.round(value).toLocaleString('en');
+export const ms = (value: number) => (value < 10 ? value.toFixed(1) : count(value));
+/** Marks a figure that misses its goal. */
+export const judged = (text: string, isMet: boolean) => (isMet ? text : `**${text} miss**`);
+
+export function printTable(title: string, header: readonly string[], rows: readonly (readonly string[])[]): void {
+  const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n### ${title}\n\n${lines.join('\n')}`);
+}

@@ -1,0 +1,32 @@
+import { readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    sizes: { type: 'string', default: '100,1000,10000' },
+    formats: { type: 'string' },
+    runs: { type: 'string', default: '5' },
+  },
+});
+
+/** The modules of one folder, or those of them that are named. */
+function load(folder: string, names: string[] | undefined) {
+  const all = readdirSync(join(__dirname, folder)).flatMap((file) => /^(.*)\.ts$/.exec(file)?.[1] ?? []);
+  return (names ?? all).map((name) => createRequire(__filename)(`./${folder}/${name}.ts`));
+}
+
+async function main() {
+  const bench = {
+    sizes: values.sizes.split(',').map(Number),
+    runs: Number(values.runs),
+    boards: load('boards', values.formats?.split(',')).map(({ board }) => board),
+  };
+  console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}; medians of ${bench.runs} runs, in ms.`);
+  for (const suite of load('suites', positionals.length > 0 ? positionals : undefined)) await suite.run?.(bench);
+}
+
+void main();
