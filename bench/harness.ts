@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { SeedTask } from './tasks';
@@ -47,18 +56,27 @@ export function writeProject(files: Record<string, string>): string {
   return root;
 }
 
-/** Extra certificates add a fixed cost to every start of Node, which would flatter no one equally. */
+/** Extra certificates add a fixed cost to every start of Node, which has nothing to do with the program. */
 export const QUIET_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 export const plainboard = (...args: string[]) => [process.execPath, CLI, ...args];
 
-/** Runs a command that must succeed. */
+/** Runs a command that must succeed. Output goes to a file, because the peer cuts it short on a pipe. */
 export function execute(cwd: string, [program, ...args]: readonly string[]) {
+  const output = join(scratch, 'output');
+  const descriptor = openSync(output, 'w');
   const started = performance.now();
-  const result = spawnSync(program, args, { cwd, env: QUIET_ENV, maxBuffer: 2 ** 30 });
+  const { status, error, stderr } = spawnSync(program, args, {
+    cwd,
+    env: QUIET_ENV,
+    stdio: ['ignore', descriptor, 'pipe'],
+  });
   const ms = performance.now() - started;
-  if (result.status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${result.error ?? ''}${result.stderr}${result.stdout.subarray(0, 2000)}`);
-  return { ms, stdout: result.stdout, stderr: result.stderr };
+  closeSync(descriptor);
+  const stdout = readFileSync(output);
+  if (status !== 0)
+    throw new Error(`${program} ${args.join(' ')} failed: ${error ?? stderr}${stdout.subarray(0, 2000)}`);
+  return { ms, stdout, stderr };
 }
 
 export function percentile(samples: readonly number[], share: number): number {
@@ -93,7 +111,11 @@ export const ms = (value: number) => (value < 10 ? value.toFixed(1) : count(valu
 /** Marks a figure that misses its goal. */
 export const judged = (text: string, isMet: boolean) => (isMet ? text : `**${text} miss**`);
 
-export function printTable(title: string, header: readonly string[], rows: readonly (readonly string[])[]): void {
+export function printTable(
+  title: string,
+  header: readonly string[],
+  rows: readonly (readonly string[])[],
+): void {
   const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
   console.log(`\n### ${title}\n\n${lines.join('\n')}`);
 }

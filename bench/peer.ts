@@ -8,11 +8,22 @@ export const PEER_VERSION = '1.52.0';
 
 /** Backlog.md's native program, without the Node launcher that npm puts before it. */
 export function installPeer(): string {
-  const prefix = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'plainboard', `backlog-${PEER_VERSION}`);
+  const prefix = join(
+    process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'),
+    'plainboard',
+    `backlog-${PEER_VERSION}`,
+  );
   const program = join(prefix, 'node_modules', `backlog.md-${process.platform}-${process.arch}`, 'backlog');
   if (!existsSync(program)) {
     mkdirSync(prefix, { recursive: true });
-    execFileSync('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', `backlog.md@${PEER_VERSION}`]);
+    execFileSync('npm', [
+      'install',
+      '--prefix',
+      prefix,
+      '--no-audit',
+      '--no-fund',
+      `backlog.md@${PEER_VERSION}`,
+    ]);
   }
   return program;
 }
@@ -56,5 +67,10 @@ export const peerFiles = (tasks: readonly SeedTask[]) => ({
     'auto_commit: false',
     'task_prefix: "task"\n',
   ].join('\n'),
-  ...Object.fromEntries(tasks.map((task) => [`backlog/tasks/task-${task.index + 1} - ${task.title.replaceAll(' ', '-')}.md`, taskFile(task)])),
+  ...Object.fromEntries(
+    tasks.map((task) => [
+      `backlog/tasks/task-${task.index + 1} - ${task.title.replaceAll(' ', '-')}.md`,
+      taskFile(task),
+    ]),
+  ),
 });

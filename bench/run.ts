@@ -25,8 +25,11 @@ async function main() {
     runs: Number(values.runs),
     boards: load('boards', values.formats?.split(',')).map(({ board }) => board),
   };
-  console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}; medians of ${bench.runs} runs, in ms.`);
-  for (const suite of load('suites', positionals.length > 0 ? positionals : undefined)) await suite.run?.(bench);
+  console.log(
+    `Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}; medians of ${bench.runs} runs, in ms.`,
+  );
+  for (const suite of load('suites', positionals.length > 0 ? positionals : undefined))
+    await suite.run?.(bench);
 }
 
 void main();

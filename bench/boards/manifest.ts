@@ -4,7 +4,8 @@ import type { SeedTask } from '../tasks';
 const ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
 
 /** Scattered like minted ids. The multiplier is odd, so no two indexes share one. */
-const id = (index: number) => `k${[15, 10, 5, 0].map((bits) => ALPHABET[((index * 7919) >> bits) & 31]).join('')}`;
+const id = (index: number) =>
+  `k${[15, 10, 5, 0].map((bits) => ALPHABET[((index * 7919) >> bits) & 31]).join('')}`;
 
 export const block = ({ index, state, title, deps, priority, label, description, criteria }: SeedTask) =>
   [
