@@ -1,0 +1,141 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { FILE_START, type Finding, type Severity } from '../src/core/model/finding';
+import { lazy } from '../src/core/model/lazy';
+import { unfencedLines } from '../src/core/text/fences';
+import { lineAt } from '../src/core/text/lines';
+import { DiskFiles } from '../src/store/disk-files';
+import type { Context } from './context';
+import { linesIn, rangeOf, type Lines } from './workspace/lines';
+import type { Redirect } from './workspace/search';
+
+const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+/** VS Code shows no more than this for one file, and sending more would slow every keystroke. */
+const MOST_IN_A_FILE = 1000;
+
+const MANUAL = join(__dirname, '../docs/findings.md');
+
+const manualLines = lazy(() => {
+  const lines = linesIn(new DiskFiles(), MANUAL);
+  const headings = unfencedLines(lines.text, '## ');
+  return new Map(headings.map(({ text, start }) => [text.slice(3), lines.position(start).line + 1]));
+});
+const manualUri = lazy(() => pathToFileURL(MANUAL).href);
+
+/** VS Code opens a file at a line number, but not at a heading. */
+function manualEntry({ hasViews }: Context, kind: string): string {
+  const line = hasViews ? manualLines().get(kind) : undefined;
+  return `${manualUri()}#${line === undefined ? kind : `L${line}`}`;
+}
+
+type Shown = Finding & { readonly seeAlso?: string };
+
+export function diagnosticOf(context: Context, lines: Lines, finding: Shown): Diagnostic {
+  const { kind, severity, message, span, seeAlso } = finding;
+  const related = (file: string): Diagnostic['relatedInformation'] => [
+    {
+      message: 'The board in use',
+      location: { uri: context.workspace.uriOf(file), range: rangeOf(lines, FILE_START) },
+    },
+  ];
+  return {
+    range: rangeOf(lines, span),
+    severity: SEVERITIES[severity],
+    code: kind,
+    codeDescription: { href: manualEntry(context, kind) },
+    source: 'plainboard',
+    message,
+    relatedInformation: seeAlso === undefined ? undefined : related(seeAlso),
+  };
+}
+
+const redirectFinding = (file: string, { message, to }: Redirect, text: string): Shown => ({
+  severity: 'info',
+  kind: 'board-elsewhere',
+  message,
+  file,
+  span: lineAt(text, 0),
+  seeAlso: to,
+});
+
+const looksTheSame = (a: Finding, b: Finding | undefined): boolean =>
+  a.span.start === b?.span.start &&
+  a.span.end === b.span.end &&
+  a.severity === b.severity &&
+  a.kind === b.kind &&
+  a.message === b.message;
+
+interface Published {
+  readonly uri: string;
+  readonly isOpen: boolean;
+  readonly lines: Lines;
+  readonly findings: readonly Shown[];
+  readonly json: string;
+}
+
+/** Publishes the findings of every board, open or not, sending only the files whose diagnostics changed. */
+export class Diagnostics {
+  private readonly published = new Map<string, Published>();
+
+  constructor(private readonly context: Context) {}
+
+  publish(): void {
+    const byFile = this.collect();
+    for (const [file, { uri }] of this.published) {
+      if (byFile.has(file)) continue;
+      this.published.delete(file);
+      this.send(uri, []);
+    }
+    for (const [file, findings] of byFile) this.publishFile(file, findings);
+  }
+
+  private collect(): Map<string, readonly Shown[]> {
+    const { workspace } = this.context;
+    const byFile = new Map<string, readonly Shown[]>();
+    const add = (file: string, findings: readonly Shown[]): unknown =>
+      byFile.set(file, byFile.get(file)?.concat(findings) ?? findings);
+    for (const snapshot of workspace.snapshots())
+      for (const [file, findings] of snapshot.findingsByFile()) add(file, findings);
+    for (const [file, redirect] of workspace.redirects()) {
+      const finding = redirectFinding(file, redirect, workspace.buffers.lines(file).text);
+      add(file, workspace.settings.adjust([finding]));
+    }
+    return byFile;
+  }
+
+  private publishFile(file: string, findings: readonly Shown[]): void {
+    const { workspace } = this.context;
+    const old = this.published.get(file);
+    const lines = workspace.buffers.lines(file);
+    const isOpen = workspace.buffers.at(file) !== undefined;
+    const isAsBefore =
+      old?.lines === lines &&
+      old.isOpen === isOpen &&
+      old.findings.length === findings.length &&
+      findings.every((finding, index) => looksTheSame(finding, old.findings[index]));
+    // A finding holds on to its board, so the newer ones are kept even when they look the same.
+    if (isAsBefore) return void this.published.set(file, { ...old, findings });
+    const worstFirst = (a: Finding, b: Finding): number => SEVERITIES[a.severity] - SEVERITIES[b.severity];
+    const shown =
+      findings.length > MOST_IN_A_FILE ? findings.toSorted(worstFirst).slice(0, MOST_IN_A_FILE) : findings;
+    const diagnostics = shown.map((finding) => diagnosticOf(this.context, lines, finding));
+    const uri = workspace.uriOf(file);
+    const json = JSON.stringify(diagnostics);
+    this.published.set(file, { uri, isOpen, lines, findings, json });
+    if (old && old.uri !== uri) this.send(old.uri, []);
+    if (old?.uri !== uri || old.json !== json) this.send(uri, diagnostics);
+  }
+
+  private send(uri: string, diagnostics: Diagnostic[]): void {
+    const { connection, workspace } = this.context;
+    const version = workspace.buffers.named(uri)?.document.version;
+    void connection.sendDiagnostics({ uri, version, diagnostics });
+  }
+}

@@ -1,0 +1,85 @@
+import { parse, relative, sep } from 'node:path';
+import type { Range } from 'vscode-languageserver';
+import type { Board } from '../../src/core/model/board';
+import { lazy } from '../../src/core/model/lazy';
+import type { TaskSyntax } from '../../src/core/model/syntax';
+import type { Task } from '../../src/core/model/task';
+import type { Span } from '../../src/core/text/edits';
+import { holds, rangeOf, touches, type Lines } from '../workspace/lines';
+import type { Snapshot } from '../workspace/snapshot';
+import type { Workspace } from '../workspace/workspace';
+import { looseSyntax } from './loose-syntax';
+
+/** A stretch of a file that is about one task. Half-typed text has no task yet. */
+export interface Part {
+  readonly task: Task | undefined;
+  readonly syntax: TaskSyntax;
+}
+
+/** Where a task is defined: at its id, or failing that its title. */
+export function declarationOf(board: Board, task: Task): { file: string; span: Span; whole: Span } {
+  const [syntax] = board.syntax(task);
+  const { file, span } = syntax ?? task;
+  return { file, span: syntax?.id ?? syntax?.title ?? { start: span.start, end: span.start }, whole: span };
+}
+
+/** One file of a board, as language features see it. */
+export class BoardFile {
+  readonly board: Board;
+  readonly lines: Lines;
+  /** The tasks that stand here. While the board does not load, their spans are of an older text. */
+  readonly tasks: readonly Task[];
+  /** For a file that holds no task: it may be about one, as a brief is, or be half typed. */
+  private readonly otherParts = lazy((): Part[] => {
+    const { board, path, snapshot } = this;
+    const names = relative(board.location.root, path).split(sep);
+    const named = names.flatMap((name) => board.resolve(parse(name).name) ?? []);
+    const parts = snapshot.latest.loadError ? [] : named.flatMap((task) => this.partsOf(task));
+    const loose = parts.length > 0 ? undefined : looseSyntax(path, this.lines.text, board.fields);
+    return loose ? [{ task: undefined, syntax: loose }] : parts;
+  });
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly snapshot: Snapshot,
+    readonly path: string,
+  ) {
+    this.board = snapshot.board;
+    this.lines = workspace.buffers.lines(path);
+    this.tasks = snapshot.latest.loadError ? [] : snapshot.tasksIn(path);
+  }
+
+  static at(workspace: Workspace, path: string | undefined): BoardFile | undefined {
+    const snapshot = path === undefined ? undefined : workspace.snapshotOf(path);
+    return snapshot && path !== undefined ? new BoardFile(workspace, snapshot, path) : undefined;
+  }
+
+  static of(workspace: Workspace, { uri }: { readonly uri: string }): BoardFile | undefined {
+    return BoardFile.at(workspace, workspace.pathOf(uri));
+  }
+
+  range(span: Span): Range {
+    return rangeOf(this.lines, span);
+  }
+
+  /** Worked out one at a time, since a file may hold thousands. */
+  *parts(within: Span = { start: 0, end: Infinity }): Generator<Part> {
+    if (this.tasks.length === 0)
+      yield* this.otherParts().filter(({ syntax }) => touches(syntax.span, within));
+    for (const task of this.tasks) if (touches(task.span, within)) yield* this.partsOf(task);
+  }
+
+  /** Where one part ends and the next begins, the next. */
+  partAt(offset: number): Part | undefined {
+    return [...this.parts({ start: offset, end: offset })].findLast(({ syntax }) =>
+      holds(syntax.span, offset),
+    );
+  }
+
+  private partsOf(task: Task): Part[] {
+    return this.board
+      .syntax(task)
+      .filter(({ file }) => file === this.path)
+      .map((syntax) => ({ task, syntax }));
+  }
+}

@@ -1,0 +1,69 @@
+import {
+  MessageType,
+  ShowMessageNotification,
+  type ExecuteCommandParams,
+  type Location,
+} from 'vscode-languageserver';
+import { toBoardError, usage } from '../../src/core/model/errors';
+import type { RunParams } from '../../src/protocol';
+import type { Context } from '../context';
+import { refusal } from '../handlers';
+import { propertyOf } from '../settings';
+import { boardAt, run, savedSession } from '../verbs';
+import { findFix, type FixKey } from './fixes';
+import { SERVER_COMMANDS } from './offers';
+
+export function tell({ connection }: Context, message: string, type: MessageType = MessageType.Info): void {
+  void connection.sendNotification(ShowMessageNotification.type, { type, message });
+}
+
+export function reveal({ connection, client }: Context, { uri, range }: Location): void {
+  if (!client.window?.showDocument?.support) return;
+  connection.window.showDocument({ uri, selection: range, takeFocus: true }).catch(() => {});
+}
+
+export const notesOf = (result: unknown): string[] =>
+  (propertyOf(result, 'notes') as string[] | undefined) ?? [];
+
+/** A verb answers with an Outcome or with the task as it now is. */
+function describe(result: unknown): string {
+  const [message, id, status, holder] = ['message', 'id', 'status', 'claimed_by'].map(
+    (name) => propertyOf(result, name) as string | null | undefined,
+  );
+  const outcome = id && status ? `${id} is ${status}${holder ? `, claimed by ${holder}` : ''}.` : 'Done.';
+  return [message ?? outcome, ...notesOf(result)].join('\n');
+}
+
+/** For a fix that the editor cannot make as an edit. */
+async function commitFix({ workspace }: Context, key: FixKey): Promise<unknown> {
+  const { location } = boardAt(workspace, key.board);
+  const { plan } = await savedSession(workspace, { board: key.board }).write(
+    location,
+    ({ board }) => {
+      if (workspace.buffers.unsaved().includes(key.file)) throw usage(`Save ${key.file} first.`);
+      const fix = findFix(board.findings(), key);
+      return fix.asWriter?.() ?? fix;
+    },
+    { evenIfBroken: true },
+  );
+  return { message: `${key.title}: done.`, notes: plan.notes };
+}
+
+/** How an editor without our extension claims tasks and changes their status. */
+export async function executeCommand(context: Context, params: ExecuteCommandParams): Promise<unknown> {
+  const argument: unknown = params.arguments?.[0];
+  try {
+    if (typeof argument !== 'object' || argument === null)
+      throw usage(`${params.command} needs an argument.`);
+    if (params.command === SERVER_COMMANDS.reveal) return reveal(context, argument as Location);
+    const result = await (params.command === SERVER_COMMANDS.fix
+      ? commitFix(context, argument as FixKey)
+      : run(context.workspace, argument as RunParams));
+    tell(context, describe(result));
+    return result;
+  } catch (error) {
+    throw refusal(toBoardError(error).message);
+  } finally {
+    await context.published();
+  }
+}

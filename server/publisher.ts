@@ -1,0 +1,65 @@
+import { MessageType } from 'vscode-languageserver';
+import type { Context } from './context';
+import { Diagnostics } from './diagnostics';
+import { tell } from './features/commands';
+import { Deltas } from './views/deltas';
+
+/** Views need not follow every keystroke, and a pass over all tasks should not run between each two. */
+const VIEW_DELAY_MS = 80;
+
+/** Tells the client what has changed: diagnostics at once, everything else shortly after. */
+export class Publisher {
+  private readonly diagnostics: Diagnostics;
+  private readonly deltas: Deltas | undefined;
+  private readonly warned = new Set<string>();
+  private soon: NodeJS.Timeout | undefined;
+  private later: NodeJS.Timeout | undefined;
+  private isRunning = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.diagnostics = new Diagnostics(context);
+    this.deltas = context.hasViews ? new Deltas(context, onError) : undefined;
+  }
+
+  start(): void {
+    this.isRunning = true;
+    void this.flush();
+  }
+
+  stop(): void {
+    this.isRunning = false;
+  }
+
+  /** A timer rather than an immediate, so that edits which are already queued are taken in together. */
+  schedule(): void {
+    this.soon ??= setTimeout(() => this.publishDiagnostics(), 0);
+    this.later ??= setTimeout(() => void this.publishViews(), VIEW_DELAY_MS);
+  }
+
+  async flush(): Promise<void> {
+    this.publishDiagnostics();
+    await this.publishViews();
+  }
+
+  private publishDiagnostics(): void {
+    clearTimeout(this.soon);
+    this.soon = undefined;
+    try {
+      if (this.isRunning) this.diagnostics.publish();
+    } catch (error) {
+      this.onError(error);
+    }
+  }
+
+  private async publishViews(): Promise<void> {
+    clearTimeout(this.later);
+    this.later = undefined;
+    if (!this.isRunning) return;
+    for (const message of this.context.workspace.refusals())
+      if (this.warned.size < this.warned.add(message).size) tell(this.context, message, MessageType.Warning);
+    await this.deltas?.publish();
+  }
+}

@@ -1,0 +1,79 @@
+import type { Connection, InitializeParams } from 'vscode-languageserver';
+import type { FormatPlugin } from '../src/operations/plugin';
+import type { InitializationOptions } from '../src/protocol';
+import type { Context } from './context';
+import { CAPABILITIES, serveFeatures } from './features';
+import { handlerFor } from './handlers';
+import { Publisher } from './publisher';
+import { propertyOf, Settings } from './settings';
+import { serveViews } from './views/requests';
+import { Workspace } from './workspace/workspace';
+
+export function serve(connection: Connection, formats: readonly FormatPlugin[]): void {
+  connection.onInitialize((params) => {
+    begin(connection, formats, params);
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'plainboard' } };
+  });
+  connection.listen();
+}
+
+function begin(connection: Connection, formats: readonly FormatPlugin[], params: InitializeParams): void {
+  const options = (params.initializationOptions ?? {}) as InitializationOptions;
+  const onError = (error: unknown): void =>
+    connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  const workspace = new Workspace({
+    formats,
+    trusted: options.trusted !== false,
+    settings: new Settings(options.settings),
+    onChanged: () => publisher.schedule(),
+    onError,
+  });
+  const context: Context = {
+    connection,
+    workspace,
+    client: params.capabilities,
+    hasViews: options.views === true,
+    published: () => publisher.flush(),
+  };
+  const publisher = new Publisher(context, onError);
+  for (const { uri } of params.workspaceFolders ?? [{ uri: params.rootUri ?? '' }]) workspace.addFolder(uri);
+
+  connection.onInitialized(() => publisher.start());
+  connection.onShutdown(() => {
+    publisher.stop();
+    workspace.dispose();
+  });
+  followEditor(context, onError);
+  const handle = handlerFor(workspace, onError);
+  serveFeatures(context, handle);
+  serveViews(context, handle);
+}
+
+function followEditor({ connection, workspace, client }: Context, onError: (error: unknown) => void): void {
+  connection.onDidOpenTextDocument(({ textDocument }) => workspace.open(textDocument));
+  connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) =>
+    workspace.buffers.edit(uri, contentChanges, version),
+  );
+  connection.onDidCloseTextDocument(({ textDocument }) => workspace.close(textDocument.uri));
+
+  // Our own watches notice these too, except on a file system that reports nothing.
+  const refresh = (uris: readonly string[]): void =>
+    void workspace.disk.refresh(uris.flatMap((uri) => workspace.pathOf(uri) ?? []));
+  connection.onDidSaveTextDocument(({ textDocument }) => refresh([textDocument.uri]));
+  connection.onDidChangeWatchedFiles(({ changes }) => refresh(changes.map(({ uri }) => uri)));
+
+  if (client.workspace?.workspaceFolders) {
+    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+      for (const { uri } of removed) workspace.removeFolder(uri);
+      for (const { uri } of added) workspace.addFolder(uri);
+    });
+  }
+
+  const configure = (section: unknown): void => workspace.configure(new Settings(section));
+  connection.onDidChangeConfiguration(({ settings }: { settings: unknown }) => {
+    // Some editors only say that something changed, and expect to be asked.
+    if (settings === null && client.workspace?.configuration)
+      connection.workspace.getConfiguration('plainboard').then(configure, onError);
+    else configure(propertyOf(settings, 'plainboard') ?? settings);
+  });
+}

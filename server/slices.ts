@@ -1,0 +1,24 @@
+import { setImmediate } from 'node:timers/promises';
+
+const SLICE_MS = 3;
+const ITEMS_BETWEEN_CHECKS = 32;
+
+/**
+ * Visits items a few milliseconds at a time, so that a keystroke never waits behind a pass over a whole
+ * board. `onResume` may throw to give the pass up.
+ */
+export async function inSlices<T>(
+  items: Iterable<T>,
+  visit: (item: T) => void,
+  onResume?: () => void,
+): Promise<void> {
+  let deadline = performance.now() + SLICE_MS;
+  let count = 0;
+  for (const item of items) {
+    visit(item);
+    if (++count % ITEMS_BETWEEN_CHECKS !== 0 || performance.now() < deadline) continue;
+    await setImmediate();
+    onResume?.();
+    deadline = performance.now() + SLICE_MS;
+  }
+}

@@ -1,0 +1,149 @@
+import { orRefusal, toBoardError } from '../../src/core/model/errors';
+import type { Status } from '../../src/core/model/board';
+import type { Task } from '../../src/core/model/task';
+import { actionApplies, actionVerbs, actionView, taskView } from '../../src/operations/views';
+import { refuseIfHeldByAnother } from '../../src/operations/write-task';
+import type { Requests as Agreed } from '../../src/protocol';
+import type { Context } from '../context';
+import { BoardFile, declarationOf } from '../features/board-file';
+import type { Handle } from '../handlers';
+import { actorOn, boardAt, run } from '../verbs';
+import type { Snapshot } from '../workspace/snapshot';
+
+interface Requests extends Agreed {
+  'plainboard/applicable': [{ readonly board: string; readonly keys: readonly string[] }, readonly (readonly string[])[]];
+  'plainboard/boardOf': [{ readonly file: string }, string | null];
+  'plainboard/skip': [{ readonly board: string; readonly files: readonly string[] }, null];
+}
+
+type Result<Method extends keyof Requests> = Requests[Method][1];
+type Handlers = {
+  [Method in keyof Requests]: readonly [
+    onFailure: Result<Method>,
+    handler: (params: Requests[Method][0]) => Result<Method> | Promise<Result<Method>>,
+  ];
+};
+
+/** The requests that our own extension makes. A board or task that has just gone gets an empty answer. */
+export function serveViews(context: Context, handle: Handle): void {
+  const { workspace, connection } = context;
+  const snapshotAt = (board: string): Snapshot | undefined => workspace.boards().get(board)?.reading.get();
+
+  const whyNot = (snapshot: Snapshot, task: Task, { name, state }: Status): string | null => {
+    const { board, latest } = snapshot;
+    const actor = actorOn(workspace, snapshot);
+    const refusal = orRefusal(() => {
+      refuseIfHeldByAnother(task, actor);
+      // Views take a task when it is moved into work.
+      if (state === 'active' && task.state !== 'active') board.planner(actor).claim(task, {});
+      return board.transitionError(task, name);
+    });
+    return (latest.loadError ?? latest.writeError ?? refusal)?.message ?? null;
+  };
+
+  const handlers: Handlers = {
+    'plainboard/run': [
+      { error: { code: 'INTERNAL', message: 'The language server failed. Its log says why.' } },
+      async (params) => {
+        try {
+          return { result: (await run(workspace, params)) ?? null };
+        } catch (error) {
+          const { code, message, details } = toBoardError(error);
+          return { error: { code, message, details } };
+        } finally {
+          await context.published();
+        }
+      },
+    ],
+
+    'plainboard/formats': [
+      [],
+      () => workspace.formats.map(({ name, title, summary }) => ({ name, title, summary })),
+    ],
+
+    'plainboard/locate': [
+      null,
+      ({ board, key }) => {
+        const snapshot = snapshotAt(board);
+        const task = snapshot?.task(key);
+        if (!snapshot || !task) return null;
+        const { file, span } = declarationOf(snapshot.board, task);
+        return { file: workspace.editorPath(file), ...workspace.buffers.lines(file).position(span.start) };
+      },
+    ],
+
+    'plainboard/taskAt': [
+      null,
+      ({ file, ...position }) => {
+        const open = BoardFile.at(workspace, workspace.boardPath(file));
+        const task = open?.partAt(open.lines.offset(position))?.task;
+        return open && task ? { board: open.board.location.path, key: open.snapshot.keyOf(task) } : null;
+      },
+    ],
+
+    'plainboard/shelved': [
+      [],
+      ({ board: path }) => {
+        const board = snapshotAt(path)?.board;
+        return board?.shelved().map((task) => taskView(board, task)) ?? [];
+      },
+    ],
+
+    'plainboard/moves': [
+      {},
+      ({ board, key }) => {
+        const snapshot = snapshotAt(board);
+        const task = snapshot?.task(key);
+        if (!snapshot || !task) return {};
+        return Object.fromEntries(
+          snapshot.board.statuses.map((status) => [status.name, whyNot(snapshot, task, status)]),
+        );
+      },
+    ],
+
+    'plainboard/actions': [
+      [],
+      async ({ board: path, key }) => {
+        const snapshot = snapshotAt(path);
+        const task = key === undefined ? undefined : snapshot?.task(key);
+        if (!snapshot || (key !== undefined && !task)) return [];
+        const { board } = snapshot;
+        return (await actionVerbs(snapshot.format))
+          .filter((verb) => actionApplies(verb, board, task))
+          .map((verb) => ({ ...actionView(verb), prompts: verb.action.prompts?.(board, task) ?? [] }));
+      },
+    ],
+
+    'plainboard/applicable': [
+      [],
+      async ({ board, keys }) => {
+        const snapshot = snapshotAt(board);
+        const verbs = snapshot ? await actionVerbs(snapshot.format) : [];
+        return keys.map((key) => {
+          const task = snapshot?.task(key);
+          const applying = verbs.filter(
+            (verb) => snapshot && task && actionApplies(verb, snapshot.board, task),
+          );
+          return applying.map(({ name }) => name);
+        });
+      },
+    ],
+
+    'plainboard/boardOf': [
+      null,
+      ({ file }) => workspace.snapshotOf(workspace.boardPath(file))?.board.location.path ?? null,
+    ],
+
+    'plainboard/skip': [
+      null,
+      async ({ board, files }) => {
+        workspace.skip(boardAt(workspace, board), files);
+        await context.published();
+        return null;
+      },
+    ],
+  };
+
+  for (const [method, [onFailure, handler]] of Object.entries(handlers))
+    connection.onRequest(method, handle<never, unknown>(onFailure, handler));
+}

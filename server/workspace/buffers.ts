@@ -1,0 +1,145 @@
+import { dirname } from 'node:path';
+import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { OverlayFiles } from '../../src/core/files/overlay';
+import { ancestors } from '../../src/core/files/paths';
+import { BoardError, orRefusal } from '../../src/core/model/errors';
+import type { TextFile } from '../../src/core/model/files';
+import type { DiskFiles } from '../../src/store/disk-files';
+import { linesIn, type Lines } from './lines';
+
+export interface OpenFile {
+  readonly path: string;
+  readonly document: TextDocument;
+  lines: Lines;
+  /** Its text stands in for the file's. One that matched the disk gives way when the disk changes. */
+  isLaidOver: boolean;
+}
+
+/** Most editors hide a byte-order mark, as the model does, but some send it. */
+function linesOfDocument(document: TextDocument): Lines {
+  const text = document.getText();
+  const mark = text.startsWith('\ufeff') ? 1 : 0;
+  return {
+    text: text.slice(mark),
+    position: (offset) => document.positionAt(offset + mark),
+    offset: (position) => Math.max(0, document.offsetAt(position) - mark),
+  };
+}
+
+/** Editors even out line endings, and may add a last one, without anybody having typed. */
+const asTyped = (text: string): string => text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
+
+/** The files that are open in the editor, laid over the disk where they differ from it. */
+export class Buffers {
+  readonly files: OverlayFiles;
+  private readonly byUri = new Map<string, OpenFile>();
+  private readonly byPath = new Map<string, OpenFile>();
+
+  constructor(
+    private readonly disk: DiskFiles,
+    private readonly onChanged: (paths: readonly string[]) => void,
+  ) {
+    this.files = new OverlayFiles(disk, Date.now);
+  }
+
+  at(path: string): OpenFile | undefined {
+    return this.byPath.get(path);
+  }
+
+  named(uri: string): OpenFile | undefined {
+    return this.byUri.get(uri);
+  }
+
+  open(path: string, { uri, languageId, version, text }: TextDocumentItem): void {
+    this.close(uri);
+    const document = TextDocument.create(uri, languageId, version, text);
+    const buffer = { path, document, lines: linesOfDocument(document), isLaidOver: false };
+    this.byUri.set(uri, buffer);
+    this.show(buffer);
+  }
+
+  edit(uri: string, changes: TextDocumentContentChangeEvent[], version: number): void {
+    const buffer = this.byUri.get(uri);
+    if (!buffer) return;
+    buffer.lines = linesOfDocument(TextDocument.update(buffer.document, changes, version));
+    this.show(buffer);
+  }
+
+  close(uri: string): void {
+    const buffer = this.byUri.get(uri);
+    this.byUri.delete(uri);
+    if (!buffer || this.byPath.get(buffer.path) !== buffer) return;
+    this.byPath.delete(buffer.path);
+    this.lift(buffer);
+    // One file may be open twice, through a link.
+    const twin = [...this.byUri.values()].find(({ path }) => path === buffer.path);
+    if (twin?.isLaidOver) this.show(twin);
+    else if (twin) this.byPath.set(twin.path, twin);
+  }
+
+  /** Lets the disk show again wherever a save has made it equal to the buffer. */
+  diskChanged(paths: readonly string[]): void {
+    for (const path of paths) {
+      const buffer = this.byPath.get(path);
+      if (buffer?.isLaidOver && this.saved(path)?.text === buffer.lines.text) this.lift(buffer);
+    }
+  }
+
+  /** The file as boards are read from it. */
+  lines(path: string): Lines {
+    const buffer = this.byPath.get(path);
+    return buffer && !this.isBehind(path) ? buffer.lines : linesIn(this.files, path);
+  }
+
+  /** The file changed on disk, and the editor has yet to load it again. No edit may be aimed at it. */
+  isBehind(path: string): boolean {
+    const buffer = this.byPath.get(path);
+    return buffer !== undefined && !buffer.isLaidOver && this.saved(path)?.text !== buffer.lines.text;
+  }
+
+  unsaved(): string[] {
+    return [...this.byPath.values()]
+      .filter(
+        ({ path, lines, isLaidOver }) =>
+          isLaidOver && asTyped(lines.text) !== asTyped(this.saved(path)?.text ?? ''),
+      )
+      .map(({ path }) => path);
+  }
+
+  private saved(path: string): TextFile | undefined {
+    const file = orRefusal(() => this.disk.read(path));
+    return file instanceof BoardError ? undefined : file;
+  }
+
+  private show(buffer: OpenFile): void {
+    const { path, lines } = buffer;
+    const twin = this.byPath.get(path);
+    this.byPath.set(path, buffer);
+    // The editor may have seen a change on disk before we did.
+    if (!buffer.isLaidOver) this.disk.refresh([path]);
+    const saved = orRefusal(() => this.disk.read(path));
+    // The editor can decode more than the formats allow, and what it shows must not hide that finding.
+    const isUnreadable = saved instanceof BoardError;
+    if (isUnreadable || saved?.text === lines.text) {
+      if (twin) this.lift(twin);
+      return this.lift(buffer);
+    }
+    const isNew = !buffer.isLaidOver;
+    buffer.isLaidOver = true;
+    this.files.setText(path, lines.text, saved?.bom);
+    this.onChanged(isNew ? this.affectedBy(path) : [path]);
+  }
+
+  private lift(buffer: OpenFile): void {
+    if (!buffer.isLaidOver) return;
+    buffer.isLaidOver = false;
+    this.files.revert(buffer.path);
+    this.onChanged(this.affectedBy(buffer.path));
+  }
+
+  /** A buffer with no file behind it also shows in the listings above it. */
+  private affectedBy(path: string): string[] {
+    return this.saved(path) ? [path] : [path, ...ancestors(dirname(path))];
+  }
+}

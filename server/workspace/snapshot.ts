@@ -1,0 +1,68 @@
+import type { Board } from '../../src/core/model/board';
+import type { Finding } from '../../src/core/model/finding';
+import type { Host } from '../../src/core/model/host';
+import { lazy } from '../../src/core/model/lazy';
+import type { Task } from '../../src/core/model/task';
+import { MINUTE_MS } from '../../src/core/text/time';
+import type { FormatPlugin } from '../../src/operations/plugin';
+import { twinKeys } from '../../src/operations/views';
+import type { Settings } from '../settings';
+
+/** Claims go stale and chores fall due by the day, so the time of day need not be followed closely. */
+const LONGEST_LIFE_MS = 30 * MINUTE_MS;
+
+function byFile<T extends { file: string }>(items: readonly T[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(item.file);
+    if (group) group.push(item);
+    else groups.set(item.file, [item]);
+  }
+  return groups;
+}
+
+/** One reading of a board, unsaved edits included, with the indexes that the editor needs of it. */
+export class Snapshot {
+  /** The last reading that loaded. Views and features keep to it while a half-typed file breaks the board. */
+  readonly board: Board;
+  /** When the clock alone will have made this reading wrong. */
+  readonly expires: number;
+  readonly findings: () => readonly Finding[];
+  readonly findingsByFile = lazy(() => byFile(this.findings()));
+  private readonly liveByFile = lazy(() => byFile(this.board.tasks));
+  private readonly shelvedByFile = lazy(() => byFile(this.board.shelved()));
+  private readonly twinKeys = lazy(() => twinKeys(this.board));
+
+  constructor(
+    readonly format: FormatPlugin,
+    readonly latest: Board,
+    previous: Board | undefined,
+    readonly host: Host,
+    settings: Settings,
+  ) {
+    this.board = latest.loadError && previous ? previous : latest;
+    this.findings = lazy(() => settings.adjust(latest.findings()));
+    const now = host.now();
+    let expires = now + LONGEST_LIFE_MS;
+    for (const { claim } of latest.tasks)
+      if (claim?.until !== undefined) expires = Math.min(expires, Math.max(claim.until, now) + 1);
+    this.expires = expires;
+  }
+
+  /** The tasks that stand in a file. The archive is read only for a file that holds no live one. */
+  tasksIn(file: string): readonly Task[] {
+    return this.liveByFile().get(file) ?? this.shelvedByFile().get(file) ?? [];
+  }
+
+  keyOf(task: Task): string {
+    return this.twinKeys().get(task) ?? task.id;
+  }
+
+  task(key: string): Task | undefined {
+    return (
+      this.board.find(key) ??
+      [...this.twinKeys()].find(([, twinKey]) => twinKey === key)?.[0] ??
+      this.board.shelved().find(({ id }) => id === key)
+    );
+  }
+}

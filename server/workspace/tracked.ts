@@ -1,0 +1,35 @@
+import type { Files } from '../../src/core/model/files';
+
+/** A value worked out from files, and kept until one of the paths that it looked at changes. */
+export class Tracked<T> {
+  /** Never emptied: a value may go on reading after it is made, as a board does for its archive. */
+  private readonly used = new Set<string>();
+  private readonly files: Files;
+  private made: { readonly value: T } | undefined;
+
+  constructor(
+    base: Files,
+    private readonly make: (files: Files) => T,
+  ) {
+    const use = (path: string): string => (this.used.add(path), path);
+    this.files = {
+      read: (path) => base.read(use(path)),
+      parsed: (path, parser) => base.parsed(use(path), parser),
+      list: (folder) => base.list(use(folder)),
+      stat: (path) => base.stat(use(path)),
+      realPath: (path) => base.realPath(path),
+    };
+  }
+
+  get(): T {
+    return (this.made ??= { value: this.make(this.files) }).value;
+  }
+
+  uses(paths: readonly string[]): boolean {
+    return paths.some((path) => this.used.has(path));
+  }
+
+  forget(): void {
+    this.made = undefined;
+  }
+}

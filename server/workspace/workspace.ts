@@ -1,0 +1,248 @@
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { TextDocumentItem } from 'vscode-languageserver';
+import type { BoardLocation } from '../../src/core/model/board';
+import type { Files } from '../../src/core/model/files';
+import type { Host } from '../../src/core/model/host';
+import type { FormatPlugin } from '../../src/operations/plugin';
+import { nodeHost } from '../../src/store/node-host';
+import { WatchedFiles } from '../../src/store/watched-files';
+import type { Settings } from '../settings';
+import { Buffers } from './buffers';
+import { searchAroundFile, searchFolder, type FoundBoard, type Redirect, type Search } from './search';
+import { Snapshot } from './snapshot';
+import { aliasOf, inRealFolder, pathInUri, respell, spellingsOf, type Alias } from './spellings';
+import { Tracked } from './tracked';
+
+/** Timers stand still while a laptop sleeps, so the clock is consulted at least this often. */
+const LONGEST_TIMER_MS = 60_000;
+
+export interface OpenBoard extends FoundBoard {
+  location: BoardLocation;
+  readonly reading: Tracked<Snapshot>;
+  /** The last reading made, which may be out of date. */
+  last?: Snapshot;
+}
+
+export interface WorkspaceOptions {
+  readonly formats: readonly FormatPlugin[];
+  readonly trusted: boolean;
+  readonly settings: Settings;
+  /** Something may have changed. Nothing is read again until it is asked for. */
+  onChanged(): void;
+  onError(error: unknown): void;
+}
+
+/** The editor's index: the boards in reach, as the disk and the unsaved buffers have them. */
+export class Workspace {
+  readonly disk = new WatchedFiles((paths) => this.diskChanged(paths));
+  readonly buffers = new Buffers(this.disk, (paths) => this.textChanged(paths));
+  readonly formats: readonly FormatPlugin[];
+  readonly trusted: boolean;
+  settings: Settings;
+  private readonly folders = new Map<string, Alias & { readonly search: Tracked<Search> }>();
+  private readonly openFiles = new Map<string, { readonly path: string; readonly search: Tracked<Search> }>();
+  private known = new Map<string, OpenBoard>();
+  private mustSearch = false;
+  private clock: NodeJS.Timeout | undefined;
+
+  constructor(private readonly options: WorkspaceOptions) {
+    ({ formats: this.formats, trusted: this.trusted, settings: this.settings } = options);
+  }
+
+  addFolder(uri: string): void {
+    const path = pathInUri(uri);
+    if (path === undefined) return;
+    const alias = aliasOf(path);
+    const search = new Tracked(this.disk, (files) =>
+      searchFolder(this.formats, this.host(files, alias.real)),
+    );
+    this.folders.set(uri, { ...alias, search });
+    this.searchAgain();
+  }
+
+  removeFolder(uri: string): void {
+    this.folders.delete(uri);
+    this.searchAgain();
+  }
+
+  open(item: TextDocumentItem): void {
+    const path = this.pathOf(item.uri);
+    if (path === undefined) return;
+    this.buffers.open(path, item);
+    const search = new Tracked(this.disk, (files) =>
+      searchAroundFile(this.formats, path, this.host(files, dirname(path))),
+    );
+    this.openFiles.set(item.uri, { path, search });
+    this.searchAgain();
+  }
+
+  close(uri: string): void {
+    this.buffers.close(uri);
+    this.openFiles.delete(uri);
+    this.searchAgain();
+  }
+
+  configure(settings: Settings): void {
+    this.settings = settings;
+    for (const search of this.searches()) search.forget();
+    for (const { reading } of this.known.values()) reading.forget();
+    this.searchAgain();
+  }
+
+  skip(board: OpenBoard, files: readonly string[]): void {
+    board.location = { ...board.location, skipped: files };
+    this.readAgain((other) => other === board);
+  }
+
+  dispose(): void {
+    clearTimeout(this.clock);
+    this.disk.close();
+  }
+
+  /** By `location.path`. The same map until the set of boards may have changed. */
+  boards(): ReadonlyMap<string, OpenBoard> {
+    if (!this.mustSearch) return this.known;
+    this.mustSearch = false;
+    const boards = new Map<string, OpenBoard>();
+    const realPaths = new Set<string>();
+    for (const found of this.searches().flatMap((search) => this.attempt(search)?.boards ?? [])) {
+      const { path, format } = found.location;
+      if (realPaths.size === realPaths.add(this.disk.realPath(path)).size) continue;
+      const old = this.known.get(path);
+      boards.set(path, old?.cwd === found.cwd && old.location.format === format ? old : this.track(found));
+    }
+    return (this.known = boards);
+  }
+
+  /** The present reading of every board. */
+  snapshots(): Snapshot[] {
+    return [...this.boards().values()].flatMap(({ reading }) => this.attempt(reading) ?? []);
+  }
+
+  /** The present reading of the board that a file is part of. */
+  snapshotOf(file: string): Snapshot | undefined {
+    const owner = [...this.boards().values()].find(({ last, reading }) =>
+      (last ?? this.attempt(reading))?.board.owns(file),
+    );
+    return owner && this.attempt(owner.reading);
+  }
+
+  /** The open files that look like a board, but are not the one in use. */
+  redirects(): Map<string, Redirect> {
+    const redirects = new Map<string, Redirect>();
+    for (const { path, search } of this.openFiles.values()) {
+      const redirect = this.attempt(search)?.redirect;
+      if (redirect) redirects.set(path, redirect);
+    }
+    return redirects;
+  }
+
+  /** Why a folder's boards may be missing. */
+  refusals(): string[] {
+    const refusals = [...this.folders.values()].flatMap(({ search }) => this.attempt(search)?.refusals ?? []);
+    return refusals.map(({ message }) => message);
+  }
+
+  firstFolder(): string | undefined {
+    return [...this.folders.values()][0]?.real;
+  }
+
+  host(files: Files, cwd: string): Host {
+    const host = nodeHost(files, cwd, (name) => this.settings.get(name));
+    return this.trusted ? host : { ...host, git: () => undefined };
+  }
+
+  /** The path that boards know a document by. */
+  pathOf(uri: string): string | undefined {
+    const spelled = pathInUri(uri);
+    return this.buffers.named(uri)?.path ?? (spelled === undefined ? undefined : this.boardPath(spelled));
+  }
+
+  /** From the editor's spelling of a path to the boards'. They differ when a link leads to either. */
+  boardPath(spelled: string): string {
+    const usual = respell(spelled, [...this.folders.values()], 'real') ?? inRealFolder(spelled);
+    const spellings = [usual, ...spellingsOf(spelled, [...this.boards().keys()].map(aliasOf))];
+    return spellings.find((path) => this.snapshotOf(path)) ?? usual;
+  }
+
+  editorPath(path: string): string {
+    const uri = this.buffers.at(path)?.document.uri;
+    return (uri && pathInUri(uri)) ?? respell(path, [...this.folders.values()], 'spelled') ?? path;
+  }
+
+  uriOf(path: string): string {
+    return this.buffers.at(path)?.document.uri ?? pathToFileURL(this.editorPath(path)).href;
+  }
+
+  private track(found: FoundBoard): OpenBoard {
+    const format = this.formats.find(({ name }) => name === found.location.format) as FormatPlugin;
+    const open: OpenBoard = {
+      ...found,
+      reading: new Tracked(this.buffers.files, (files) => {
+        const host = this.host(files, open.cwd);
+        open.last = new Snapshot(
+          format,
+          format.read(open.location, host),
+          open.last?.board,
+          host,
+          this.settings,
+        );
+        this.followClock();
+        return open.last;
+      }),
+    };
+    return open;
+  }
+
+  /** A fault in reading one board must not take the others with it. */
+  private attempt<T>(tracked: Tracked<T>): T | undefined {
+    try {
+      return tracked.get();
+    } catch (error) {
+      this.options.onError(error);
+      return undefined;
+    }
+  }
+
+  private searches(): Tracked<Search>[] {
+    return [...this.folders.values(), ...this.openFiles.values()].map(({ search }) => search);
+  }
+
+  private searchAgain(): void {
+    this.mustSearch = true;
+    this.options.onChanged();
+  }
+
+  /** Boards are recognised by what is saved, so that a keystroke starts no search and ends no board. */
+  private diskChanged(paths: readonly string[]): void {
+    this.buffers.diskChanged(paths);
+    const affected = this.searches().filter((search) => search.uses(paths));
+    for (const search of affected) search.forget();
+    if (affected.length > 0) this.searchAgain();
+    this.textChanged(paths);
+  }
+
+  private textChanged(paths: readonly string[]): void {
+    this.readAgain(({ reading }) => reading.uses(paths));
+  }
+
+  private readAgain(isAffected: (board: OpenBoard) => boolean): void {
+    const affected = [...this.known.values()].filter(isAffected);
+    for (const { reading } of affected) reading.forget();
+    if (affected.length > 0) this.options.onChanged();
+  }
+
+  /** Leases run out with no change to any file. */
+  private followClock(): void {
+    clearTimeout(this.clock);
+    const now = Date.now();
+    const waits = [...this.known.values()].map(({ last }) => (last?.expires ?? Infinity) - now);
+    const tick = (): void => {
+      this.readAgain(({ last }) => last !== undefined && last.expires <= Date.now());
+      this.followClock();
+    };
+    this.clock = setTimeout(tick, Math.min(LONGEST_TIMER_MS, ...waits.map((wait) => Math.max(wait, 50))));
+    this.clock.unref();
+  }
+}

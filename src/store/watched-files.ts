@@ -1,0 +1,60 @@
+import type { FileStat } from '../core/model/files';
+import { DiskFiles } from './disk-files';
+import { PathWatcher, type WatchFolder } from './watch-paths';
+
+/** A folder's own time changes with every lock and temporary file in it, and its listing tells the rest. */
+const versionOf = (stat: FileStat | undefined): string =>
+  stat?.kind === 'file' ? `${stat.size} ${stat.modifiedNs}` : (stat?.kind ?? 'absent');
+
+const SEEN_TO_DIFFER = '';
+
+/** The disk for a long-lived process: whatever has been read, listed or stat-ed is kept current. */
+export class WatchedFiles extends DiskFiles {
+  private readonly watcher: PathWatcher;
+  private readonly statVersions = new Map<string, string>();
+
+  /** `onChanged` hears of every change, whether a watch or a write through this cache found it. */
+  constructor(
+    private readonly onChanged: (paths: readonly string[]) => void = () => {},
+    watchFolder?: WatchFolder,
+  ) {
+    super((path, use) => this.watcher.add(path, use === 'list'));
+    this.watcher = new PathWatcher((paths) => this.refresh(paths), watchFolder);
+  }
+
+  override stat(path: string): FileStat | undefined {
+    const stat = super.stat(path);
+    const version = versionOf(stat);
+    const isAsKnown = (this.statVersions.get(path) ?? version) === version;
+    this.statVersions.set(path, isAsKnown ? version : SEEN_TO_DIFFER);
+    return stat;
+  }
+
+  override refresh(paths: Iterable<string>): string[] {
+    const asked = [...paths];
+    const changed = new Set(super.refresh(asked));
+    for (const path of asked) {
+      const known = this.statVersions.get(path);
+      if (known === undefined) continue;
+      const version = versionOf(super.stat(path));
+      this.statVersions.set(path, version);
+      if (version !== known) changed.add(path);
+    }
+    if (changed.size > 0) this.onChanged([...changed]);
+    return [...changed];
+  }
+
+  /** Takes in the changes that have been noticed but are still settling. Cheap enough for every request. */
+  settle(): void {
+    this.watcher.flush();
+  }
+
+  /** Like `settle`, and also looks at any folder that could not be watched. For use before a verb runs. */
+  catchUp(): void {
+    this.watcher.poll();
+  }
+
+  close(): void {
+    this.watcher.close();
+  }
+}
