@@ -186,6 +186,10 @@ export const restore = defineVerb({
   run: ({ id, ...placement }, session) =>
     writeTask(session, session.location(id), ({ board, planner }) => {
       if (!planner.restore) throw unsupported(board, 'restore a task');
-      return planner.restore(findShelved(board, id), placement);
+      const plan = planner.restore(findShelved(board, id), placement);
+      const after = session.inspect(board.location, hostAfter(session.host, plan.changes));
+      const refs = after.find(plan.id)?.dependencies.map(({ ref }) => ref) ?? [];
+      refuseCycles(after, plan.id, refs);
+      return plan;
     }),
 });
