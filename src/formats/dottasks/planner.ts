@@ -4,7 +4,7 @@ import type { Actor, FieldValues, NewTask, Planner, StatusDetails } from '../../
 import { joinPlans, type Change, type Lock, type TaskPlan } from '../../core/model/change';
 import { conflict, notFound, usage } from '../../core/model/errors';
 import { applyEdits, replace } from '../../core/text/edits';
-import { lineEndingOf, trimBlankLines, withLineEnding } from '../../core/text/lines';
+import { lineEnd, lineEndingOf, trimBlankLines, withLineEnding } from '../../core/text/lines';
 import { appendToSection, listItem } from '../../core/text/markdown';
 import { localDate, utcSeconds } from '../../core/text/time';
 import { requireOneLine, slugOf } from '../../core/text/words';
@@ -103,7 +103,9 @@ export class DotPlanner implements Planner {
     if (newTitle !== undefined) {
       const heading = findTitle(text, 0);
       text = heading
-        ? applyEdits(text, [replace(heading, headingText(newTitle))])
+        ? applyEdits(text, [
+            replace({ start: heading.start, end: lineEnd(text, heading.end) }, headingText(newTitle)),
+          ])
         : `# ${headingText(newTitle)}${eol}${eol}${trimBlankLines(text)}`;
     }
     if (phase === undefined) return this.update(task, {}, { body: text });
