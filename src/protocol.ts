@@ -1,4 +1,5 @@
-import type { BoardLocation, Capabilities, Status } from './core/model/board';
+import type { BoardLocation, Capabilities, Planner, Status } from './core/model/board';
+import type { Defect, Look, ShelvedLane } from './core/model/cards';
 import type { ErrorCode } from './core/model/errors';
 import type { Section } from './core/model/extras';
 import type { FieldSpec } from './core/model/syntax';
@@ -44,9 +45,23 @@ export interface TaskView extends Omit<Task, 'dependencies' | 'span' | 'line'>, 
   readonly problems?: ProblemCount;
 }
 
-export interface ActionView extends Pick<Action, 'title' | 'target' | 'erases'> {
+export interface ActionView extends Omit<Action, 'applies' | 'prompts'> {
   readonly verb: string;
 }
+
+export const OPTIONAL_WRITES = [
+  'note',
+  'rename',
+  'reorder',
+  'remove',
+  'restore',
+  'lanes',
+  'comments',
+  'attach',
+  'receive',
+  'purge',
+  'setBoard',
+] as const satisfies readonly (keyof Planner)[];
 
 export interface BoardView {
   readonly location: BoardLocation;
@@ -55,7 +70,7 @@ export interface BoardView {
   readonly statuses: readonly Status[];
   readonly capabilities: Capabilities;
   /** Which of the planner's optional writes the format has. */
-  readonly can: Readonly<Record<'note' | 'rename' | 'reorder' | 'restore', boolean>>;
+  readonly can: Readonly<Record<(typeof OPTIONAL_WRITES)[number], boolean>>;
   readonly fields: readonly FieldSpec[];
   readonly scope?: string;
   /** This user, as the board would name them in a claim. */
@@ -63,13 +78,19 @@ export interface BoardView {
   /** While it is set, the tasks are the last that did load. */
   readonly loadError?: string;
   readonly writeError?: string;
+  readonly defects?: readonly Defect[];
+  readonly shelvedLanes?: readonly ShelvedLane[];
+  readonly look?: Look;
   readonly problems: ProblemCount;
   readonly sections: readonly Section[];
   /** The verbs peculiar to this board's format. */
   readonly actions: readonly ActionView[];
 }
 
-/** A large delta comes in several parts, so that no message blocks the receiver for long. */
+/**
+ * Sent whenever a file of the board changes, even if no task's view does. A large delta comes in several
+ * parts, so that no message blocks the receiver for long.
+ */
 export interface BoardDelta {
   readonly board: BoardView;
   readonly changed: readonly TaskView[];
@@ -136,6 +157,15 @@ export interface Requests {
     { readonly board: string; readonly key?: string },
     readonly (ActionView & { readonly prompts: readonly Prompt[] })[],
   ];
+  /** For each key, the verbs of the format's own actions that apply to that task. */
+  'plainboard/applicable': [
+    { readonly board: string; readonly keys: readonly string[] },
+    readonly (readonly string[])[],
+  ];
+  /** The board that a file, which need not exist, is part of. */
+  'plainboard/boardOf': [{ readonly file: string }, string | null];
+  /** From now on, reads and writes the board without these defective files. Its delta precedes the answer. */
+  'plainboard/skip': [{ readonly board: string; readonly files: readonly string[] }, null];
 }
 
 /** Server to client. */

@@ -39,9 +39,14 @@ function siblingGuard(session: Session, board: Board): (task: Task) => void {
   };
 }
 
-function planClaim(task: Task, { planner }: Draft, terms: ClaimTerms, guard: (task: Task) => void): TaskPlan {
+export function planClaim(
+  task: Task,
+  { planner }: Pick<Draft, 'planner'>,
+  terms: ClaimTerms = {},
+  guard?: (task: Task) => void,
+): TaskPlan {
   if (task.claim) throw alreadyClaimed(task.id, task.claim);
-  guard(task);
+  guard?.(task);
   const plan = planner.claim(task, terms);
   if (terms.force) return plan;
   const unmet = unmetDependencies(task).map(({ ref }) => ref);
