@@ -1,5 +1,6 @@
 import type { FormatPlugin } from '../operations/plugin';
 import { dottasks } from './dottasks/format';
 import { manifest } from './manifest/format';
+import { worklog } from './worklog/format';
 
-export const formats: readonly FormatPlugin[] = [manifest, dottasks];
+export const formats: readonly FormatPlugin[] = [manifest, dottasks, worklog];
