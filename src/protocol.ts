@@ -108,6 +108,8 @@ export interface RunParams {
   /** Where to run a verb that needs no board, such as `init`. */
   readonly folder?: string;
   readonly dryRun?: boolean;
+  /** Commands that the user just agreed to, after a refusal with `details.consent`. */
+  readonly allow?: readonly string[];
   /** Refuses the write, with `details.changed`, if the task is no longer at this revision. */
   readonly expect?: Expectation;
   /** Files with unsaved edits. A write to one is refused, with `details.unsaved` listing them. */

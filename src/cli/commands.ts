@@ -10,6 +10,7 @@ import {
   validationReply,
   writtenReply,
 } from '../operations/replies';
+import { approve } from '../operations/verbs/approve';
 import { boards, init } from '../operations/verbs/boards';
 import { claim, release, renew } from '../operations/verbs/claims';
 import { dependencies } from '../operations/verbs/dependencies';
@@ -274,6 +275,15 @@ export const commonCommands: readonly Command[] = [
     args: '<id>',
     run: async (call, session) =>
       writtenReply(session, 'Restored', await restore.run({ id: call.arg(0) }, session)),
+  },
+  {
+    ...about(approve),
+    args: '[command]',
+    flags: [['--revoke', 'take the approval back']],
+    async run(call, session) {
+      const result = await approve.run({ command: call.args[0], revoke: call.flag('revoke') }, session);
+      return { json: result, text: () => result.message };
+    },
   },
   {
     ...about(lint),

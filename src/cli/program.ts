@@ -28,10 +28,11 @@ function sessionFor(options: Options, reach: readonly FormatPlugin[]): Session {
     board,
     as,
     dryRun,
-  } = options as { C?: string; board?: string; as?: string; dryRun?: boolean };
+    allow,
+  } = options as { C?: string; board?: string; as?: string; dryRun?: boolean; allow?: string[] };
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw usage(`There is no folder ${folder}.`);
-  return new Session(new DiskStore(resolve(folder)), reach, { board, as, dryRun });
+  return new Session(new DiskStore(resolve(folder)), reach, { board, as, dryRun, allow });
 }
 
 /** The parser for `dep` in `dep add`, made if this is its first subcommand. */
@@ -40,6 +41,8 @@ function groupFor(parent: Parser, name: string, commands: readonly Command[]): P
   const summary = members.map((command) => command.name).join(', ');
   return parent.commands.find((known) => known.name() === name) ?? parent.command(name).summary(summary);
 }
+
+const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function addCommands(
   root: Parser,
@@ -56,15 +59,14 @@ function addCommands(
       .aliases([...(command.aliases ?? [])])
       .description(command.summary);
     for (const [spelling, help, many] of command.flags ?? []) {
-      if (many)
-        parser.option(spelling, `${help} (repeatable)`, (value, earlier: string[] = []) => [
-          ...earlier,
-          value,
-        ]);
+      if (many) parser.option(spelling, `${help} (repeatable)`, gather);
       else parser.option(spelling, help);
     }
     if (command.writes)
-      parser.option('--as <name>', 'who is acting').option('--dry-run', 'plan the write, but do not make it');
+      parser
+        .option('--as <name>', 'who is acting')
+        .option('--dry-run', 'plan the write, but do not make it')
+        .option('--allow <command>', 'let the board run exactly this command (repeatable)', gather);
     addPlaceOptions(parser).action(async () => {
       const options = parser.optsWithGlobals<Options>();
       const session = sessionFor(options, reach);

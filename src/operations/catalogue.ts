@@ -3,6 +3,7 @@ import type { FormatPlugin } from './plugin';
 import { schema } from './schema';
 import type { Session } from './session';
 import type { Verb } from './verb';
+import { approve } from './verbs/approve';
 import { boards, init } from './verbs/boards';
 import {
   addComment,
@@ -42,6 +43,7 @@ export const commonVerbs = {
   remove,
   restore,
   lint,
+  approve,
   heal,
   addLane,
   setLane,

@@ -6,9 +6,11 @@ import type { Change, Lock, Plan } from '../core/model/change';
 import { BoardError, notFound, orRefusal, usage } from '../core/model/errors';
 import type { Host } from '../core/model/host';
 import { lazy } from '../core/model/lazy';
+import type { Program, ProgramResult, Programs } from '../core/model/programs';
 import type { Store, Transaction } from '../core/model/store';
 import { requireOneLine } from '../core/text/words';
 import { boardsNamed, projectAround, type Project } from './discovery';
+import { programsOf, transactGated } from './gates';
 import { findTask } from './lookup';
 import type { FormatPlugin } from './plugin';
 import { refuseIfChanged, type Expectation } from './revision';
@@ -18,6 +20,8 @@ export interface SessionOptions {
   readonly board?: BoardLocation | string;
   readonly as?: string;
   readonly dryRun?: boolean;
+  /** Commands that the user lets a board run, for this request only. */
+  readonly allow?: readonly string[];
   /** Checked with the locks held. The written task then comes back with its new `revision`. */
   readonly expect?: Expectation;
 }
@@ -64,7 +68,20 @@ export class Session {
 
   /** The same request, about one board. */
   on(board: BoardLocation | string): Session {
-    return new Session(this.store, this.formats, { ...this.options, board });
+    return this.with({ board });
+  }
+
+  with(options: SessionOptions): Session {
+    return new Session(this.store, this.formats, { ...this.options, ...options });
+  }
+
+  programs(): Programs {
+    return programsOf(this.store);
+  }
+
+  /** Runs a program that a board names, if the user has consented to it. */
+  run(program: Program): Promise<ProgramResult> {
+    return this.programs().run(program, this.options.allow ?? []);
   }
 
   format(name: string): FormatPlugin {
@@ -160,7 +177,7 @@ export class Session {
     const { temporaryMark } = this.format(transaction.location.format);
     const plan = this.dryRun
       ? transaction.plan(new Set())
-      : await this.store.transact({ ...transaction, temporaryMark });
+      : await transactGated(this.store, { ...transaction, temporaryMark }, this.options.allow ?? []);
     if (this.dryRun) transaction.check?.(plan);
     for (const change of plan.changes) this.changes.push(change);
     return plan;

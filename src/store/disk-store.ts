@@ -3,12 +3,14 @@ import { ancestors } from '../core/files/paths';
 import { pathsWritten, type Change, type Lock, type Plan } from '../core/model/change';
 import { BoardError, conflict } from '../core/model/errors';
 import type { Host } from '../core/model/host';
+import type { Programs } from '../core/model/programs';
 import type { Store, Transaction } from '../core/model/store';
 import { requireInside } from './boundary';
 import { commit, MovedMeanwhile } from './commit';
 import { DiskFiles } from './disk-files';
 import { HeldLocks, inLockingOrder } from './locks';
 import { nodeHost } from './node-host';
+import { nodePrograms } from './programs';
 import { systemReason } from './system-errors';
 
 const MOST_ATTEMPTS = 1000;
@@ -26,6 +28,7 @@ export interface StoreOptions {
 /** The only writer. */
 export class DiskStore implements Store {
   readonly host: Host;
+  readonly programs: Programs;
   private readonly disk: DiskFiles;
 
   constructor(
@@ -34,6 +37,8 @@ export class DiskStore implements Store {
   ) {
     this.disk = options.disk ?? new DiskFiles();
     this.host = nodeHost(this.disk, cwd, options.settings);
+    // Anything may have changed while a program ran.
+    this.programs = nodePrograms(this.host, () => this.refresh(this.disk.known()));
   }
 
   async transact<P extends Plan>(transaction: Transaction<P>): Promise<P> {

@@ -1,4 +1,5 @@
 import type { TextEdit } from '../text/edits';
+import type { Program } from './programs';
 
 /** One step of a write. Steps run in order, each on what the earlier ones left, and each is atomic. */
 export type Change = Step & Safeguards;
@@ -52,6 +53,8 @@ export interface Lock {
 export interface Plan {
   readonly changes: readonly Change[];
   readonly locks?: readonly Lock[];
+  /** Programs that must succeed before anything is written. A dry run starts none. */
+  readonly gates?: readonly Program[];
   /** Side effects that the user should be told of. */
   readonly notes?: readonly string[];
 }
@@ -67,6 +70,7 @@ export function joinPlans(plans: readonly Plan[]): Plan {
   return {
     changes: plans.flatMap((plan) => plan.changes),
     locks: plans.flatMap((plan) => plan.locks ?? []),
+    gates: plans.flatMap((plan) => plan.gates ?? []),
     notes: plans.flatMap((plan) => plan.notes ?? []),
   };
 }

@@ -1,6 +1,7 @@
 import type { BoardLocation } from './board';
 import type { Lock, Plan } from './change';
 import type { Host } from './host';
+import type { Programs } from './programs';
 
 export interface Transaction<P extends Plan> {
   readonly location: BoardLocation;
@@ -19,6 +20,8 @@ export interface Transaction<P extends Plan> {
 
 export interface Store {
   readonly host: Host;
+  /** Absent where nothing may be run. */
+  readonly programs?: Programs;
   /** Plans, locks, checks that the plan still holds, and commits it. */
   transact<P extends Plan>(transaction: Transaction<P>): Promise<P>;
 }
