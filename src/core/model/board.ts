@@ -1,7 +1,7 @@
 import type { Span } from '../text/edits';
 import type { Attachment, CardPlanner, Comment, Defect, Lane, Look, Placement, ShelvedLane } from './cards';
 import type { Annotation, Section } from './extras';
-import type { TaskPlan } from './change';
+import type { Plan, TaskPlan } from './change';
 import type { BoardError } from './errors';
 import type { Finding } from './finding';
 import type { FieldSpec, TaskSyntax } from './syntax';
@@ -165,6 +165,8 @@ export interface Planner extends CardPlanner {
   reference(typed: string): string;
   setDependencies(task: Task, refs: readonly string[]): TaskPlan;
   remove?(task: Task): TaskPlan;
+  /** Undoes the adding of a task, where `remove` would refuse one that is not finished. */
+  takeBack?(task: Task): Plan;
   restore?(task: Task, placement: Placement): TaskPlan;
   note?(task: Task, text: string): TaskPlan;
   /** Also rewrites references. Notes list those that it must leave. */
