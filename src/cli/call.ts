@@ -6,6 +6,8 @@ import type { Call } from '../operations/command';
 
 export type Options = Readonly<Record<string, string | string[] | boolean | undefined>>;
 
+const standardInput = (): string => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(0));
+
 export function callOf(args: readonly string[], options: Options, host: Host): Call {
   const text = (flag: string): string | undefined => {
     const value = options[flag];
@@ -30,8 +32,9 @@ export function callOf(args: readonly string[], options: Options, host: Host): C
       return value === undefined ? undefined : Number(value);
     },
     flag: (flag) => options[flag] === true,
+    piped: () => (process.getBuiltinModule('node:tty').isatty(0) ? '' : standardInput()),
     input(path) {
-      if (path === '-') return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(0));
+      if (path === '-') return standardInput();
       const file = host.files.read(resolve(host.cwd, path));
       if (!file) throw usage(`There is no file ${path}.`);
       return file.text;

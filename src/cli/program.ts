@@ -46,9 +46,10 @@ const gather = (value: string, earlier: string[] = []): string[] => [...earlier,
 
 function addCommands(
   root: Parser,
-  { commands, defaultCommand }: Dialect,
+  { commands, defaultCommand, actorFlag }: Dialect,
   reach: readonly FormatPlugin[],
 ): void {
+  if (actorFlag) root.option(`--${actorFlag} <name>`, 'who is acting');
   for (const command of commands) {
     const [first = '', second] = command.name.split(' ');
     const parent = second === undefined ? root : groupFor(root, first, commands);
@@ -69,7 +70,7 @@ function addCommands(
         .option('--allow <command>', 'let the board run exactly this command (repeatable)', gather);
     addPlaceOptions(parser).action(async () => {
       const options = parser.optsWithGlobals<Options>();
-      const session = sessionFor(options, reach);
+      const session = sessionFor({ as: actorFlag && options[actorFlag], ...options }, reach);
       const reply = await command.run(callOf(parser.args, options, session.host), session);
       printReply(reply, options.json === true);
       process.exitCode = reply.exit ?? 0;

@@ -16,6 +16,8 @@ export interface Call {
   flag(flag: string): boolean;
   /** The text of a file that the user named; `-` is standard input. */
   input(path: string): string;
+  /** Standard input, or nothing when that is a terminal. */
+  piped(): string;
 }
 
 export interface Reply {
@@ -44,6 +46,10 @@ export interface Command {
 export interface Dialect {
   readonly commands: readonly Command[];
   readonly defaultCommand?: string;
+  /** The format's own spelling of `--as`, which may precede the command. */
+  readonly actorFlag?: string;
+  /** The command that git's commit hooks run. Exit code 4 stops the commit. */
+  readonly commitCheck?: string;
   /** Where the format's own command line differs from ours. */
   exitCode?(error: BoardError): number;
 }
