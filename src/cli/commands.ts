@@ -1,7 +1,6 @@
-import { usage } from '../core/model/errors';
 import { table } from '../core/text/table';
 import { splitWords } from '../core/text/words';
-import type { Call, Command, Flag } from '../operations/command';
+import { assignments, type Call, type Command, type Flag } from '../operations/command';
 import {
   collectionReply,
   detailReply,
@@ -39,16 +38,6 @@ const selection = (call: Call): Parameters<typeof next.run>[0] => ({
   filter: call.text('filter'),
   limit: call.count('limit'),
 });
-
-function assignments(typed: readonly string[]): Record<string, string> {
-  return Object.fromEntries(
-    typed.map((assignment) => {
-      const equals = assignment.indexOf('=');
-      if (equals < 1) throw usage(`Expected <field>=<value>, not "${assignment}".`);
-      return [assignment.slice(0, equals), assignment.slice(equals + 1)];
-    }),
-  );
-}
 
 function bodyOf(call: Call): string | undefined {
   const file = call.text('bodyFile');

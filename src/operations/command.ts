@@ -1,4 +1,4 @@
-import type { BoardError } from '../core/model/errors';
+import { usage, type BoardError } from '../core/model/errors';
 import type { Session } from './session';
 
 /** `['--phase <name>', 'help']`. With `many`, it may be repeated. */
@@ -18,6 +18,17 @@ export interface Call {
   input(path: string): string;
   /** Standard input, or nothing when that is a terminal. */
   piped(): string;
+}
+
+/** Reads `field=value` arguments. */
+export function assignments(typed: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    typed.map((assignment) => {
+      const equals = assignment.indexOf('=');
+      if (equals < 1) throw usage(`Expected <field>=<value>, not "${assignment}".`);
+      return [assignment.slice(0, equals), assignment.slice(equals + 1)];
+    }),
+  );
 }
 
 export interface Reply {

@@ -81,7 +81,9 @@ export function outcomeReply(session: Session, outcome: Outcome & Omit<Receipt, 
 }
 
 const NOT_LISTED_AS_FIELDS = new Set(
-  'id title path line board body depends_on dependencies dependents blocked_by history'.split(' '),
+  'id title path line board body depends_on dependencies dependents blocked_by history comments attachments'.split(
+    ' ',
+  ),
 );
 
 export function detailReply(session: Session, task: Awaited<ReturnType<typeof show.run>>): Reply {
@@ -111,6 +113,14 @@ export function detailReply(session: Session, task: Awaited<ReturnType<typeof sh
         task.dependents.map((id) => [id]),
       ),
       task.body,
+      ...section(
+        'Attachments',
+        (task.attachments ?? []).map(({ name, file }) => [name, shortPath(session, file)]),
+      ),
+      ...(task.comments ?? []).map(
+        ({ at, by, text: what }) =>
+          `${['Comment', by, at].filter(Boolean).join(' · ')}\n${what.replace(/^/gm, '  ')}`,
+      ),
       ...section(
         'History',
         task.history.map(({ at, by, text: what }) => [at, by ?? '', what]),

@@ -14,6 +14,7 @@ import { nodePrograms } from './programs';
 import { systemReason } from './system-errors';
 
 const MOST_ATTEMPTS = 1000;
+const FEW_FOLDERS = 16;
 
 export interface StoreOptions {
   /** A long-lived process passes the cache that it keeps current. */
@@ -112,10 +113,16 @@ export class DiskStore implements Store {
       commit(this.disk, changes, transaction.temporaryMark);
     } finally {
       const reshaped = changes.filter(({ kind }) => kind === 'move' || kind === 'copy' || kind === 'delete');
-      const folders = reshaped.flatMap(pathsWritten).filter((path) => this.disk.hasListed(path));
+      const folders = new Set(reshaped.flatMap(pathsWritten).filter((path) => this.disk.hasListed(path)));
       const above = [...new Set(written.map(dirname))].flatMap((folder) => [...ancestors(folder)]);
-      this.refresh([...written, ...above, ...folders.flatMap((folder) => this.disk.known(folder))], false);
+      this.refresh([...written, ...above, ...this.knownWithin(folders)], false);
     }
+  }
+
+  private knownWithin(folders: ReadonlySet<string>): string[] {
+    // A search for each would be quadratic when a copy renames every folder in a tree.
+    if (folders.size <= FEW_FOLDERS) return [...folders].flatMap((folder) => this.disk.known(folder));
+    return this.disk.known().filter((path) => [...ancestors(path)].some((step) => folders.has(step)));
   }
 
   private requireInside({ location, alsoWithin = [] }: Transaction<Plan>, paths: readonly string[]): void {
@@ -132,9 +139,10 @@ export class DiskStore implements Store {
   }
 }
 
-/** The files whose content a change relies on. */
+/** The files whose content a change relies on, and the folder that it must find still there. */
 function readBy(change: Change): string[] {
   // Planning again after every append could go on for ever. The commit checks that the file only grew.
   if (change.kind === 'edit' && change.keepsAppends) return [];
-  return change.kind === 'edit' || change.kind === 'move' || change.kind === 'delete' ? [change.file] : [];
+  const { kind, file, below } = change;
+  return [kind === 'edit' || kind === 'move' || kind === 'delete' ? file : [], below ?? []].flat();
 }

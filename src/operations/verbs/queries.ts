@@ -99,6 +99,10 @@ export const show = defineVerb({
       dependencies: task.dependencies.map(dependencyJson),
       dependents: dependantsOf(board, task).map((dependant) => dependant.id),
       unblocks: unblockedBy(board, task).map((unblocked) => unblocked.id),
+      comments: board
+        .comments?.(task)
+        .map((comment) => ({ ...comment, at: comment.at === undefined ? null : utcSeconds(comment.at) })),
+      attachments: board.attachments?.(task),
       history: board.history(task).map(({ at, by, text }) => ({ at: utcSeconds(at), by: by ?? null, text })),
     };
   },

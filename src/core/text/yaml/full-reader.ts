@@ -24,6 +24,21 @@ function survey(tokens: readonly Yaml.CST.Token[]): { comments: Span[]; depth: n
   return { comments: comments.sort((a, b) => a.start - b.start), depth: deepest };
 }
 
+/** Formats judge a repeated top-level key. One further in is an error everywhere. */
+function repeatedInnerKey(top: Yaml.YAMLMap): Yaml.Scalar | undefined {
+  const { isScalar, visit } = loadYaml();
+  let repeated: Yaml.Scalar | undefined;
+  visit(top, {
+    Map(_key, map) {
+      const seen = new Set<unknown>();
+      for (const { key } of map === top ? [] : map.items) {
+        if (isScalar(key) && seen.size === seen.add(key.value).size) repeated ??= key;
+      }
+    },
+  });
+  return repeated;
+}
+
 /** Reads any YAML mapping with the `yaml` package. `base` is added to every offset. */
 export function readAnyMapping(yaml: string, base: number): Mapping {
   const { Parser, Composer, isMap, isNode, isScalar, isSeq } = loadYaml();
@@ -67,6 +82,12 @@ export function readAnyMapping(yaml: string, base: number): Mapping {
     if (!isEmpty) problem ??= problemAt('Expected "key: value" lines', contents.range[0]);
     return problem ? failed(problem) : { entries, comments };
   }
+  const repeated = repeatedInnerKey(contents);
+  if (repeated)
+    problem ??= problemAt(
+      `The key "${String(repeated.value)}" appears twice in one mapping`,
+      repeated.range?.[0] ?? 0,
+    );
   for (const { key, value } of contents.items) {
     if (!isNode(key)) continue;
     const name = spanOf(key);

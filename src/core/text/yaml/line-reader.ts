@@ -142,7 +142,7 @@ class LineReader {
     do {
       const key = this.key();
       const value = key === undefined ? DECLINED : this.value(depth);
-      if (key === undefined || value === DECLINED) return DECLINED;
+      if (key === undefined || value === DECLINED || Object.hasOwn(values, key)) return DECLINED;
       values[key] = value;
     } while (this.takeMark(','));
     return this.text[this.at++] === '}' ? values : DECLINED;
