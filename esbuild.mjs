@@ -21,5 +21,6 @@ await rm('dist', { recursive: true, force: true });
 await Promise.all([
   build({ ...node, entryPoints: { yaml: 'yaml' } }),
   build({ ...ours, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...ours, entryPoints: { server: 'server/main.ts' } }),
   build({ ...ours, entryPoints: { extension: 'src/extension/main.ts' } }),
 ]);
