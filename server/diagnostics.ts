@@ -7,6 +7,7 @@ import { unfencedLines } from '../src/core/text/fences';
 import { lineAt } from '../src/core/text/lines';
 import { DiskFiles } from '../src/store/disk-files';
 import type { Context } from './context';
+import { BoardFile } from './features/board-file';
 import { linesIn, rangeOf, type Lines } from './workspace/lines';
 import type { Redirect } from './workspace/search';
 
@@ -103,6 +104,10 @@ export class Diagnostics {
       byFile.set(file, byFile.get(file)?.concat(findings) ?? findings);
     for (const snapshot of workspace.snapshots())
       for (const [file, findings] of snapshot.findingsByFile()) add(file, findings);
+    for (const path of workspace.buffers.paths()) {
+      const findings = BoardFile.at(workspace, path)?.findings() ?? [];
+      if (findings.length > (byFile.get(path)?.length ?? 0)) byFile.set(path, findings);
+    }
     for (const [file, redirect] of workspace.redirects()) {
       const finding = redirectFinding(file, redirect, workspace.buffers.lines(file).text);
       add(file, workspace.settings.adjust([finding]));

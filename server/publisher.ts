@@ -7,6 +7,9 @@ import { Deltas } from './views/deltas';
 /** Views need not follow every keystroke, and a pass over all tasks should not run between each two. */
 const VIEW_DELAY_MS = 80;
 
+/** A refresh makes the editor ask again about every visible file, so it waits for a pause. */
+const REFRESH_DELAY_MS = 250;
+
 /** Tells the client what has changed: diagnostics at once, everything else shortly after. */
 export class Publisher {
   private readonly diagnostics: Diagnostics;
@@ -14,6 +17,7 @@ export class Publisher {
   private readonly warned = new Set<string>();
   private soon: NodeJS.Timeout | undefined;
   private later: NodeJS.Timeout | undefined;
+  private refreshing: NodeJS.Timeout | undefined;
   private isRunning = false;
 
   constructor(
@@ -37,6 +41,8 @@ export class Publisher {
   schedule(): void {
     this.soon ??= setTimeout(() => this.publishDiagnostics(), 0);
     this.later ??= setTimeout(() => void this.publishViews(), VIEW_DELAY_MS);
+    clearTimeout(this.refreshing);
+    this.refreshing = setTimeout(() => this.refreshDecorations(), REFRESH_DELAY_MS);
   }
 
   async flush(): Promise<void> {
@@ -52,6 +58,15 @@ export class Publisher {
     } catch (error) {
       this.onError(error);
     }
+  }
+
+  /** Lenses, hints and colours tell of other tasks, so they go stale with no edit to their own file. */
+  private refreshDecorations(): void {
+    const { connection, client, workspace } = this.context;
+    if (!this.isRunning || !workspace.buffers.paths().some((path) => workspace.snapshotOf(path))) return;
+    for (const feature of ['codeLens', 'inlayHint', 'semanticTokens'] as const)
+      if (client.workspace?.[feature]?.refreshSupport)
+        connection.sendRequest(`workspace/${feature}/refresh`).catch(() => {});
   }
 
   private async publishViews(): Promise<void> {

@@ -3,7 +3,7 @@ import type { FormatPlugin } from '../src/operations/plugin';
 import type { InitializationOptions } from '../src/protocol';
 import type { Context } from './context';
 import { CAPABILITIES, serveFeatures } from './features';
-import { handlerFor } from './handlers';
+import { handlersFor } from './handlers';
 import { Publisher } from './publisher';
 import { propertyOf, Settings } from './settings';
 import { serveViews } from './views/requests';
@@ -44,9 +44,9 @@ function begin(connection: Connection, formats: readonly FormatPlugin[], params:
     workspace.dispose();
   });
   followEditor(context, onError);
-  const handle = handlerFor(workspace, onError);
-  serveFeatures(context, handle);
-  serveViews(context, handle);
+  const handlers = handlersFor(context, onError);
+  serveFeatures(context, handlers);
+  serveViews(context, handlers);
 }
 
 function followEditor({ connection, workspace, client }: Context, onError: (error: unknown) => void): void {

@@ -54,7 +54,11 @@ export function savedSession(workspace: Workspace, params: Omit<RunParams, 'verb
   const cwd = open?.cwd ?? params.folder ?? workspace.firstFolder();
   if (cwd === undefined) throw usage('Open a folder first.');
   const unsaved = (): readonly string[] =>
-    params.unsaved ?? workspace.buffers.unsaved().map((path) => workspace.editorPath(path));
+    params.unsaved ??
+    workspace.buffers
+      .paths()
+      .filter((path) => workspace.buffers.isUnsaved(path))
+      .map((path) => workspace.editorPath(path));
   const disk = new DiskStore(cwd, {
     disk: workspace.disk,
     settings: (name) => workspace.settings.get(name),

@@ -1,14 +1,17 @@
 import { parse, relative, sep } from 'node:path';
 import type { Range } from 'vscode-languageserver';
 import type { Board } from '../../src/core/model/board';
+import type { Finding } from '../../src/core/model/finding';
 import { lazy } from '../../src/core/model/lazy';
 import type { TaskSyntax } from '../../src/core/model/syntax';
 import type { Task } from '../../src/core/model/task';
 import type { Span } from '../../src/core/text/edits';
+import { lineAt } from '../../src/core/text/lines';
 import { holds, rangeOf, touches, type Lines } from '../workspace/lines';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Workspace } from '../workspace/workspace';
 import { looseSyntax } from './loose-syntax';
+import { idsIn, lineAround } from './words';
 
 /** A stretch of a file that is about one task. Half-typed text has no task yet. */
 export interface Part {
@@ -29,11 +32,15 @@ export class BoardFile {
   readonly lines: Lines;
   /** The tasks that stand here. While the board does not load, their spans are of an older text. */
   readonly tasks: readonly Task[];
-  /** For a file that holds no task: it may be about one, as a brief is, or be half typed. */
+  /** The tasks whose ids are in the path, as a brief's or a comment's task is. */
+  private readonly namedTasks = lazy(() => {
+    const names = relative(this.board.location.root, this.path).split(sep);
+    return names.flatMap((name) => this.board.resolve(parse(name).name) ?? []);
+  });
+  /** For a file that holds no task: it may be about one, or be half typed. */
   private readonly otherParts = lazy((): Part[] => {
     const { board, path, snapshot } = this;
-    const names = relative(board.location.root, path).split(sep);
-    const named = names.flatMap((name) => board.resolve(parse(name).name) ?? []);
+    const named = this.namedTasks();
     const parts = snapshot.latest.loadError ? [] : named.flatMap((task) => this.partsOf(task));
     const loose = parts.length > 0 ? undefined : looseSyntax(path, this.lines.text, board.fields);
     return loose ? [{ task: undefined, syntax: loose }] : parts;
@@ -62,6 +69,26 @@ export class BoardFile {
     return rangeOf(this.lines, span);
   }
 
+  /** The board's findings here, and those that are worked out only for a file that is open. */
+  findings(): readonly Finding[] {
+    const { snapshot, path, workspace } = this;
+    const { latest } = snapshot;
+    const within = latest.findingsWithin && !latest.loadError ? this.namedTasks() : [];
+    const more = within
+      .flatMap((task) => latest.findingsWithin?.(task) ?? [])
+      .filter(({ file }) => file === path);
+    const message = latest.editWarning?.(path);
+    if (message !== undefined && workspace.buffers.isUnsaved(path))
+      more.push({
+        severity: 'warning',
+        kind: 'frozen-file',
+        message,
+        file: path,
+        span: lineAt(this.lines.text, 0),
+      });
+    return [...(snapshot.findingsByFile().get(path) ?? []), ...workspace.settings.adjust(more)];
+  }
+
   /** Worked out one at a time, since a file may hold thousands. */
   *parts(within: Span = { start: 0, end: Infinity }): Generator<Part> {
     if (this.tasks.length === 0)
@@ -71,9 +98,13 @@ export class BoardFile {
 
   /** Where one part ends and the next begins, the next. */
   partAt(offset: number): Part | undefined {
-    return [...this.parts({ start: offset, end: offset })].findLast(({ syntax }) =>
-      holds(syntax.span, offset),
-    );
+    const isHere = ({ syntax }: Part): boolean => holds(syntax.span, offset);
+    const own = [...this.parts({ start: offset, end: offset })].findLast(isHere);
+    if (own || this.snapshot.latest.loadError) return own;
+    // In a log, a task's later lines lie outside its span, but each names it.
+    const { text } = this.lines;
+    const named = [...idsIn(this.board, text, lineAround(text, offset))];
+    return named.flatMap(({ task }) => this.partsOf(task)).find(isHere);
   }
 
   private partsOf(task: Task): Part[] {

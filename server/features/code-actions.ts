@@ -11,7 +11,6 @@ import type { Fix } from '../../src/core/model/finding';
 import type { Context } from '../context';
 import { diagnosticOf } from '../diagnostics';
 import { refusal } from '../handlers';
-import { boardAt } from '../verbs';
 import { spanOf, touches } from '../workspace/lines';
 import { BoardFile } from './board-file';
 import { allRepairs, findFix, fixesOf, type FixKey } from './fixes';
@@ -47,7 +46,7 @@ export function resolveCodeAction(context: Context, action: CodeAction): CodeAct
   const key = action.data as FixKey | undefined;
   if (!key) return action;
   const edit = orRefusal(() => {
-    const findings = boardAt(context.workspace, key.board).reading.get().findings();
+    const findings = BoardFile.at(context.workspace, key.file)?.findings() ?? [];
     return workspaceEditOf(context, findFix(findings, key).changes);
   });
   if (edit instanceof BoardError) throw refusal(edit.message);
@@ -55,9 +54,9 @@ export function resolveCodeAction(context: Context, action: CodeAction): CodeAct
 }
 
 function quickFixes(context: Context, file: BoardFile, params: CodeActionParams): CodeAction[] {
-  const { snapshot, lines, board } = file;
+  const { lines, board } = file;
   const selection = spanOf(lines, params.range);
-  const inFile = snapshot.findingsByFile().get(file.path) ?? [];
+  const inFile = file.findings();
   const underCursor = inFile.filter(({ span }) => touches(span, selection));
   // Neovim sends the diagnostics of the whole line, wherever on it the cursor is.
   const named = params.context.diagnostics.map(({ range }) => spanOf(lines, range));

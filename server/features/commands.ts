@@ -22,6 +22,22 @@ export function reveal({ connection, client }: Context, { uri, range }: Location
   connection.window.showDocument({ uri, selection: range, takeFocus: true }).catch(() => {});
 }
 
+interface NamedPlace {
+  readonly title: string;
+  readonly location: Location;
+}
+
+async function revealOne(context: Context, places: readonly NamedPlace[]): Promise<null> {
+  const titles = places.map(({ title }) => ({ title }));
+  const chosen =
+    titles.length > 1
+      ? await context.connection.window.showInformationMessage('Go to', ...titles)
+      : titles[0];
+  const place = places.find(({ title }) => title === chosen?.title);
+  if (place) reveal(context, place.location);
+  return null;
+}
+
 export const notesOf = (result: unknown): string[] =>
   (propertyOf(result, 'notes') as string[] | undefined) ?? [];
 
@@ -40,8 +56,9 @@ async function commitFix({ workspace }: Context, key: FixKey): Promise<unknown> 
   const { plan } = await savedSession(workspace, { board: key.board }).write(
     location,
     ({ board }) => {
-      if (workspace.buffers.unsaved().includes(key.file)) throw usage(`Save ${key.file} first.`);
-      const fix = findFix(board.findings(), key);
+      if (workspace.buffers.isUnsaved(key.file)) throw usage(`Save ${key.file} first.`);
+      const task = key.task === undefined ? undefined : board.resolve(key.task);
+      const fix = findFix([...board.findings(), ...((task && board.findingsWithin?.(task)) ?? [])], key);
       return fix.asWriter?.() ?? fix;
     },
     { evenIfBroken: true },
@@ -55,7 +72,7 @@ export async function executeCommand(context: Context, params: ExecuteCommandPar
   try {
     if (typeof argument !== 'object' || argument === null)
       throw usage(`${params.command} needs an argument.`);
-    if (params.command === SERVER_COMMANDS.reveal) return reveal(context, argument as Location);
+    if (params.command === SERVER_COMMANDS.reveal) return await revealOne(context, argument as NamedPlace[]);
     const result = await (params.command === SERVER_COMMANDS.fix
       ? commitFix(context, argument as FixKey)
       : run(context.workspace, argument as RunParams));

@@ -12,6 +12,7 @@ const MOST_ROUNDS = 10;
 export interface FixKey {
   readonly board: string;
   readonly file: string;
+  readonly task?: string;
   readonly kind: string;
   readonly start: number;
   readonly message: string;
@@ -25,11 +26,11 @@ const offered = new WeakMap<Finding, { key: FixKey; fix: Fix }[]>();
 export function fixesOf(board: string, finding: Finding): { key: FixKey; fix: Fix }[] {
   const known = offered.get(finding);
   if (known) return known;
-  const { file, kind, span, message } = finding;
+  const { file, task, kind, span, message } = finding;
   const repair = finding.repair?.();
   const fixes = [...(repair ? [repair] : []), ...(finding.choices?.() ?? [])].map((fix) => ({
     fix,
-    key: { board, file, kind, start: span.start, message, title: fix.title, isRepair: fix === repair },
+    key: { board, file, task, kind, start: span.start, message, title: fix.title, isRepair: fix === repair },
   }));
   offered.set(finding, fixes);
   return fixes;
@@ -40,7 +41,11 @@ export function findFix(findings: readonly Finding[], key: FixKey): Fix {
     ({ file, kind, span, message }) =>
       file === key.file && kind === key.kind && span.start === key.start && message === key.message,
   );
-  const found = finding && fixesOf(key.board, finding).find(({ fix }) => fix.title === key.title);
+  const found =
+    finding &&
+    fixesOf(key.board, finding).find((other) =>
+      key.isRepair ? other.key.isRepair : other.key.title === key.title,
+    );
   if (!found) throw conflict(`"${key.title}" no longer applies: the board has changed since it was offered.`);
   return found.fix;
 }
@@ -50,7 +55,7 @@ export function allRepairs(file: BoardFile, allows: (changes: readonly Change[])
   const { workspace, snapshot, path } = file;
   const { location } = snapshot.latest;
   let changes: Change[] = [];
-  let findings = snapshot.findings();
+  let findings = file.findings();
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const repairs = findings.flatMap((finding) => (finding.file === path ? (finding.repair?.() ?? []) : []));
     const plan = combineRepairs(repairs.filter((repair) => allows(repair.changes)));

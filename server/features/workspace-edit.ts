@@ -16,9 +16,9 @@ export function isEditable({ client, workspace }: Context, changes: readonly Cha
   return changes.every((change) => {
     if (change.kind === 'prune') return true;
     if (change.kind === 'edit') return !change.dropBom && !change.keepsAppends;
-    if (change.kind === 'copy' || change.kind === 'make-folder') return false;
-    if (change.kind === 'append')
-      return workspace.buffers.files.stat(change.file) ?? offered.includes('create');
+    // Saving a log from a buffer would lose whatever others appended to it meanwhile.
+    if (change.kind === 'append' || change.kind === 'copy' || change.kind === 'make-folder') return false;
+    if (change.kind === 'create' && change.executable) return false;
     // An editor cannot lend a new file the mode and byte-order mark of another.
     const losesMark =
       change.kind === 'create' && change.like && workspace.buffers.files.read(change.like)?.bom;
@@ -58,7 +58,7 @@ export function workspaceEditOf({ client, workspace }: Context, changes: readonl
   for (const change of changes) {
     const { file } = change;
     const uri = workspace.uriOf(file);
-    const isNew = change.kind === 'create' || (change.kind === 'append' && !planned.stat(file));
+    const isNew = change.kind === 'create';
     if (isNew || change.kind === 'move' || change.kind === 'delete') flushEdits();
     if (isNew) {
       steps.push({ kind: 'create', uri });

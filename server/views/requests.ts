@@ -6,18 +6,21 @@ import { refuseIfHeldByAnother } from '../../src/operations/write-task';
 import type { Requests as Agreed } from '../../src/protocol';
 import type { Context } from '../context';
 import { BoardFile, declarationOf } from '../features/board-file';
-import type { Handle } from '../handlers';
+import type { Handlers } from '../handlers';
 import { actorOn, boardAt, run } from '../verbs';
 import type { Snapshot } from '../workspace/snapshot';
 
 interface Requests extends Agreed {
-  'plainboard/applicable': [{ readonly board: string; readonly keys: readonly string[] }, readonly (readonly string[])[]];
+  'plainboard/applicable': [
+    { readonly board: string; readonly keys: readonly string[] },
+    readonly (readonly string[])[],
+  ];
   'plainboard/boardOf': [{ readonly file: string }, string | null];
   'plainboard/skip': [{ readonly board: string; readonly files: readonly string[] }, null];
 }
 
 type Result<Method extends keyof Requests> = Requests[Method][1];
-type Handlers = {
+type Answerers = {
   [Method in keyof Requests]: readonly [
     onFailure: Result<Method>,
     handler: (params: Requests[Method][0]) => Result<Method> | Promise<Result<Method>>,
@@ -25,9 +28,8 @@ type Handlers = {
 };
 
 /** The requests that our own extension makes. A board or task that has just gone gets an empty answer. */
-export function serveViews(context: Context, handle: Handle): void {
+export function serveViews(context: Context, { guarded }: Handlers): void {
   const { workspace, connection } = context;
-  const snapshotAt = (board: string): Snapshot | undefined => workspace.boards().get(board)?.reading.get();
 
   const whyNot = (snapshot: Snapshot, task: Task, { name, state }: Status): string | null => {
     const { board, latest } = snapshot;
@@ -41,7 +43,7 @@ export function serveViews(context: Context, handle: Handle): void {
     return (latest.loadError ?? latest.writeError ?? refusal)?.message ?? null;
   };
 
-  const handlers: Handlers = {
+  const handlers: Answerers = {
     'plainboard/run': [
       { error: { code: 'INTERNAL', message: 'The language server failed. Its log says why.' } },
       async (params) => {
@@ -64,7 +66,7 @@ export function serveViews(context: Context, handle: Handle): void {
     'plainboard/locate': [
       null,
       ({ board, key }) => {
-        const snapshot = snapshotAt(board);
+        const snapshot = workspace.snapshotAt(board);
         const task = snapshot?.task(key);
         if (!snapshot || !task) return null;
         const { file, span } = declarationOf(snapshot.board, task);
@@ -84,7 +86,7 @@ export function serveViews(context: Context, handle: Handle): void {
     'plainboard/shelved': [
       [],
       ({ board: path }) => {
-        const board = snapshotAt(path)?.board;
+        const board = workspace.snapshotAt(path)?.board;
         return board?.shelved().map((task) => taskView(board, task)) ?? [];
       },
     ],
@@ -92,7 +94,7 @@ export function serveViews(context: Context, handle: Handle): void {
     'plainboard/moves': [
       {},
       ({ board, key }) => {
-        const snapshot = snapshotAt(board);
+        const snapshot = workspace.snapshotAt(board);
         const task = snapshot?.task(key);
         if (!snapshot || !task) return {};
         return Object.fromEntries(
@@ -104,7 +106,7 @@ export function serveViews(context: Context, handle: Handle): void {
     'plainboard/actions': [
       [],
       async ({ board: path, key }) => {
-        const snapshot = snapshotAt(path);
+        const snapshot = workspace.snapshotAt(path);
         const task = key === undefined ? undefined : snapshot?.task(key);
         if (!snapshot || (key !== undefined && !task)) return [];
         const { board } = snapshot;
@@ -117,7 +119,7 @@ export function serveViews(context: Context, handle: Handle): void {
     'plainboard/applicable': [
       [],
       async ({ board, keys }) => {
-        const snapshot = snapshotAt(board);
+        const snapshot = workspace.snapshotAt(board);
         const verbs = snapshot ? await actionVerbs(snapshot.format) : [];
         return keys.map((key) => {
           const task = snapshot?.task(key);
@@ -145,5 +147,5 @@ export function serveViews(context: Context, handle: Handle): void {
   };
 
   for (const [method, [onFailure, handler]] of Object.entries(handlers))
-    connection.onRequest(method, handle<never, unknown>(onFailure, handler));
+    connection.onRequest(method, guarded<never, unknown>(onFailure, handler));
 }

@@ -92,19 +92,27 @@ export class Buffers {
     return buffer && !this.isBehind(path) ? buffer.lines : linesIn(this.files, path);
   }
 
+  /** Cheaper than `lines`, for looking through many files. */
+  text(path: string): string {
+    const file = orRefusal(() => this.files.read(path));
+    return file instanceof BoardError ? this.lines(path).text : (file?.text ?? '');
+  }
+
+  paths(): string[] {
+    return [...this.byPath.keys()];
+  }
+
   /** The file changed on disk, and the editor has yet to load it again. No edit may be aimed at it. */
   isBehind(path: string): boolean {
     const buffer = this.byPath.get(path);
     return buffer !== undefined && !buffer.isLaidOver && this.saved(path)?.text !== buffer.lines.text;
   }
 
-  unsaved(): string[] {
-    return [...this.byPath.values()]
-      .filter(
-        ({ path, lines, isLaidOver }) =>
-          isLaidOver && asTyped(lines.text) !== asTyped(this.saved(path)?.text ?? ''),
-      )
-      .map(({ path }) => path);
+  isUnsaved(path: string): boolean {
+    const buffer = this.byPath.get(path);
+    return (
+      buffer?.isLaidOver === true && asTyped(buffer.lines.text) !== asTyped(this.saved(path)?.text ?? '')
+    );
   }
 
   private saved(path: string): TextFile | undefined {

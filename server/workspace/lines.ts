@@ -1,6 +1,6 @@
 import type { Range } from 'vscode-languageserver';
 import { BoardError, orRefusal } from '../../src/core/model/errors';
-import type { Files } from '../../src/core/model/files';
+import { parsedOrSalvaged, type Files } from '../../src/core/model/files';
 import type { Span } from '../../src/core/text/edits';
 import { indexLines, LineIndex, type Position } from '../../src/core/text/lines';
 
@@ -15,7 +15,7 @@ const NO_LINES = new LineIndex('');
 
 /** A file that is absent or unreadable counts as empty. */
 export function linesIn(files: Files, path: string): Lines {
-  const lines = orRefusal(() => files.parsed(path, indexLines));
+  const lines = orRefusal(() => parsedOrSalvaged(files, path, indexLines));
   return lines instanceof BoardError ? NO_LINES : (lines ?? NO_LINES);
 }
 

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { TextDocumentItem } from 'vscode-languageserver';
-import type { BoardLocation } from '../../src/core/model/board';
+import type { Board, BoardLocation } from '../../src/core/model/board';
 import type { Files } from '../../src/core/model/files';
 import type { Host } from '../../src/core/model/host';
 import type { FormatPlugin } from '../../src/operations/plugin';
@@ -20,6 +20,8 @@ const LONGEST_TIMER_MS = 60_000;
 export interface OpenBoard extends FoundBoard {
   location: BoardLocation;
   readonly reading: Tracked<Snapshot>;
+  /** Without unsaved edits. Read only when somebody asks. */
+  readonly saved: Tracked<Board>;
   /** The last reading made, which may be out of date. */
   last?: Snapshot;
 }
@@ -120,6 +122,14 @@ export class Workspace {
     return [...this.boards().values()].flatMap(({ reading }) => this.attempt(reading) ?? []);
   }
 
+  snapshotAt(board: string): Snapshot | undefined {
+    return this.boards().get(board)?.reading.get();
+  }
+
+  savedBoard({ board }: Snapshot): Board | undefined {
+    return this.boards().get(board.location.path)?.saved.get();
+  }
+
   /** The present reading of the board that a file is part of. */
   snapshotOf(file: string): Snapshot | undefined {
     const owner = [...this.boards().values()].find(({ last, reading }) =>
@@ -179,6 +189,7 @@ export class Workspace {
     const format = this.formats.find(({ name }) => name === found.location.format) as FormatPlugin;
     const open: OpenBoard = {
       ...found,
+      saved: new Tracked(this.disk, (files) => format.read(open.location, this.host(files, open.cwd))),
       reading: new Tracked(this.buffers.files, (files) => {
         const host = this.host(files, open.cwd);
         open.last = new Snapshot(
@@ -217,6 +228,7 @@ export class Workspace {
   /** Boards are recognised by what is saved, so that a keystroke starts no search and ends no board. */
   private diskChanged(paths: readonly string[]): void {
     this.buffers.diskChanged(paths);
+    for (const { saved } of this.known.values()) if (saved.uses(paths)) saved.forget();
     const affected = this.searches().filter((search) => search.uses(paths));
     for (const search of affected) search.forget();
     if (affected.length > 0) this.searchAgain();

@@ -2,12 +2,7 @@ import type { Actor, Board } from '../core/model/board';
 import type { Finding } from '../core/model/finding';
 import type { Task } from '../core/model/task';
 import { checklistOf } from '../core/text/markdown';
-import {
-  type ActionView,
-  type BoardView,
-  type ProblemCount,
-  type TaskView,
-} from '../protocol';
+import { type ActionView, type BoardView, type ProblemCount, type TaskView } from '../protocol';
 import type { FormatPlugin } from './plugin';
 import type { Verb } from './verb';
 
@@ -20,7 +15,19 @@ function withProblem({ errors, warnings }: ProblemCount, { severity }: Finding):
   };
 }
 
-const OPTIONAL_WRITES = ['note', 'rename', 'reorder', 'remove', 'restore', 'lanes', 'comments', 'attach', 'receive', 'purge', 'setBoard'] as const;
+const OPTIONAL_WRITES = [
+  'note',
+  'rename',
+  'reorder',
+  'remove',
+  'restore',
+  'lanes',
+  'comments',
+  'attach',
+  'receive',
+  'purge',
+  'setBoard',
+] as const;
 
 const NO_PROBLEMS: ProblemCount = { errors: 0, warnings: 0 };
 

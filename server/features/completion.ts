@@ -1,0 +1,171 @@
+import {
+  CompletionItemKind,
+  CompletionTriggerKind,
+  InsertTextFormat,
+  MarkupKind,
+  type CompletionItem,
+  type CompletionList,
+  type CompletionParams,
+} from 'vscode-languageserver';
+import type { FieldSpec, TaskSyntax } from '../../src/core/model/syntax';
+import type { Task } from '../../src/core/model/task';
+import { textOf, type Span } from '../../src/core/text/edits';
+import { lineAt } from '../../src/core/text/lines';
+import type { Request } from '../handlers';
+import { holds } from '../workspace/lines';
+import { idCandidates } from './completion-ids';
+import { describeField } from './hover';
+
+/** Completion is asked for after these, so that a list opens where a value starts. */
+export const TRIGGER_CHARACTERS = [' ', '['];
+
+/** An item, before it is told which text it replaces. */
+export type Candidate = CompletionItem & { readonly text?: string };
+
+interface Suggestions {
+  readonly replaces: Span;
+  readonly candidates: readonly Candidate[];
+  /** More would match other letters, so the editor must ask again. */
+  readonly isIncomplete?: boolean;
+}
+
+const IN_A_WORD = /[^\s,[\]"'`(){}]/;
+
+function wordAround(text: string, offset: number): Span {
+  let start = offset;
+  let end = offset;
+  while (IN_A_WORD.test(text[start - 1] ?? '') && offset - start < 300) start--;
+  while (/[\w-]/.test(text[end] ?? '') && end - offset < 300) end++;
+  return { start, end };
+}
+
+/** The field whose value the cursor is in. A list may go on over indented lines. */
+function fieldAt(
+  text: string,
+  { fields }: TaskSyntax,
+  offset: number,
+): TaskSyntax['fields'][number] | undefined {
+  const field = fields.findLast(({ nameSpan }) => nameSpan.end < offset);
+  const between = field && text.slice(field.nameSpan.end, offset);
+  const isList =
+    field !== undefined && (offset <= field.valueSpan.end || /(?:\n[ \t]*-|[[,])\s*\S*$/.test(between ?? ''));
+  return between !== undefined && (!between.includes('\n') || (isList && !/\n(?![ \t-])/.test(between)))
+    ? field
+    : undefined;
+}
+
+/** The task as last saved. While its status is being typed, the buffer cannot say where it comes from. */
+function savedTask({ file, workspace }: Request, id: string | undefined): Task | undefined {
+  const saved = workspace.savedBoard(file.snapshot);
+  return (
+    (id === undefined ? undefined : saved?.find(id)) ??
+    (id ? undefined : saved?.tasks.find((task) => task.file === file.path))
+  );
+}
+
+function statuses(request: Request, id: string | undefined, replaces: Span): Suggestions {
+  const { board } = request.file;
+  const from = savedTask(request, id);
+  const candidates = board.statuses
+    .filter(({ name }) => !from || name === from.status || !board.transitionError(from, name))
+    .map(({ name, state }) => ({
+      label: name,
+      kind: CompletionItemKind.EnumMember,
+      detail: name === from?.status ? 'as saved' : (state ?? undefined),
+    }));
+  return { replaces, candidates };
+}
+
+function values(request: Request, spec: FieldSpec, id: string | undefined, written: Span): Suggestions {
+  const { file, offset } = request;
+  const { text } = file.lines;
+  const replaces = wordAround(text, offset);
+  if (spec.type === 'status') return statuses(request, id, replaces);
+  if (spec.type !== 'ids') {
+    const candidates = (spec.values ?? []).map((label) => ({ label, kind: CompletionItemKind.EnumMember }));
+    return { replaces, candidates };
+  }
+  const others = text.slice(written.start, replaces.start) + ' ' + text.slice(replaces.end, written.end);
+  const own = id ?? savedTask(request, undefined)?.id;
+  const candidates = idCandidates(request, text.slice(replaces.start, offset), { own, spec, others });
+  return { replaces, candidates, isIncomplete: true };
+}
+
+function fieldNames({ file }: Request, { fields }: TaskSyntax, line: Span, word: Span): Candidate[] {
+  const present = new Set(
+    fields.filter(({ nameSpan }) => nameSpan.start !== line.start).map(({ name }) => name),
+  );
+  const hasColon = file.lines.text[word.end] === ':';
+  return file.board.fields
+    .filter(({ name }) => !present.has(name))
+    .map((spec) => ({
+      label: spec.name,
+      kind: CompletionItemKind.Property,
+      text: hasColon ? spec.name : `${spec.name}: `,
+      documentation: { kind: MarkupKind.Markdown, value: describeField(file, spec) },
+    }));
+}
+
+function newTask({ file, client }: Request, typed: string): Candidate[] {
+  const snippet = file.snapshot.latest.loadError ? undefined : file.board.snippet?.(file.path);
+  if (snippet === undefined) return [];
+  const item = {
+    label: 'New task',
+    kind: CompletionItemKind.Snippet,
+    filterText: `${/^[#-]*\s*/.exec(typed)?.[0]}new task`,
+  };
+  if (client.textDocument?.completion?.completionItem?.snippetSupport)
+    return [{ ...item, text: snippet, insertTextFormat: InsertTextFormat.Snippet }];
+  const plain = snippet.replace(
+    /\\(.)|\$\{\d+[:|]([^,|}]*)[^}]*\}|\$\d+/g,
+    (_, escaped?: string, first?: string) => escaped ?? first ?? '',
+  );
+  return [{ ...item, text: plain }];
+}
+
+function suggest(request: Request, isAskedFor: boolean): Suggestions | undefined {
+  const { file, offset } = request;
+  const { text } = file.lines;
+  const { task, syntax } = file.partAt(offset) ?? {};
+  const word = wordAround(text, offset);
+  const field = syntax && holds(syntax.fieldRegion, offset) ? fieldAt(text, syntax, offset) : undefined;
+  const spec = file.board.fields.find(({ name }) => name === field?.name);
+  if (field && spec && (spec.values || spec.type === 'ids' || spec.type === 'status'))
+    return values(request, spec, task?.id, field.valueSpan);
+  if (holds(syntax?.status, offset)) return statuses(request, task?.id, word);
+  // A task with a status half typed is not on the board, but the finding says where that status is.
+  const unknown = file.findings().find(({ kind, span }) => kind === 'unknown-status' && holds(span, offset));
+  if (unknown) return statuses(request, unknown.task, word);
+  if (!isAskedFor) return undefined;
+
+  const line = lineAt(text, offset);
+  const typed = text.slice(line.start, offset);
+  const startsField = syntax && holds(syntax.fieldRegion, offset) && /^[\w-]*$/.test(typed);
+  // A file that has its frontmatter has begun its task already.
+  const startsTask =
+    /^(?:#+ ?)?[\w -]*$/.test(textOf(text, line)) && typed.length < 12 && (task ?? !syntax?.fields.length);
+  const atLineStart = [
+    ...(startsField ? fieldNames(request, syntax, line, word) : []),
+    ...(startsTask && offset === line.end ? newTask(request, typed) : []),
+  ];
+  if (atLineStart.length > 0 && (startsField || word.start === line.start || typed.startsWith('#')))
+    return { replaces: { start: line.start, end: word.end }, candidates: atLineStart };
+  if (!syntax?.prose.some((prose) => holds(prose, offset))) return undefined;
+  return {
+    replaces: word,
+    candidates: idCandidates(request, text.slice(word.start, offset)),
+    isIncomplete: true,
+  };
+}
+
+export function completion(request: Request, { context }: CompletionParams): CompletionList | null {
+  const found = suggest(request, context?.triggerKind !== CompletionTriggerKind.TriggerCharacter);
+  if (!found) return null;
+  const range = request.file.range(found.replaces);
+  const items = found.candidates.map(({ text, ...item }, index) => ({
+    ...item,
+    sortText: String(index).padStart(4, '0'),
+    textEdit: { range, newText: text ?? item.label },
+  }));
+  return { isIncomplete: found.isIncomplete ?? false, items };
+}

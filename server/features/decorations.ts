@@ -1,0 +1,78 @@
+import type { CodeLens, InlayHint, InlayHintParams } from 'vscode-languageserver';
+import { unblockedBy } from '../../src/core/graph/readiness';
+import type { Context } from '../context';
+import type { Request } from '../handlers';
+import { spanOf, touches } from '../workspace/lines';
+import { nameOf, shorten, standingOf } from './labels';
+import { commandOf, SERVER_COMMANDS, taskOffers } from './offers';
+import { atHome, locationOf } from './places';
+
+const LONGEST_HINTED_TITLE = 36;
+/** The extension's command for showing locations, which takes a URI, a position and the locations. */
+const PEEK = 'plainboard.peek';
+
+export async function inlayHints(request: Request, { range }: InlayHintParams): Promise<InlayHint[]> {
+  const { file, workspace, each } = request;
+  if (!workspace.settings.isOn('inlayHints')) return [];
+  const { board, lines, snapshot } = file;
+  const visible = spanOf(lines, range);
+  const hints: InlayHint[] = [];
+  const hint = (offset: number, label: string): unknown =>
+    hints.push({ position: lines.position(offset), label, paddingLeft: true });
+  await each(file.parts(visible), ({ syntax }) => {
+    for (const { ref, span } of syntax.references) {
+      const target = touches(span, visible) ? board.resolve(ref) : undefined;
+      if (!target) continue;
+      const { task } = atHome(workspace, snapshot, target);
+      const afterQuote = span.end + Number(/["']/.test(lines.text[span.end] ?? ''));
+      hint(afterQuote, `${shorten(task.title, LONGEST_HINTED_TITLE)} · ${standingOf(task)}`);
+    }
+  });
+  for (const { span, text } of snapshot.latest.annotations?.(file.path) ?? [])
+    if (touches(span, visible)) hint(span.end, text);
+  return hints;
+}
+
+interface Unblocks {
+  readonly board: string;
+  readonly key: string;
+}
+
+export async function codeLenses(request: Request): Promise<CodeLens[]> {
+  const { file, workspace, each } = request;
+  if (!workspace.settings.isOn('codeLens')) return [];
+  const { board, snapshot, lines } = file;
+  const { path } = board.location;
+  const offers = taskOffers(file);
+  const lenses: CodeLens[] = [];
+  await each(file.tasks, (task) => {
+    const start = lines.position(task.span.start);
+    const range = { start, end: start };
+    for (const offer of offers.everyday(task))
+      lenses.push({ range, command: commandOf(request, path, offer) });
+    const data: Unblocks = { board: path, key: snapshot.keyOf(task) };
+    if (unblockedBy(board, task).length > 0) lenses.push({ range, data });
+  });
+  for (const { span, offer } of workspace.trusted ? (snapshot.latest.annotations?.(file.path) ?? []) : [])
+    if (offer) lenses.push({ range: file.range(span), command: commandOf(request, path, offer) });
+  return lenses;
+}
+
+/** "Unblocks 3" needs the place of each of the three, so it is worked out only when it comes into view. */
+export function resolveCodeLens({ workspace, hasViews }: Context, lens: CodeLens): CodeLens {
+  if (lens.command) return lens;
+  const { board, key } = lens.data as Unblocks;
+  const snapshot = workspace.snapshotAt(board);
+  const task = snapshot?.task(key);
+  if (!snapshot || !task) return { ...lens, command: { title: '', command: '' } };
+  const unblocked = unblockedBy(snapshot.board, task).map((other) => ({
+    title: nameOf(snapshot.board, other),
+    location: locationOf(workspace, { snapshot, task: other }),
+  }));
+  const title = `Unblocks ${unblocked.length}`;
+  if (!hasViews)
+    return { ...lens, command: { title, command: SERVER_COMMANDS.reveal, arguments: [unblocked] } };
+  const { uri, range } = locationOf(workspace, { snapshot, task });
+  const locations = unblocked.map(({ location }) => location);
+  return { ...lens, command: { title, command: PEEK, arguments: [uri, range.start, locations] } };
+}

@@ -1,0 +1,79 @@
+import { MarkupKind, type Hover } from 'vscode-languageserver';
+import { unblockedBy } from '../../src/core/graph/readiness';
+import type { FieldSpec } from '../../src/core/model/syntax';
+import { unmetDependencies, type Claim, type Dependency, type Task } from '../../src/core/model/task';
+import type { Span } from '../../src/core/text/edits';
+import { roughDuration } from '../../src/core/text/time';
+import type { Request } from '../handlers';
+import { holds } from '../workspace/lines';
+import type { BoardFile } from './board-file';
+import { asText, nameOf, shorten, standingOf } from './labels';
+import { mentionAt } from './mentions';
+import { atHome, type BoardTask } from './places';
+
+const MOST_LISTED = 10;
+const WHY_UNMET = { missing: 'no such task', 'unresolved-project': 'its project was not found' };
+
+function list<T>(heading: string, items: readonly T[], describe: (item: T) => string): string[] {
+  if (items.length === 0) return [];
+  const lines = items.slice(0, MOST_LISTED).map((item) => `- ${describe(item)}`);
+  if (items.length > MOST_LISTED) lines.push(`- and ${items.length - MOST_LISTED} more`);
+  return [heading, lines.join('\n')];
+}
+
+function holderLine({ by, since, until }: Claim, now: number): string {
+  const ago = since === undefined ? '' : `, ${roughDuration(now - since)} ago`;
+  const left = until === undefined ? '' : `; the lease has ${roughDuration(until - now)} left`;
+  return `Claimed by ${asText(by)}${ago}${left}`;
+}
+
+export function describeTask({ snapshot: { board, host }, task }: BoardTask): string {
+  const brief = (other: Task): string => `${asText(nameOf(board, other))} (${asText(standingOf(other))})`;
+  const blocker = ({ ref, target, reason }: Dependency): string =>
+    target ? brief(target) : `${asText(ref)} (${WHY_UNMET[reason as keyof typeof WHY_UNMET] ?? reason})`;
+  const facts = new Set([task.id, standingOf(task), task.status, task.priority, task.phase, ...task.labels]);
+  return [
+    `**${asText(shorten(task.title, 200) || task.id)}**`,
+    [...facts].flatMap((fact) => (fact ? asText(fact) : [])).join(' · '),
+    ...(task.claim ? [holderLine(task.claim, host.now())] : []),
+    ...(task.waitingOn === undefined ? [] : [`Waiting for: ${asText(shorten(task.waitingOn, 300))}`]),
+    ...list('Blocked by:', task.state === 'done' ? [] : unmetDependencies(task), blocker),
+    ...list('Unblocks:', unblockedBy(board, task), (other) => asText(nameOf(board, other))),
+  ].join('\n\n');
+}
+
+export function describeField({ board }: BoardFile, { name, description, type, values }: FieldSpec): string {
+  const allowed = type === 'status' ? board.statuses.map((status) => status.name) : (values ?? []);
+  const lead = type === 'choice' || type === 'status' ? 'One of' : 'Such as';
+  const shown = allowed
+    .slice(0, 3 * MOST_LISTED)
+    .map(asText)
+    .join(', ');
+  return [`**${asText(name)}**`, description, ...(shown ? [`${lead}: ${shown}`] : [])].join('\n\n');
+}
+
+function explain({ file, offset, workspace }: Request): { span: Span; markdown: string } | undefined {
+  const { board, snapshot } = file;
+  const about = (task: Task, span: Span): ReturnType<typeof explain> => ({
+    span,
+    markdown: describeTask(atHome(workspace, snapshot, task)),
+  });
+  const mention = mentionAt(file, offset);
+  if (mention?.target) return about(mention.target, mention.span);
+  const { task, syntax } = file.partAt(offset) ?? {};
+  const field = syntax?.fields.find(({ nameSpan }) => holds(nameSpan, offset));
+  const spec = board.fields.find(({ name }) => name === field?.name);
+  if (field && spec) return { span: field.nameSpan, markdown: describeField(file, spec) };
+  // A task whose id is not written in its file answers at its title.
+  const own = [syntax?.status, syntax?.id ? undefined : syntax?.title].find((span) => holds(span, offset));
+  return task && own ? about(task, own) : snapshot.latest.explain?.(file.path, offset);
+}
+
+export function hover(request: Request): Hover | null {
+  const found = explain(request);
+  if (!found) return null;
+  return {
+    contents: { kind: MarkupKind.Markdown, value: found.markdown },
+    range: request.file.range(found.span),
+  };
+}

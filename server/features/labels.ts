@@ -1,0 +1,22 @@
+import type { Board } from '../../src/core/model/board';
+import type { Task } from '../../src/core/model/task';
+import { collapseSpace } from '../../src/core/text/words';
+
+/** Text from a board, made safe to put in Markdown: no link, image, tag or emphasis comes of it. */
+export const asText = (text: string): string =>
+  collapseSpace(text).replace(/[\\`*_[\]<>&~|$]|^[#+-]|(?<=^\d+)[.)]|:(?=\/\/)/g, '\\$&');
+
+export function shorten(text: string, most: number): string {
+  const characters = [...collapseSpace(text.slice(0, 4 * most))];
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
+}
+
+/** The state where the format can tell it, and else its own word. */
+export const standingOf = (task: Task): string => task.shelf ?? task.state ?? task.status;
+
+/** Symbols may not have empty names. */
+export function nameOf({ capabilities }: Board, { id, title }: Task): string {
+  const shown = shorten(title, 120);
+  if (shown === '' || shown === id) return id;
+  return capabilities.opaqueIds ? shown : `${id} ${shown}`;
+}

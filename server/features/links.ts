@@ -1,0 +1,39 @@
+import { resolve } from 'node:path';
+import type { DocumentLink } from 'vscode-languageserver';
+import { isWithin } from '../../src/core/files/paths';
+import { textOf, type Span } from '../../src/core/text/edits';
+import { DiskFiles } from '../../src/store/disk-files';
+import type { Request } from '../handlers';
+import { placeOf } from './places';
+
+const LIKE_A_PATH = /^(?=.*[./])[\w.@+-][\w./@+-]{1,300}$/;
+
+/** From a reference to the file of its task, from an id to its brief, and from a field to the file it names. */
+export async function documentLinks({ file, workspace, each }: Request): Promise<DocumentLink[]> {
+  const { board, snapshot, lines } = file;
+  const { root } = board.location;
+  // Not the watched disk: the board does not depend on the files that its fields name.
+  const disk = new DiskFiles();
+  const isFile = new Map<string, boolean>();
+  const links: DocumentLink[] = [];
+  const link = (span: Span, target: string, tooltip: string): unknown =>
+    links.push({ range: file.range(span), target, tooltip });
+  await each(file.parts(), ({ task, syntax }) => {
+    const brief = task && syntax.id && board.brief?.(task);
+    if (brief && syntax.id) link(syntax.id, workspace.uriOf(brief.file), 'Open the brief');
+    for (const { ref, span } of syntax.references) {
+      const target = board.resolve(ref);
+      if (!target || target.file === file.path) continue;
+      const { uri, whole } = placeOf(workspace, { snapshot, task: target });
+      link(span, whole.start.line > 0 ? `${uri}#L${whole.start.line + 1}` : uri, 'Open the task');
+    }
+    for (const { valueSpan } of syntax.fields) {
+      const value = textOf(lines.text, valueSpan);
+      const path = LIKE_A_PATH.test(value) ? resolve(root, value) : undefined;
+      if (path === undefined || !isWithin(path, root)) continue;
+      if (!isFile.has(path)) isFile.set(path, disk.stat(path)?.kind === 'file');
+      if (isFile.get(path)) link(valueSpan, workspace.uriOf(path), 'Open the file');
+    }
+  });
+  return links;
+}

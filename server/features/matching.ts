@@ -1,0 +1,24 @@
+import { isFinished, type Task } from '../../src/core/model/task';
+
+/**
+ * The first `most` tasks whose id or title holds every word of a query: those whose id starts with it, then
+ * the unfinished, then the rest. One pass, since it runs at each keystroke.
+ */
+export function matchingTasks(
+  tasks: readonly Task[],
+  query: string,
+  most: number,
+  isOffered: (task: Task) => boolean = () => true,
+): Task[] {
+  const escaped = (word: string): string => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const words = query.split(/\s+/).flatMap((word) => (word ? new RegExp(escaped(word), 'iu') : []));
+  const idStart = new RegExp(`^${escaped(query.trim())}`, 'iu');
+  const ranks: Task[][] = [[], [], [], []];
+  for (const task of tasks) {
+    if (!words.every((word) => word.test(task.id) || word.test(task.title))) continue;
+    const rank = ranks[(idStart.test(task.id) ? 0 : 2) + Number(isFinished(task))];
+    if (task.id === query) ranks[0]?.unshift(...[task].filter(isOffered));
+    else if (rank && rank.length < most && isOffered(task)) rank.push(task);
+  }
+  return ranks.flat().slice(0, most);
+}

@@ -1,0 +1,67 @@
+import {
+  SemanticTokensBuilder,
+  type Range,
+  type SemanticTokens,
+  type SemanticTokensLegend,
+} from 'vscode-languageserver';
+import { isFinished } from '../../src/core/model/task';
+import type { Span } from '../../src/core/text/edits';
+import type { Request } from '../handlers';
+import { spanOf } from '../workspace/lines';
+import type { BoardFile, Part } from './board-file';
+import { mentionsIn, type Mention } from './mentions';
+import { atHome } from './places';
+
+// Standard types, so that any theme in any editor colours them. An id is a `type`.
+const TYPES = ['type', 'property', 'enumMember'] as const;
+const MODIFIERS = ['declaration', 'finished', 'blocked', 'unknown'] as const;
+
+export const LEGEND: SemanticTokensLegend = { tokenTypes: [...TYPES], tokenModifiers: [...MODIFIERS] };
+
+interface Token {
+  readonly span: Span;
+  readonly type: (typeof TYPES)[number];
+  readonly modifiers?: readonly ((typeof MODIFIERS)[number] | false)[];
+}
+
+function idToken({ workspace, snapshot }: BoardFile, { span, target, role }: Mention): Token {
+  const task = target && atHome(workspace, snapshot, target).task;
+  const isHeldUp = task?.state === 'blocked' || task?.state === 'waiting';
+  const standing = task ? (isFinished(task) ? 'finished' : isHeldUp && 'blocked') : 'unknown';
+  return { span, type: 'type', modifiers: [role === 'declaration' && 'declaration', standing] };
+}
+
+function tokensOf(file: BoardFile, part: Part): Token[] {
+  const { fields, status } = part.syntax;
+  const tokens = [...mentionsIn(file, part)].map((mention) => idToken(file, mention));
+  if (status) tokens.push({ span: status, type: 'enumMember' });
+  for (const { name, nameSpan, valueSpan } of fields) {
+    const spec = file.board.fields.find((known) => known.name === name);
+    tokens.push({ span: nameSpan, type: 'property' });
+    if (spec?.type === 'choice') tokens.push({ span: valueSpan, type: 'enumMember' });
+  }
+  return tokens;
+}
+
+export async function semanticTokens(
+  { file, each }: Request,
+  { range }: { range?: Range },
+): Promise<SemanticTokens> {
+  const tokens: Token[] = [];
+  await each(file.parts(range && spanOf(file.lines, range)), (part) => {
+    for (const token of tokensOf(file, part)) tokens.push(token);
+  });
+  const builder = new SemanticTokensBuilder();
+  let reached = 0;
+  await each(
+    tokens.sort((a, b) => a.span.start - b.span.start),
+    ({ span, type, modifiers = [] }) => {
+      const { start, end } = file.range(span);
+      if (span.start < reached || span.end <= span.start || start.line !== end.line) return;
+      reached = span.end;
+      const bits = MODIFIERS.reduce((sum, name, bit) => sum + (modifiers.includes(name) ? 1 << bit : 0), 0);
+      builder.push(start.line, start.character, span.end - span.start, TYPES.indexOf(type), bits);
+    },
+  );
+  return { data: builder.build().data };
+}
