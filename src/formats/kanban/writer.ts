@@ -119,13 +119,21 @@ export class Writer {
     return { changes: [...(freed?.changes ?? []), ...changes], notes: freed?.notes };
   }
 
-  /** Moves a folder into the trash beside `entries`, under a fresh id if its own is taken there. */
+  /** Moves a folder into the trash beside `entries`. An older copy of it there makes way, under a fresh id. */
   intoTrash(container: string, entries: readonly FolderEntry[], { id, folder }: Node): Plan {
-    const isTaken = entriesBelow(this.host.files, entries, TRASH).some(
+    const into = (file: string, name: string): Change => ({
+      kind: 'move',
+      file,
+      to: join(container, TRASH, name),
+      below: container,
+    });
+    const ghosts = entriesBelow(this.host.files, entries, TRASH).filter(
       ({ name }) => name.toLowerCase() === id,
     );
-    const to = join(container, TRASH, isTaken ? mintId(this.host) : basename(folder));
-    return this.claiming(entries, TRASH, [{ kind: 'move', file: folder, to, below: container }]);
+    return this.claiming(entries, TRASH, [
+      ...ghosts.map(({ path }) => into(path, mintId(this.host))),
+      into(folder, basename(folder)),
+    ]);
   }
 
   /** Trashes a comment or relation, beside its siblings. */
