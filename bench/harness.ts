@@ -53,6 +53,8 @@ export function writeProject(files: Record<string, string>): string {
     mkdirSync(dirname(join(root, name)), { recursive: true });
     writeFileSync(join(root, name), text);
   }
+  // Otherwise the first timed write would wait for all of these to reach the disk.
+  spawnSync('sync', ['-f', root]);
   return root;
 }
 

@@ -27,7 +27,8 @@ const VERBS: [
   ['next', () => ['next'], () => ['task', 'list', '--ready', '--plain']],
   ['show', (board) => ['show', board.id(50)], () => ['task', 'view', '51', '--plain']],
   ['search', () => ['search', RARE_WORD], () => ['search', RARE_WORD, '--plain']],
-  ['lint', () => ['lint'], () => ['doctor']],
+  // The peer's own check, `doctor`, takes minutes at 10,000 tasks, so its list is the stricter measure.
+  ['lint', () => ['lint'], () => ['task', 'list', '--plain']],
   [
     'status',
     (board, run) => ['status', board.id(0), board.statuses[(run + 1) % 2]],
