@@ -9,7 +9,7 @@ import { realPath } from './disk-files';
 import { append, renameKeepingAppends } from './log-files';
 import { errorCode, systemReason, unless } from './system-errors';
 
-/** Another writer moved or removed what the first step relies on. Nothing was written, so plan again. */
+/** Another writer moved or removed what a step relies on. Nothing was written yet, so plan again. */
 export class MovedMeanwhile extends Error {}
 
 function temporaryBeside(path: string, mark: string): string {
@@ -145,6 +145,7 @@ export function commit(files: Files, changes: readonly Change[], temporaryMark =
     const isLastUse =
       change.kind === 'append' && !changes.slice(index + 1).some(({ file }) => file === change.file);
     const log = change.kind === 'edit' && change.keepsAppends ? planned.read(change.file) : undefined;
+    if (change.below !== undefined && !planned.stat(change.below)) throw new MovedMeanwhile();
     if (!isLastUse) planned.apply(change);
     const next = changes[index + 1];
     const isText = change.kind === 'edit' || change.kind === 'create';
@@ -156,12 +157,12 @@ export function commit(files: Files, changes: readonly Change[], temporaryMark =
     try {
       commitOne(change, content, log, temporaryMark);
     } catch (error) {
+      const gone = reliedOn(change).find((path) => !exists(path));
       const staged = steps
         .slice(0, index)
         .flatMap((done) => (done.change.staged ? pathsWritten(done.change) : []));
       for (const path of staged) fs.rmSync(path, { recursive: true, force: true });
       if (error instanceof BoardError) throw error;
-      const gone = reliedOn(change).find((path) => !exists(path));
       if (gone !== undefined) {
         if (index === 0) throw new MovedMeanwhile();
         throw conflict(`Another writer moved ${gone} during this write. Check it, and try again.`, {

@@ -69,7 +69,12 @@ export class OverlayFiles implements Files {
     if (known?.base === base) return known.merged;
     const isGone = (path: string): boolean => this.overrides.get(path)?.kind === 'gone';
     const unlisted = new Set(children);
-    const merged = base.filter(({ path }) => !unlisted.delete(path) || !isGone(path));
+    // A folder may have taken the name of a file that was moved aside.
+    const isReplaced = ({ path, kind }: FolderEntry): boolean =>
+      kind !== 'folder' && this.overrides.get(path)?.kind === 'folder';
+    const merged = base.filter(
+      (entry) => !isReplaced(entry) && (!unlisted.delete(entry.path) || !isGone(entry.path)),
+    );
     for (const path of unlisted) {
       const kind = this.overrides.get(path)?.kind === 'folder' ? 'folder' : 'file';
       if (!isGone(path)) merged.push({ name: basename(path), path, kind });
@@ -145,7 +150,9 @@ export class OverlayFiles implements Files {
       case 'move':
       case 'copy':
         this.requireAbsent(change.to);
-        if (!this.stat(file)) throw conflict(`${file} no longer exists.`, { file });
+        // A link that leads nowhere has no stat, but is listed.
+        if (!this.stat(file) && !this.list(dirname(file)).some(({ path }) => path === file))
+          throw conflict(`${file} no longer exists.`, { file });
         this.copy(file, change.to, this.stat(file)?.kind === 'folder');
         return change.kind === 'move' ? this.delete(file) : undefined;
       case 'delete':
