@@ -1,5 +1,6 @@
 import type { Board, FieldValues } from '../core/model/board';
 import { conflict } from '../core/model/errors';
+import { labelField } from '../core/model/labels';
 import type { Task } from '../core/model/task';
 
 /** A write that must not go ahead if the task is no longer as the writer last saw it. */
@@ -16,8 +17,10 @@ function spell(value: unknown): string {
 /** The title, the body and the board's fields, as `set` would take them back. */
 export function fieldValues(board: Board, task: Task): FieldValues {
   const { phase, priority, parent, labels } = task;
-  const known: Record<string, unknown> = { phase, priority, parent, labels, ...board.ownFields(task) };
-  const fields = board.fields.map(({ name }) => [name, spell(known[name])] as const);
+  const known: Record<string, unknown> = { phase, priority, parent, ...board.ownFields(task) };
+  const fields = board.fields.map(
+    ({ name }) => [name, spell(name === labelField(board) ? labels : known[name])] as const,
+  );
   return { ...Object.fromEntries(fields), title: task.title, body: board.body(task) };
 }
 

@@ -1,4 +1,5 @@
 import type { Board, FieldValues } from '../core/model/board';
+import type { Attachment, Comment } from '../core/model/cards';
 import type { Severity } from '../core/model/finding';
 import type { HistoryEntry, Task } from '../core/model/task';
 import { fieldValues, revisionOf } from '../operations/revision';
@@ -9,11 +10,12 @@ export interface CardDetails {
   readonly revision: string;
   readonly status: string;
   readonly holder?: string;
+  readonly labels: readonly string[];
   readonly refs: readonly string[];
   readonly values: FieldValues;
   readonly brief?: { readonly file: string; readonly text: string };
-  readonly attachments?: readonly { readonly name: string; readonly file: string }[];
-  readonly comments?: readonly { readonly at?: number; readonly by?: string; readonly text: string }[];
+  readonly attachments?: readonly Attachment[];
+  readonly comments?: readonly Comment[];
   readonly history: readonly HistoryEntry[];
   readonly problems: readonly { readonly severity: Severity; readonly message: string }[];
 }
@@ -24,8 +26,12 @@ export function cardDetails(board: Board, task: Task, problems: CardDetails['pro
     revision: revisionOf(board, task),
     status: task.status,
     holder: task.claim?.by,
+    labels: task.labels,
     refs: task.dependencies.map(({ ref }) => ref),
     values: fieldValues(board, task),
+    brief: board.brief?.(task),
+    attachments: board.attachments?.(task),
+    comments: board.comments?.(task),
     history: board.history(task),
     problems: problems.map(({ severity, message }) => ({ severity, message })),
   };

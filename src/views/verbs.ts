@@ -1,7 +1,11 @@
-import type { Task } from '../core/model/task';
-import { compileFilter } from '../core/query/filter';
+import { dependantsOf } from '../core/graph/readiness';
+import { conflict } from '../core/model/errors';
+import { taskFilter } from '../core/query/board-search';
 import { findTask, matchTask } from '../operations/lookup';
+import { receipt } from '../operations/results';
+import { revisionOf } from '../operations/revision';
 import { defineVerb, type Verb } from '../operations/verb';
+import { unsupported } from '../operations/write-task';
 import { cardDetails } from './card';
 
 const card = defineVerb({
@@ -24,9 +28,33 @@ const matching = defineVerb({
   input: (s) => s.object({ filter: s.text('The query') }),
   run({ filter }, session) {
     const board = session.read(session.location());
-    return board.tasks.filter(compileFilter<Task>(filter, (task) => board.body(task))).map(({ id }) => id);
+    return board.tasks.filter(taskFilter(board, filter)).map(({ id }) => id);
   },
 });
 
-/** Reads that only the editor's views need. */
-export const viewVerbs: readonly Verb[] = [card, matching];
+const takeBack = defineVerb({
+  name: 'takeBack',
+  summary: 'Undo the adding of a task',
+  writes: true,
+  input: (s) => s.object({ id: s.text('The task') }),
+  async run({ id }, session) {
+    const location = session.location(id);
+    const { plan, after } = await session.write(location, ({ board, planner }) => {
+      const task = findTask(board, id);
+      const [dependant] = dependantsOf(board, task);
+      if (dependant) throw conflict(`"${dependant.title}" now depends on it.`);
+      const taken = planner.takeBack?.(task) ?? planner.remove?.(task);
+      if (!taken) throw unsupported(board, 'remove a task');
+      return taken;
+    });
+    const task = after().find(id) ?? matchTask(after().shelved(), id, false);
+    return {
+      kept: task ? (task.shelf ? 'shelved' : 'live') : null,
+      revision: task && revisionOf(after(), task),
+      ...receipt(session, location, plan.notes),
+    };
+  },
+});
+
+/** The verbs that only the editor's views need. */
+export const viewVerbs: readonly Verb[] = [card, matching, takeBack];

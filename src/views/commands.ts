@@ -1,0 +1,66 @@
+import { usage } from '../core/model/errors';
+import type { Call, Command, Reply } from '../operations/command';
+import { findTask } from '../operations/lookup';
+import { outcomeReply } from '../operations/replies';
+import type { Session } from '../operations/session';
+
+async function graphReply(call: Call, session: Session): Promise<Reply> {
+  const [{ DependencyGraph }, { dot, mermaid }, { taskViews }] = await Promise.all([
+    import('./graph'),
+    import('./graph-text'),
+    import('../operations/views'),
+  ]);
+  const format = call.text('format') ?? 'mermaid';
+  if (format !== 'mermaid' && format !== 'dot')
+    throw usage(`"${format}" is not a graph format. Choose mermaid or dot.`);
+  const [id] = call.args;
+  const board = session.read(session.location(id));
+  const graph = new DependencyGraph([...taskViews(board, [])]);
+  const key = id === undefined ? undefined : findTask(board, id).id;
+  const focus = graph.nodes.find((node) => node.key === key);
+  const nodes = focus ? graph.lineOf(focus) : call.flag('all') ? graph.nodes : graph.linked(true);
+  const text = { dot, mermaid }[format]({ graph, nodes, showIds: !board.capabilities.opaqueIds });
+  const ids = (members: typeof nodes): string[] => members.map((node) => node.id);
+  return {
+    json: {
+      format,
+      text,
+      nodes: nodes.map(({ id: name, title, status, state }) => ({ id: name, title, status, state })),
+      edges: graph.edgesAmong(nodes).map(({ from, to }) => ({ from: from.id, to: to.id })),
+      cycles: graph.cycles.map(ids),
+      critical_path: ids(graph.criticalPath),
+    },
+    text: () => text,
+    notes: nodes.length === 0 ? ['No task depends on another; --all shows every task.'] : [],
+  };
+}
+
+/** What they run is loaded on demand, to keep the start of other commands short. */
+export const viewCommands: readonly Command[] = [
+  {
+    name: 'graph',
+    args: '[id]',
+    summary: "Print the dependency graph, or one task's part of it, as Mermaid or DOT",
+    flags: [
+      ['--format <name>', 'mermaid (the default) or dot'],
+      ['--all', 'also the tasks that neither have nor are a dependency'],
+    ],
+    run: graphReply,
+  },
+  {
+    name: 'export',
+    summary: 'Write the board as one read-only, self-contained HTML file',
+    writes: true,
+    flags: [
+      ['--out <file>', 'where to write it (default: board.html)'],
+      ['--force', 'replace a file that is not an earlier export'],
+    ],
+    async run(call, session) {
+      const { exportBoard } = await import('./export');
+      return outcomeReply(
+        session,
+        await exportBoard(session, { out: call.text('out') ?? 'board.html', force: call.flag('force') }),
+      );
+    },
+  },
+];

@@ -1,0 +1,19 @@
+/** Files cross between a page and its host as text, in one message. */
+export const MOST_ATTACHED_BYTES = 32 * 2 ** 20;
+
+const IMAGE_TYPES = new Map(
+  Object.entries({
+    png: 'png',
+    jpg: 'jpeg',
+    jpeg: 'jpeg',
+    gif: 'gif',
+    webp: 'webp',
+    avif: 'avif',
+    svg: 'svg+xml',
+  }),
+);
+
+export function imageType(name: string): string | undefined {
+  const subtype = IMAGE_TYPES.get(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '');
+  return subtype && `image/${subtype}`;
+}

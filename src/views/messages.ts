@@ -1,0 +1,155 @@
+import * as z from 'zod/mini';
+import type { Answer, BoardDelta, TaskView, ActionView } from '../protocol';
+import type { CardDetails } from './card';
+import { SWIMLANES } from './grid';
+
+// What a page and its host say to each other. A page is not trusted: all that it sends must fit these schemas.
+
+const text = z.string();
+const texts = z.array(text);
+const maybe = z.optional;
+const object = z.strictObject;
+const about = { id: text };
+
+const values = z.record(text, text);
+
+const step = z.discriminatedUnion('kind', [
+  // `before` is the id of the card to precede, or null to go last. Without it the format chooses.
+  object({ kind: z.literal('move'), ...about, status: text, before: maybe(z.nullable(text)) }),
+  // `base` is the value that the person started from. The edit is refused if that has changed meanwhile.
+  object({ kind: z.literal('set'), ...about, field: text, value: text, base: maybe(text) }),
+  object({ kind: z.literal('label'), ...about, add: maybe(text), remove: maybe(text) }),
+  object({ kind: z.literal('depend'), ...about, add: maybe(text), remove: maybe(text) }),
+  object({
+    kind: z.literal('add'),
+    title: text,
+    status: text,
+    labels: maybe(texts),
+    fields: maybe(values),
+  }),
+  object({ kind: z.enum(['claim', 'release', 'remove']), ...about }),
+  object({ kind: z.literal('restore'), ...about, status: maybe(text), before: maybe(text) }),
+  object({ kind: z.literal('note'), ...about, text }),
+  object({ kind: z.literal('comment'), ...about, text, replyTo: maybe(text) }),
+  object({ kind: z.literal('editComment'), ...about, comment: text, text, base: text }),
+  object({ kind: z.enum(['removeComment', 'restoreComment']), ...about, comment: text }),
+  object({
+    kind: z.enum(['addLane', 'setLane', 'reorderLane', 'removeLane', 'restoreLane']),
+    lane: maybe(text),
+    title: maybe(text),
+    before: maybe(text),
+    fields: maybe(values),
+  }),
+]);
+
+const preferences = object({
+  swimlanes: z.enum(SWIMLANES),
+  /** By status, for formats that do not store them. Widths are in pixels. */
+  collapsed: z.array(z.tuple([text, z.boolean()])),
+  widths: z.array(z.tuple([text, z.number()])),
+  foldedRows: texts,
+});
+
+const nothing = object({});
+
+export const PARAMS = {
+  ready: nothing,
+  /** `label` names the gesture in Undo. */
+  gesture: object({ label: text, steps: z.array(step) }),
+  undo: nothing,
+  redo: nothing,
+  card: object(about),
+  /** A person opened this card. */
+  visit: object(about),
+  matching: object({ filter: text }),
+  moves: object({ keys: texts }),
+  shelved: nothing,
+  image: object({ ...about, src: text }),
+  attach: object({ ...about, name: text, base64: z.base64() }),
+  detach: object({ ...about, attachment: text }),
+  purge: object({ ids: maybe(texts) }),
+  clip: object({ ids: texts, cut: z.boolean() }),
+  paste: object({ status: text, before: maybe(text) }),
+  actions: object({ key: maybe(text) }),
+  act: object({ verb: text, key: maybe(text) }),
+  decide: object({ repair: texts, skip: texts }),
+  prefer: preferences,
+  openText: object({ key: maybe(text) }),
+  openCard: object({ key: text }),
+  openFile: object({ file: text, reveal: maybe(z.boolean()) }),
+  openLink: object({ ...about, href: text }),
+  showProblems: nothing,
+  close: nothing,
+};
+
+export type RequestName = keyof typeof PARAMS;
+export type Params<Name extends RequestName> = z.infer<(typeof PARAMS)[Name]>;
+export type Step = z.infer<typeof step>;
+export type Preferences = z.infer<typeof preferences>;
+
+export interface GestureResult {
+  readonly label: string;
+  /** The tasks that it changed or added. */
+  readonly ids: readonly string[];
+  readonly notes: readonly string[];
+  /** Why some of its steps were left out. */
+  readonly refusals: readonly string[];
+}
+
+interface Results {
+  gesture: GestureResult;
+  undo: GestureResult;
+  redo: GestureResult;
+  attach: GestureResult;
+  paste: GestureResult;
+  card: CardDetails;
+  /** Ids. */
+  matching: readonly string[];
+  /** Why the tasks may not move to a status, for each status that one of them may not. */
+  moves: readonly (readonly [status: string, reason: string])[];
+  shelved: readonly TaskView[];
+  /** A `data:` address. */
+  image: string;
+  actions: readonly ActionView[];
+}
+
+export type Result<Name extends RequestName> = Name extends keyof Results ? Results[Name] : void;
+
+export type Handlers = {
+  readonly [Name in RequestName]: (params: Params<Name>) => Result<Name> | Promise<Result<Name>>;
+};
+
+export type Tab = 'board' | 'graph' | 'flow' | 'trash';
+
+/** What a page is for: a whole board, opening on one tab, or a single card. */
+export type Subject = { readonly tab: Tab; readonly key?: string } | { readonly card: string };
+
+export interface HostState {
+  /** The labels of the gestures that are next to undo and to redo. */
+  readonly undo?: string;
+  readonly redo?: string;
+  readonly clipboard?: { readonly count: number; readonly cutIds: readonly string[] };
+}
+
+export type HostMessage =
+  | { readonly type: 'start'; readonly subject: Subject; readonly preferences?: Preferences }
+  | { readonly type: 'delta'; readonly delta: BoardDelta }
+  | { readonly type: 'state'; readonly state: HostState }
+  | { readonly type: 'notice'; readonly text: string }
+  /** There is no board to show, and this is why. */
+  | { readonly type: 'absent'; readonly reason: string }
+  | { readonly type: 'answer'; readonly serial: number; readonly answer: Answer<unknown> };
+
+export const envelope = object({
+  serial: z.int(),
+  name: z.enum(Object.keys(PARAMS) as RequestName[]),
+  params: z.unknown(),
+});
+
+/** All that an exported page knows. */
+export interface Snapshot {
+  readonly at: number;
+  readonly delta: BoardDelta;
+  readonly shelved: readonly TaskView[];
+  readonly cards: readonly CardDetails[];
+}

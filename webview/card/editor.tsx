@@ -1,0 +1,179 @@
+import { useSignal } from '@preact/signals';
+import type { DOMAttributes, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { TaskView } from '../../src/protocol';
+import type { Step } from '../../src/views/messages';
+import { showCardMenu } from '../board/card-menu';
+import { request, snapshot } from '../host';
+import { byKey, can, describe, showsIds } from '../state/board';
+import { useFetched } from '../state/fetched';
+import { ask, perform } from '../state/gestures';
+import { soleKey } from '../state/view';
+import { Icon, IconButton, StateIcon } from '../ui/icon';
+import { capitalised } from '../ui/pickers';
+import { Comments, History } from './activity';
+import { attachFiles, Attachments } from './attachments';
+import { Body, Brief } from './body';
+import type { CardContext } from './context';
+import { Dependencies } from './dependencies';
+import { Fields } from './fields';
+import { closeCard, wantedFocus } from './open';
+import { TextEditor } from './text-editor';
+
+function Heading({ task }: { readonly task: TaskView }): JSX.Element {
+  const { key, status, state } = task;
+  const inPanel = soleKey.value === undefined;
+  return (
+    <header class="editor-head">
+      <StateIcon state={state} />
+      <span class="muted nowrap">{state ? capitalised(state) : status}</span>
+      <span class="id clipped grow">{showsIds.value ? task.id : task.citeAs}</span>
+      {!snapshot && (
+        <IconButton icon="go-to-file" label="Open as Text" onClick={() => ask('openText', { key })} />
+      )}
+      {!snapshot && inPanel && (
+        <IconButton icon="link-external" label="Open in a Tab" onClick={() => ask('openCard', { key })} />
+      )}
+      <IconButton
+        icon="ellipsis"
+        label="More for this card"
+        onClick={(button) => void showCardMenu({ key, status, row: '' }, button, [task])}
+      />
+      {inPanel && <IconButton icon="close" label="Close the card" onClick={closeCard} />}
+    </header>
+  );
+}
+
+/** Takes files that are dropped or pasted anywhere in the editor. */
+function useFileTarget(id: string): { isAimed: boolean; handlers: DOMAttributes<HTMLElement> } {
+  const isAimed = useSignal(false);
+  const claims = (event: Event, data: DataTransfer | null): boolean => {
+    if (!can('attach') || !data?.types.includes('Files')) return false;
+    event.preventDefault();
+    event.stopPropagation();
+    return true;
+  };
+  const take = (event: Event, data: DataTransfer | null): void => {
+    isAimed.value = false;
+    if (data && claims(event, data)) void attachFiles(id, [...data.files]);
+  };
+  const aim = (event: DragEvent): void => void (isAimed.value = claims(event, event.dataTransfer));
+  return {
+    isAimed: isAimed.value,
+    handlers: {
+      onDragEnter: aim,
+      onDragOver: aim,
+      onDragLeave: () => (isAimed.value = false),
+      onDrop: (event: DragEvent) => take(event, event.dataTransfer),
+      onPaste: (event: ClipboardEvent) => take(event, event.clipboardData),
+    },
+  };
+}
+
+function Editor({ task, isGone }: { readonly task: TaskView; readonly isGone: boolean }): JSX.Element {
+  const { id, key } = task;
+  const element = useRef<HTMLElement>(null);
+  const { data, failure, refresh } = useFetched(() => request('card', { id }));
+  const { isAimed, handlers } = useFileTarget(id);
+  const focus = wantedFocus.value;
+  useLayoutEffect(() => {
+    if (!focus) return;
+    const title = focus === 'title' ? element.current?.querySelector('textarea') : undefined;
+    (title ?? element.current)?.focus();
+    title?.select();
+    wantedFocus.value = undefined;
+  }, [focus]);
+
+  const change = async (label: string, step: Step): Promise<boolean> => {
+    const result = await perform(label, step);
+    await refresh();
+    return result !== undefined;
+  };
+  const setField: CardContext['setField'] = (field, value, base) =>
+    change(`Edit the ${field === 'body' ? 'description' : field} of ${describe([task])}`, {
+      kind: 'set',
+      id,
+      field,
+      value,
+      base,
+    });
+  const draftName = (part: string): string => JSON.stringify(['card', key, part]);
+  const card: CardContext | undefined = data.value && {
+    task,
+    details: data.value,
+    change,
+    setField,
+    draftName,
+  };
+  const trouble = isGone ? 'This task is no longer on the board.' : failure.value;
+
+  return (
+    <article
+      ref={element}
+      class={`editor ${isAimed ? 'aimed' : ''}`}
+      tabIndex={-1}
+      aria-label={describe([task])}
+      {...handlers}
+    >
+      <Heading task={task} />
+      <div class="editor-content">
+        <TextEditor
+          name={draftName('title')}
+          label="Title"
+          kind="line"
+          class="title"
+          placeholder="Untitled"
+          value={task.title}
+          save={(text, base) => setField('title', text, base)}
+        />
+        <div class="remarks">
+          {[
+            ...(trouble ? [{ severity: 'warning', message: trouble }] : []),
+            ...(card?.details.problems ?? []),
+          ].map(({ severity, message }) => (
+            <p class="remark">
+              <Icon name={severity === 'hint' ? 'info' : severity} class={`severity-${severity}`} />
+              <span>{message}</span>
+            </p>
+          ))}
+        </div>
+        {card && (
+          <>
+            <div class="editor-side">
+              <Fields card={card} />
+              <Dependencies card={card} />
+            </div>
+            <div class="editor-main">
+              <Body card={card} />
+              <Brief card={card} />
+              <Attachments card={card} />
+              <Comments card={card} />
+              <History card={card} />
+            </div>
+          </>
+        )}
+      </div>
+    </article>
+  );
+}
+
+/** A task that leaves the board stays in its editor, with whatever was being typed. */
+export function CardEditor({ taskKey }: { readonly taskKey: string }): JSX.Element {
+  const last = useRef<TaskView | undefined>(undefined);
+  const live = byKey.value.get(taskKey);
+  last.current = live ?? last.current;
+  if (last.current) return <Editor task={last.current} isGone={!live} />;
+  return (
+    <div class="empty">
+      <Icon name="question" />
+      <p>This task is no longer on the board.</p>
+      <button
+        type="button"
+        class="secondary"
+        onClick={() => (soleKey.value === undefined ? closeCard() : ask('close', {}))}
+      >
+        Close
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { request, snapshot } from '../host';
+import { ask } from '../state/gestures';
+
+const markdown = (): Promise<typeof import('../ui/markdown')> => import('../ui/markdown');
+
+/** Asks the host for an image within the board, and leaves the alternative text if there is none. */
+export function loadImage(image: HTMLImageElement, id: string, src: string): void {
+  request('image', { id, src }).then(
+    (address) => (image.src = address),
+    () => image.classList.add('unavailable'),
+  );
+}
+
+interface ProseProps {
+  /** The task, for its relative links. */
+  readonly id: string;
+  readonly text: string;
+  /** The file that holds the text, where that is not the task's own. */
+  readonly file?: string;
+  /** Without it, checkboxes cannot be changed. `line` is from 0. */
+  readonly onCheck?: (line: number, checked: boolean) => void;
+}
+
+export function Prose({ id, text, file, onCheck }: ProseProps): JSX.Element {
+  const element = useRef<HTMLDivElement>(null);
+  const located = (address: string): string =>
+    file === undefined || /^[a-z]+:/i.test(address) ? address : `${encodeURI(file)}/../${address}`;
+  useLayoutEffect(() => {
+    void markdown().then(({ renderMarkdown }) => {
+      const content = renderMarkdown(text);
+      for (const box of content.querySelectorAll('input')) box.disabled = !onCheck;
+      for (const image of content.querySelectorAll('img'))
+        loadImage(image, id, located(image.dataset.src ?? ''));
+      // The editor follows any link that is clicked, so links carry their address where it does not look.
+      for (const link of snapshot ? [] : content.querySelectorAll('a')) {
+        link.title = link.dataset.href = link.getAttribute('href') ?? '';
+        link.href = '#';
+      }
+      const focused = element.current?.querySelector<HTMLElement>('input:focus')?.dataset.line;
+      element.current?.replaceChildren(content);
+      element.current
+        ?.querySelector<HTMLElement>(`[data-line="${Number(focused)}"]`)
+        ?.focus({ preventScroll: true });
+    });
+  }, [text, onCheck === undefined]);
+  const onClick = (event: MouseEvent): void => {
+    const target = event.target as HTMLElement;
+    const href = target.closest('a')?.dataset.href;
+    if (target instanceof HTMLInputElement) onCheck?.(Number(target.dataset.line), target.checked);
+    if (href === undefined) return;
+    event.preventDefault();
+    event.stopPropagation();
+    ask('openLink', { id, href: located(href) });
+  };
+  return <div ref={element} class="prose" onClick={onClick} />;
+}

@@ -1,0 +1,48 @@
+import { computed, signal } from '@preact/signals';
+import type { MirroredBoard } from '../../src/extension/mirror';
+import type { BoardView, TaskView } from '../../src/protocol';
+import { DependencyGraph } from '../../src/views/graph';
+import type { HostState } from '../../src/views/messages';
+import { snapshot } from '../host';
+
+const CLOCK_TICK_MS = 15_000;
+
+/** The board as the host last described it. A new object for each delta. */
+export const loaded = signal<Pick<MirroredBoard, 'view' | 'tasks'> | undefined>(undefined);
+export const absence = signal<string | undefined>(undefined);
+export const hostState = signal<HostState>({});
+
+export const now = signal(snapshot?.at ?? Date.now());
+if (!snapshot) setInterval(() => (now.value = Date.now()), CLOCK_TICK_MS);
+
+/** For the parts of the page that are drawn only once there is a board. */
+export const board = computed((): BoardView => {
+  if (!loaded.value) throw new Error('The board has not arrived.');
+  return loaded.value.view;
+});
+
+export const tasks = computed(() => loaded.value?.tasks ?? []);
+export const byKey = computed(() => new Map(tasks.value.map((task) => [task.key, task])));
+export const graph = computed(() => new DependencyGraph(tasks.value));
+
+export const readOnly = computed(
+  () => snapshot !== undefined || (board.value.writeError ?? board.value.loadError) !== undefined,
+);
+export const showsIds = computed(() => !board.value.capabilities.opaqueIds);
+
+/** Whether the format has this optional write, and it may be used now. */
+export const can = (write: keyof BoardView['can']): boolean => !readOnly.value && board.value.can[write];
+
+export const titleOf = ({ title }: Pick<TaskView, 'title'>): string => title || 'Untitled';
+
+/** A task as people know it: by its id where that means something, and otherwise by its title. */
+export function nameOf(id: string): string {
+  const task = showsIds.value ? undefined : byKey.value.get(id);
+  return task ? titleOf(task) : id;
+}
+
+/** `"Paint the shed"`, or `3 cards`. */
+export function describe(cards: readonly Pick<TaskView, 'title'>[]): string {
+  const [only] = cards;
+  return only && cards.length === 1 ? `"${titleOf(only)}"` : `${cards.length} cards`;
+}

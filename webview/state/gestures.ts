@@ -1,0 +1,136 @@
+import type { TaskView } from '../../src/protocol';
+import { swimlaneField } from '../../src/views/grid';
+import type { GestureResult, Params, RequestName, Step } from '../../src/views/messages';
+import { request } from '../host';
+import { board, byKey, describe } from './board';
+import { pendingMoves, swimlanes, type PendingMove } from './grid';
+import { announce, inform, showFailure, toast, warn } from './notices';
+import { cardsIn, cursor, locate, moveCursor, revealCard, select, type Cell } from './selection';
+
+/** Asks the host for something whose only outcome worth showing is a failure. */
+export function ask<Name extends RequestName>(name: Name, params: Params<Name>): void {
+  request(name, params).catch(showFailure);
+}
+
+export function reported(result: GestureResult): GestureResult {
+  const { label, notes, refusals } = result;
+  if (refusals.length > 0) warn([...refusals, ...notes].join('\n'));
+  else if (notes.length > 0) inform(notes.join('\n'));
+  else announce(`Done: ${label}.`);
+  return result;
+}
+
+/** Resolves to nothing if the gesture was refused, and has then said why. */
+export function perform(label: string, ...steps: Step[]): Promise<GestureResult | undefined> {
+  toast.value = undefined;
+  return request('gesture', { label, steps }).then(reported, showFailure);
+}
+
+export function travel(direction: 'undo' | 'redo'): void {
+  request(direction, {}).then(({ label, ids: [id], notes, refusals }) => {
+    const text = [`${direction === 'undo' ? 'Undone' : 'Redone'}: ${label}.`, ...refusals, ...notes].join(
+      '\n',
+    );
+    (refusals.length > 0 ? warn : inform)(text);
+    if (id !== undefined && byKey.value.has(id) && !document.activeElement?.closest('.editor'))
+      revealCard(id);
+  }, showFailure);
+}
+
+export interface Destination extends Cell {
+  /** As in PendingMove. */
+  readonly before?: string | null;
+}
+
+/** The step that takes a task from one swimlane to another, and how the task will then look. */
+function laneChange(task: TaskView, from: string, to: string): [Step[], Partial<TaskView>] {
+  const by = swimlanes.value;
+  const field = swimlaneField(board.value, by);
+  const { id } = task;
+  if (field === undefined || from === to) return [[], {}];
+  if (by === 'label') {
+    const labels = [...task.labels.filter((label) => label !== from), ...(to ? [to] : [])];
+    return [[{ kind: 'label', id, add: to || undefined, remove: from || undefined }], { labels }];
+  }
+  const property = by === 'epic' ? 'parent' : (by as 'phase' | 'priority');
+  if ((task[property] ?? '') === to) return [[], {}];
+  return [[{ kind: 'set', id, field, value: to }], { [property]: to || undefined }];
+}
+
+function changesNothing(cards: readonly TaskView[], { before, ...cell }: Destination): boolean {
+  if (cards.some(({ status }) => status !== cell.status)) return false;
+  if (before === undefined) return true;
+  const keys = cardsIn(cell).map(({ key }) => key);
+  const end = before === null ? keys.length : keys.indexOf(before);
+  return cards.every(({ key }, index) => keys[end - cards.length + index] === key);
+}
+
+/** Shows the move at once, and takes it back if the board refuses it. */
+export async function moveCards(cards: readonly TaskView[], fromRow: string, to: Destination): Promise<void> {
+  const { status, row } = to;
+  const before = board.value.can.reorder ? to.before : undefined;
+  const changes = cards.map((task) => laneChange(task, fromRow, row));
+  const stays = changesNothing(cards, { ...to, before });
+  if (stays && changes.every(([steps]) => steps.length === 0)) return announce('Not moved.');
+  const beforeId = before && (byKey.value.get(before)?.id ?? null);
+  const steps = cards.flatMap(({ id }, index): Step[] => [
+    ...(stays ? [] : [{ kind: 'move', id, status, before: beforeId } as const]),
+    ...(changes[index]?.[0] ?? []),
+  ]);
+  const pending: PendingMove = {
+    moved: cards.map((task, index) => ({ ...task, status, ...changes[index]?.[1] })),
+    before,
+  };
+  pendingMoves.value = [...pendingMoves.value, pending];
+  if (cursor.value) moveCursor(locate({ ...cursor.value, row }));
+  const place = row === fromRow || row === '' ? status : `${status}, ${row}`;
+  await perform(`Move ${describe(cards)} to ${place}`, ...steps);
+  pendingMoves.value = pendingMoves.value.filter((move) => move !== pending);
+}
+
+export function addCard(title: string, { status, row }: Cell): Promise<GestureResult | undefined> {
+  const field = row === '' ? undefined : swimlaneField(board.value, swimlanes.value);
+  const lane = swimlanes.value === 'label' ? { labels: [row] } : { fields: { [field ?? '']: row } };
+  return perform(`Add "${title}"`, { kind: 'add', title, status, ...(field && lane) });
+}
+
+export async function removeCards(cards: readonly TaskView[]): Promise<void> {
+  const at = locate();
+  const keys = at ? cardsIn(at).map(({ key }) => key) : [];
+  const result = await perform(
+    `Remove ${describe(cards)}`,
+    ...cards.map(({ id }): Step => ({ kind: 'remove', id })),
+  );
+  if (!result) return;
+  select([]);
+  if (result.refusals.length === 0)
+    inform([`Removed ${describe(cards)}.`, ...result.notes].join('\n'), {
+      title: 'Undo',
+      run: () => travel('undo'),
+    });
+  if (at?.key === undefined) return;
+  const index = keys.indexOf(at.key);
+  const remains = (key: string): boolean => byKey.value.has(key);
+  moveCursor(locate({ ...at, key: keys.slice(index).find(remains) ?? keys.findLast(remains) }));
+}
+
+export function claimOrRelease(cards: readonly TaskView[]): void {
+  const kind = cards.every(({ claim }) => claim?.by === board.value.me) ? 'release' : 'claim';
+  const label = `${kind === 'claim' ? 'Claim' : 'Release'} ${describe(cards)}`;
+  void perform(label, ...cards.map(({ id }): Step => ({ kind, id })));
+}
+
+export function clip(cards: readonly TaskView[], cut: boolean): void {
+  request('clip', { ids: cards.map(({ id }) => id), cut }).then(
+    () => inform(`${cut ? 'Cut' : 'Copied'} ${describe(cards)}. Paste into a lane of this board or another.`),
+    showFailure,
+  );
+}
+
+/** After the card with this key, or else last. */
+export function paste(cell: Cell, afterKey?: string): void {
+  const cards = cardsIn(cell);
+  const before =
+    afterKey === undefined ? undefined : cards[cards.findIndex(({ key }) => key === afterKey) + 1];
+  request('paste', { status: cell.status, before: before?.id }).then(reported, showFailure);
+}

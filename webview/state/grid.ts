@@ -1,0 +1,82 @@
+import { computed, effect, signal } from '@preact/signals';
+import { compileFilter } from '../../src/core/query/filter';
+import type { TaskView } from '../../src/protocol';
+import { columnsOf, rowsOf, type Column } from '../../src/views/grid';
+import { request } from '../host';
+import { board, loaded, tasks } from './board';
+import { preferences, query } from './view';
+
+const BODY_SEARCH_DELAY_MS = 150;
+
+/** A move that is shown at once, while its write is under way. */
+export interface PendingMove {
+  readonly moved: readonly TaskView[];
+  /** The key of the card to precede, or null to go last. Absent where the format stores no order. */
+  readonly before?: string | null;
+}
+
+export const pendingMoves = signal<readonly PendingMove[]>([]);
+
+function withMove(all: readonly TaskView[], { moved, before }: PendingMove): readonly TaskView[] {
+  const byKey = new Map(moved.map((task) => [task.key, task]));
+  if (before === undefined) return all.map((task) => byKey.get(task.key) ?? task);
+  const rest = all.filter(({ key }) => !byKey.has(key));
+  const index = rest.findIndex(({ key }) => key === before);
+  return index < 0 ? rest.concat(moved) : rest.slice(0, index).concat(moved, rest.slice(index));
+}
+
+/** Where people cannot order cards themselves, the most urgent come first, as they would be claimed. */
+const ranked = computed(() =>
+  board.value.can.reorder ? tasks.value : tasks.value.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0)),
+);
+export const placed = computed(() => pendingMoves.value.reduce(withMove, ranked.value));
+
+/** Bodies stay with the host, so its answer follows the page's own, which sees titles and fields only. */
+const hostMatches = signal<{ readonly query: string; readonly ids: ReadonlySet<string> } | undefined>(
+  undefined,
+);
+const hasWords = (text: string): boolean => /(?:^|\s)(?!-?[a-z]+:)\S/.test(text);
+
+effect(() => {
+  const filter = query.value;
+  if (!loaded.value || !hasWords(filter)) return void (hostMatches.value = undefined);
+  let current = true;
+  const timer = setTimeout(() => {
+    request('matching', { filter }).then(
+      (ids) => current && (hostMatches.value = { query: filter, ids: new Set(ids) }),
+      // The board does not load just now, and a banner says so.
+      () => current && (hostMatches.value = undefined),
+    );
+  }, BODY_SEARCH_DELAY_MS);
+  return () => {
+    current = false;
+    clearTimeout(timer);
+  };
+});
+
+export const shown = computed(() => {
+  const filter = query.value;
+  if (filter.trim() === '') return placed.value;
+  const matches = compileFilter<TaskView>(filter);
+  const answer = hostMatches.value;
+  return placed.value.filter(answer?.query === filter ? ({ id }) => answer.ids.has(id) : matches);
+});
+
+export const swimlanes = computed(() => preferences.value.swimlanes);
+export const columns = computed(() => columnsOf(board.value.statuses, tasks.value));
+export const rows = computed(() => rowsOf(shown.value, columns.value, swimlanes.value));
+
+function countByStatus(all: readonly TaskView[]): ReadonlyMap<string, number> {
+  const counts = new Map<string, number>();
+  for (const { status } of all) counts.set(status, (counts.get(status) ?? 0) + 1);
+  return counts;
+}
+
+export const totals = computed(() => countByStatus(placed.value));
+export const shownTotals = computed(() => countByStatus(shown.value));
+
+export const isCollapsed = ({ name, collapsed = false }: Column): boolean =>
+  new Map(preferences.value.collapsed).get(name) ?? collapsed;
+
+export const rowName = (value: string): string => `${swimlanes.value}:${value}`;
+export const isFolded = (value: string): boolean => preferences.value.foldedRows.includes(rowName(value));

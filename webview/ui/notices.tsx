@@ -1,0 +1,35 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { announcement, toast } from '../state/notices';
+import { Icon, IconButton } from './icon';
+
+const SHOWN_MS = { info: 6000, warning: 15_000 };
+
+export function Notices(): JSX.Element {
+  const current = toast.value;
+  const { text, serial } = announcement.value;
+  const dismiss = (): void => void (toast.value = undefined);
+  useEffect(() => {
+    const timer = current && setTimeout(dismiss, SHOWN_MS[current.kind]);
+    return () => clearTimeout(timer);
+  }, [current]);
+  return (
+    <>
+      <div class="unseen" role="status">
+        <span key={serial}>{text}</span>
+      </div>
+      {current && (
+        <div class={`toast ${current.kind}`}>
+          <Icon name={current.kind} class={`severity-${current.kind}`} />
+          <p>{current.text}</p>
+          {current.action && (
+            <button type="button" class="link" onClick={() => current.action?.run()}>
+              {current.action.title}
+            </button>
+          )}
+          <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+        </div>
+      )}
+    </>
+  );
+}
