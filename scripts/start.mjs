@@ -6,10 +6,10 @@ import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { installDependencies, repository } from './dependencies.mjs';
 import { CodeServer } from './editor/code-server.mjs';
 import { obtain, onPath } from './editor/tools.mjs';
 
-const repository = join(import.meta.dirname, '..');
 const { prepare } = parseArgs({ options: { prepare: { type: 'string' } } }).values;
 
 const shell = (command) => execSync(command, { cwd: repository, stdio: 'inherit' });
@@ -75,7 +75,7 @@ No editor was found. To see this in one, do either of these and run "npm start" 
 - ${problem}`);
 }
 
-if (!existsSync(join(repository, 'node_modules/esbuild'))) shell('npm ci --include=dev --no-audit --no-fund');
+installDependencies();
 shell(`npm run --silent build${prepare ? ' -- --debug' : ''}`);
 
 if (prepare) {

@@ -13,7 +13,7 @@ import { hasBoard, whenBoardAppears } from './presence';
 
 type Input<V> = V extends keyof CommonVerbs ? InputOf<V> : RunParams['input'];
 type Output<V> = V extends keyof CommonVerbs ? OutputOf<V> : Outcome;
-export type RunOptions = Pick<RunParams, 'board' | 'folder' | 'dryRun'>;
+export type RunOptions = Pick<RunParams, 'board' | 'folder' | 'dryRun' | 'expect'>;
 
 /** The person said no, and needs no message about it. */
 export const isCancelled = ({ details }: Refusal): boolean => details?.cancelled === true;
@@ -68,6 +68,10 @@ export class Client {
     else context.subscriptions.push(whenBoardAppears(() => void this.start()));
   }
 
+  get boardList(): MirroredBoard[] {
+    return [...this.mirrors.values()];
+  }
+
   /** Resolves once the boards have been read, or at once if there is none. */
   ready(): Promise<void> {
     return this.firstRead;
@@ -120,6 +124,7 @@ export class Client {
         'plainboard/boards': ({ boards }) => this.keepOnly(boards),
       },
       () => {
+        this.endFirstRead();
         this.parts.clear();
         for (const path of this.mirrors.keys()) this.outdated.add(path);
       },

@@ -1,11 +1,22 @@
-import { Disposable, window, workspace, type ExtensionContext } from 'vscode';
-import type { DocumentSelector, LanguageClient } from 'vscode-languageclient/node';
+import {
+  commands,
+  Disposable,
+  languages,
+  window,
+  workspace,
+  type ExtensionContext,
+  type TextDocument,
+} from 'vscode';
+import type { LanguageClient, Location, Position } from 'vscode-languageclient/node';
 import type { InitializationOptions, Notifications } from '../protocol';
 
-const BOARD_FILES: DocumentSelector = [
+const BOARD_FILES = [
   { scheme: 'file', pattern: '**/*.{md,yml,yaml,jsonl}' },
   { scheme: 'file', language: 'plaintext' },
 ];
+
+export const isBoardFileType = (document: TextDocument): boolean =>
+  languages.match(BOARD_FILES, document) > 0;
 
 export type Listeners = { readonly [M in keyof Notifications]: (params: Notifications[M]) => void };
 
@@ -38,6 +49,17 @@ export async function connect(
     Disposable.from(
       ...Object.entries(listeners).map(([method, listener]) => connection.onNotification(method, listener)),
     ),
+    // A lens cannot call the editor's own command, which takes the editor's types rather than the protocol's.
+    commands.registerCommand('plainboard.peek', (uri: string, position: Position, locations: Location[]) => {
+      const convert = connection.protocol2CodeConverter;
+      const places = locations.map((location) => convert.asLocation(location));
+      return commands.executeCommand(
+        'editor.action.showReferences',
+        convert.asUri(uri),
+        convert.asPosition(position),
+        places,
+      );
+    }),
     connection.onDidChangeState(({ newState }) => newState === State.Stopped && onStopped()),
     workspace.onDidGrantWorkspaceTrust(() => connection.restart()),
   );

@@ -1,16 +1,34 @@
 import { commands, type ExtensionContext } from 'vscode';
-import { CLIENT_COMMANDS, type RunParams } from '../protocol';
 import { Client } from './client';
+import { registerActions } from './commands/actions';
+import { registerCommands } from './commands/register';
+import { LeaseKeeper } from './leases';
+import { registerPages } from './pages';
+import { registerSaveGuard } from './saving/save-guard';
+import { registerStatusBar } from './status-bar';
+import { registerTrees } from './tree/register';
 
-let client: Client | undefined;
+let running: Client | undefined;
 
 export function activate(context: ExtensionContext): void {
-  const started = (client = new Client(context));
+  const client = (running = new Client(context));
+  // Until the boards have been read, neither key holds, so that no view claims that there is none.
+  const publishPresence = async (): Promise<void> => {
+    await client.ready();
+    await commands.executeCommand('setContext', 'plainboard.hasBoards', client.boards.size > 0);
+    await commands.executeCommand('setContext', 'plainboard.hasNoBoard', client.boards.size === 0);
+  };
+  void publishPresence();
   context.subscriptions.push(
-    commands.registerCommand(CLIENT_COMMANDS.run, ({ verb, input, ...options }: RunParams) =>
-      started.run(verb, input, options),
-    ),
+    client.onDidChangeBoards(publishPresence),
+    registerCommands(client),
+    registerActions(client),
+    registerTrees(client),
+    registerPages(client),
+    registerStatusBar(client),
+    registerSaveGuard(client),
+    new LeaseKeeper(client),
   );
 }
 
-export const deactivate = (): Promise<void> | undefined => client?.stop();
+export const deactivate = (): Promise<void> | undefined => running?.stop();

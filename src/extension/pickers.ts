@@ -15,7 +15,7 @@ export async function someBoards(client: Client): Promise<MirroredBoard[]> {
       (create) => create && commands.executeCommand('plainboard.createBoard'),
     );
   }
-  return [...client.boards.values()];
+  return client.boardList;
 }
 
 /** Asks only when several boards suit, and then offers the last choice first. */

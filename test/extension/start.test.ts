@@ -6,7 +6,7 @@ import { Project, REPOSITORY, temporaryFolder } from '../support/project';
 
 /** Runs the start script in a copy of the built repository, with only `programs` on PATH. */
 function start(programs = {}) {
-  const clone = new Project({ 'node_modules/esbuild/': '' });
+  const clone = new Project();
   for (const name of ['scripts', 'examples', 'dist'])
     cpSync(join(REPOSITORY, name), clone.path(name), { recursive: true });
   // Building again would take dist/ away from the other tests.
@@ -44,7 +44,7 @@ describe('npm start', () => {
   it('hands a copy of the example to `code`, with the extension', () => {
     const { clone, output } = start({ code: '#!/bin/sh\necho "$2"; echo "$3"\n' });
     const [extension, folder] = output.split('\n');
-    assert.equal(extension, `--extensionDevelopmentPath=${clone.root}`);
+    assert.equal(extension, `--extensionDevelopmentPath=${clone.root}/`);
     assert.equal(new Project({}, folder).ok('show', 'k3v9d').claimed_by, 'agent-1');
   });
 });

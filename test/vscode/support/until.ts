@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export const PATIENCE_MS = 30_000;
+export const PATIENCE_MS = Number(process.env.PLAINBOARD_PATIENCE_MS ?? 30_000);
 
 /** Repeats `check` until it neither throws nor gives `false`, and returns its result. */
 export async function until(check, timeout = PATIENCE_MS) {

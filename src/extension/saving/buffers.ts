@@ -1,0 +1,32 @@
+import { Position, Range, TextEdit, workspace, WorkspaceEdit, type TextDocument } from 'vscode';
+import { LineIndex, withLineEnding } from '../../core/text/lines';
+import { readText } from '../../store/read-text';
+import { lineEdits } from './merge';
+
+// Texts are compared with LF endings. The editor gives inserted text the document's own.
+
+export const bufferText = (document: TextDocument): string => withLineEnding(document.getText(), '\n');
+
+/** Undefined when the file is gone, and null when it is there but is not text. */
+export function diskText(path: string): string | null | undefined {
+  const file = readText(path);
+  return file instanceof Error ? null : file && withLineEnding(file.text, '\n');
+}
+
+export function editsTo(document: TextDocument, text: string): TextEdit[] {
+  const lines = new LineIndex(bufferText(document));
+  const at = (offset: number): Position => {
+    const { line, character } = lines.position(offset);
+    return new Position(line, character);
+  };
+  return lineEdits(lines.text, text).map((edit) =>
+    TextEdit.replace(new Range(at(edit.start), at(edit.end)), edit.text),
+  );
+}
+
+/** False if the person typed in the meantime: the editor refuses an edit to an older version. */
+export function changeBuffer(document: TextDocument, text: string): Thenable<boolean> {
+  const edit = new WorkspaceEdit();
+  edit.set(document.uri, editsTo(document, text));
+  return workspace.applyEdit(edit);
+}

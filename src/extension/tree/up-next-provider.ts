@@ -1,0 +1,23 @@
+import { shortPath } from '../paths';
+import { joinFacts } from '../wording';
+import type { TreeNode } from './nodes';
+import { BoardsProvider } from './provider';
+import { upNext } from './ranking';
+
+const MOST_SUGGESTIONS = 20;
+
+/** Ready work across all boards, best first, each with its reason. */
+export class UpNextProvider extends BoardsProvider {
+  protected rowsUnder(parent: TreeNode | undefined): TreeNode[] {
+    if (parent) return [];
+    const boards = this.client.boardList;
+    return upNext(boards, MOST_SUGGESTIONS, Date.now()).map(({ board, task, why }) => ({
+      kind: 'task',
+      id: `${board.path}\n${task.key}`,
+      board: board.path,
+      key: task.key,
+      task,
+      remark: joinFacts(why, boards.length > 1 && shortPath(board.path)),
+    }));
+  }
+}
