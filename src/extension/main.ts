@@ -1,4 +1,5 @@
 import { commands, type ExtensionContext } from 'vscode';
+import { registerBoardEditors } from './board/register';
 import { Client } from './client';
 import { registerActions } from './commands/actions';
 import { registerCommands } from './commands/register';
@@ -19,6 +20,7 @@ export function activate(context: ExtensionContext): void {
     await commands.executeCommand('setContext', 'plainboard.hasNoBoard', client.boards.size === 0);
   };
   void publishPresence();
+  registerBoardEditors(context, client);
   context.subscriptions.push(
     client.onDidChangeBoards(publishPresence),
     registerCommands(client),
