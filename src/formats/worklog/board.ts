@@ -9,7 +9,7 @@ import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
 import type { TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, TaskFacts } from '../../core/model/task';
-import { parseTime } from '../../core/text/time';
+import { DAY_MS, MINUTE_MS, parseTime } from '../../core/text/time';
 import { newerVersion, readConfig } from './config';
 import { editWarning } from './documents/frozen';
 import { explain } from './explain';
@@ -59,6 +59,13 @@ function load({ files }: Host, work: string): { log: Log; fatal?: Finding } {
       return { log: emptyLog(files, work), fatal: unreadableFinding(error) };
     throw error;
   }
+}
+
+/** A bare date is due at the end of that day, here. */
+function dueTime(host: Host, text: string | undefined): number | undefined {
+  const time = parseTime(text);
+  if (time === undefined || text?.includes('T')) return time;
+  return time + DAY_MS - 1000 - host.utcOffset(time + DAY_MS) * MINUTE_MS;
 }
 
 export class WorkBoard implements Board {
@@ -136,7 +143,7 @@ export class WorkBoard implements Board {
       created: timeOf(id),
       updated: timeOf(lastChangeOf(task.item)),
       finished: closing && timeOfEvent(closing.event),
-      due: parseTime(textIn(fields.due_date)),
+      due: dueTime(this.host, textIn(fields.due_date)),
       unplanned: fields.unplanned === true || undefined,
     };
   }

@@ -10,7 +10,8 @@ import { boardLock, configPath, donePath, FOLDER, todoPath } from './layout';
 import { scaffold } from './scaffold';
 
 const judgeLog: Parser<'events' | 'empty' | 'foreign'> = ({ text }) => {
-  if (/"ev"\s*:/.test(text) && /"op"\s*:/.test(text)) return 'events';
+  // The NULs are those of UTF-16, in which a log must be recognised in order to be refused.
+  if (/"\0?e\0?v\0?"/.test(text) && /"\0?o\0?p\0?"/.test(text)) return 'events';
   return /\S/.test(text) ? 'foreign' : 'empty';
 };
 
@@ -51,6 +52,6 @@ export const worklog: FormatPlugin = {
     return { location: { format: worklog.name, path, root }, changes: scaffold(files, path, name) };
   },
 
-  verbs: () => Promise.resolve([]),
-  dialect: () => Promise.resolve({ commands: [] }),
+  verbs: async () => (await import('./verbs')).verbs,
+  dialect: async () => (await import('./commands')).dialect,
 };

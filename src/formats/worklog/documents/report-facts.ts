@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { BoardError, orRefusal } from '../../../core/model/errors';
-import { unmetDependencies } from '../../../core/model/task';
-import { DAY_MS, utcSeconds } from '../../../core/text/time';
+import { utcSeconds } from '../../../core/text/time';
 import type { WorkBoard } from '../board';
 import type { ReportKind } from '../config';
-import { stringsIn, textIn, type Fields, type LogEvent } from '../log/event';
+import { stringsIn, textIn, type LogEvent } from '../log/event';
 import { cutoffOf, isClosed, statusAfter } from '../log/fold';
 import { lastChangeOf } from '../log/log';
 import { ascending, timeOf } from '../log/ulid';
-import { interruptedBy, openConflicts } from '../sections';
-import { isOpen, ticketOf, type WorkTask } from '../task';
+import { interruptedBy } from '../sections';
+import { isOpen, type WorkTask } from '../task';
 import { utcDate } from './frozen';
 import { readJsonFile } from './ledger';
 import { nextUp, type Suggestion } from './next-up';
@@ -221,78 +220,5 @@ export function unplannedFigure(
     count: unplanned.length,
     percent: Math.round((100 * unplanned.length) / (closed.length || 1)),
     mostly,
-  };
-}
-
-export const ageInDays = ({ host }: WorkBoard, { at }: Moment): number =>
-  Math.max(0, Math.floor((host.now() - at) / DAY_MS));
-
-/** What `--emit-facts` prints, for a model to write prose from. */
-export function factsJson(board: WorkBoard, facts: Facts): Fields {
-  const brief = (task: WorkTask | undefined): Fields | null =>
-    task ? { id: task.id, title: task.title } : null;
-  const item = (task: WorkTask): Fields => {
-    const { level, kind, assignee, resolution, discovered_during } = task.item.fields;
-    const { status, priority = null } = task;
-    const interrupted = isUnplanned(task) ? brief(interruptedBy(board, task)) : undefined;
-    const rest = {
-      unplanned: isUnplanned(task),
-      discovered_during,
-      interrupted,
-      epic: brief(task.epic),
-      ticket: ticketOf(task.item),
-    };
-    return { ...brief(task), status, priority, level, kind, assignee, resolution, ...rest };
-  };
-  const dated = (moments: readonly Moment[]): Fields[] =>
-    moments.map(({ task, at }) => ({ ...item(task), at: utcSeconds(at) }));
-  const { kind, window, through } = facts;
-  const head = {
-    kind,
-    window: { from: utcSeconds(window.from), to: utcSeconds(window.to) },
-    through: through || null,
-  };
-  if (kind === 'timecard') {
-    const days = facts.days.map(({ date, commits, ...lists }) => ({
-      date,
-      ...Object.fromEntries(Object.entries(lists).map(([name, moments]) => [name, dated(moments)])),
-      commits,
-    }));
-    return { ...head, actor: facts.actor ?? null, days };
-  }
-  const figure = unplannedFigure(board, facts);
-  const lists = {
-    closed_in_window: dated(facts.closed),
-    opened_in_window: dated(facts.opened),
-    in_progress: facts.inProgress.map((moment) => ({
-      ...item(moment.task),
-      since: utcSeconds(moment.at),
-      age_days: ageInDays(board, moment),
-    })),
-    blocked: facts.blocked.map((task) => ({
-      ...item(task),
-      blocked_by: unmetDependencies(task).map(
-        ({ ref }) => brief(board.find(ref)) ?? { id: ref, title: null },
-      ),
-      waiting_on: task.waitingOn,
-    })),
-    unplanned_in_window: facts.unplanned.map(item),
-    slipped: facts.slipped.map(item),
-    conflicts: board.tasks.flatMap((task) =>
-      openConflicts(task).map(({ set }) => ({ ...set, ...brief(task) })),
-    ),
-  };
-  return {
-    ...head,
-    ...lists,
-    next: facts.queued.map(({ task, reasons }) => ({ ...item(task), reasons })),
-    attention: facts.attention,
-    counts: {
-      open: board.tasks.filter(isOpen).length,
-      ...Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, list.length])),
-      unplanned_closed: figure.count,
-      unplanned_percent: figure.percent,
-    },
-    mostly_interrupted: brief(figure.mostly),
   };
 }

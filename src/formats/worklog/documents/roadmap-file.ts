@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path';
 import type { Change } from '../../../core/model/change';
 import { conflict, usage } from '../../../core/model/errors';
+import { withLineEnding } from '../../../core/text/lines';
 import type { WorkBoard } from '../board';
 import { isGenerated, snapshotFolder, textOrNothing, utcDate, writeWhole } from './frozen';
-import { renderRoadmap, roadmapTime } from './roadmap';
+import { DIAGRAM_HEADING, renderRoadmap, roadmapTime } from './roadmap';
 
 export const UPSTREAM_GUARDS_IT =
   "This repository's own hook compares the roadmap with bin/render_roadmap.py byte for byte, so Plainboard " +
@@ -20,17 +21,24 @@ export function roadmapKeeper(board: WorkBoard): 'absent' | 'upstream' | 'genera
   return isGenerated(textOrNothing(files, file) ?? '') ? 'generated' : 'handwritten';
 }
 
-export function roadmapChanges(board: WorkBoard): Change[] {
+const roadmapText = (board: WorkBoard): string =>
+  withLineEnding(textOrNothing(board.host.files, board.config().roadmap) ?? '', '\n');
+
+/** By default the roadmap keeps its diagram, if it has one. */
+export function roadmapChanges(
+  board: WorkBoard,
+  withDiagram = roadmapText(board).includes(DIAGRAM_HEADING),
+): Change[] {
   const file = board.config().roadmap;
-  return writeWhole(board.host.files, file, renderRoadmap(board, dirname(file)));
+  return writeWhole(board.host.files, file, renderRoadmap(board, dirname(file), withDiagram));
 }
 
 export function isRoadmapFresh(board: WorkBoard): boolean {
-  const file = board.config().roadmap;
-  const text = textOrNothing(board.host.files, file) ?? '';
+  const text = roadmapText(board);
   // The time gives most stale roadmaps away, and spares the rendering.
   if (!text.slice(0, 200).includes(roadmapTime(board))) return false;
-  return text.replaceAll('\r\n', '\n').trimEnd() === renderRoadmap(board, dirname(file)).trimEnd();
+  const fresh = renderRoadmap(board, dirname(board.config().roadmap), text.includes(DIAGRAM_HEADING));
+  return text.trimEnd() === fresh.trimEnd();
 }
 
 export function requireFileName(what: string, name: string): string {

@@ -16,6 +16,7 @@ export interface LogEvent extends Payload {
   readonly op: string;
   /** Absent on `compact` lines, which no item's events include. */
   readonly item: string;
+  readonly actor?: unknown;
   readonly through?: string | null;
 }
 

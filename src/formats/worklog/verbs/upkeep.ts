@@ -1,0 +1,162 @@
+import { join, relative } from 'node:path';
+import { enclosingCheckout } from '../../../core/files/checkout';
+import type { Change } from '../../../core/model/change';
+import { conflict } from '../../../core/model/errors';
+import { plural } from '../../../core/text/words';
+import { receipt } from '../../../operations/results';
+import { defineVerb } from '../../../operations/verb';
+import type { WorkBoard } from '../board';
+import { planCompaction, verifyCompaction } from '../compaction/compact';
+import { gitPast } from '../compaction/git-past';
+import { judgeAllItems, judgeCoveredItems, reissue } from '../compaction/rescue';
+import { republish, unpublishedItems } from '../compaction/snapshots';
+import { donePath, FOLDER, todoPath } from '../layout';
+import { harmlessEdit } from '../rules/unreadable-lines';
+import { scaffold } from '../scaffold';
+import { describeEvent } from '../story';
+import { gitCommit, writeBoard } from './writing';
+
+function refuseUncommitted({ host, location }: WorkBoard): void {
+  const logs = [todoPath(location.path), donePath(location.path)];
+  const args = [
+    '--literal-pathspecs',
+    '--no-optional-locks',
+    'status',
+    '--porcelain',
+    '--untracked-files=all',
+    '--',
+    ...logs,
+  ];
+  if (enclosingCheckout(host.files, location.root) && host.git(args, location.root))
+    throw conflict(
+      'The logs have uncommitted changes. Commit them first, so that the compaction has a commit to itself.',
+    );
+}
+
+export const compact = defineVerb({
+  name: 'worklog.compact',
+  summary: 'Fold the events into snapshots, and move them to .work/history',
+  writes: true,
+  action: { title: 'Compact Log', target: 'board', erases: true },
+  input: (s) =>
+    s.object({
+      commit: s.flag('Commit the result, and nothing else'),
+      force: s.flag('Even with uncommitted changes, or events that merge-rescue would re-issue'),
+    }),
+  async run({ commit, force }, session) {
+    const location = session.location();
+    const { plan } = await session.write(
+      location,
+      (draft) => {
+        const board = draft.board as WorkBoard;
+        const compaction = planCompaction(board);
+        if (force || compaction.changes.length === 0) return { ...compaction, before: board.log };
+        refuseUncommitted(board);
+        if (judgeCoveredItems(board).some(({ lost }) => lost.length > 0))
+          throw conflict(
+            'A snapshot hides events that it never saw. Run "plainboard worklog merge-rescue" first.',
+          );
+        return { ...compaction, before: board.log };
+      },
+      {
+        check(after, { before, changes }) {
+          if (changes.length > 0) verifyCompaction(before, (after as WorkBoard).log);
+        },
+      },
+    );
+    const { through, snapshots, moved, history } = plan;
+    const subject = `chore(worklog): compact through ${through}`;
+    const files = [todoPath(location.path), donePath(location.path), history ?? []].flat();
+    const saved = commit && history ? gitCommit(session, location, files, subject) : undefined;
+    const advice =
+      history && !commit && !session.dryRun
+        ? [`Commit .work, new history file included, as "${subject}".`]
+        : [];
+    const message = history
+      ? `${session.dryRun ? 'This writes' : 'Wrote'} ${plural(snapshots, 'snapshot')} and ${session.dryRun ? 'moves' : 'moved'} ${plural(moved, 'line')} to .work/history.`
+      : 'The log is already compact.';
+    const result = {
+      message,
+      through: through || null,
+      snapshots,
+      moved,
+      history,
+      committed: saved?.committed ?? false,
+    };
+    return { ...result, ...receipt(session, location, saved?.notes ?? advice) };
+  },
+});
+
+export const mergeRescue = defineVerb({
+  name: 'worklog.mergeRescue',
+  summary: 'Re-issue the work that a merge hid under a snapshot',
+  writes: true,
+  action: { title: 'Rescue Merged Events', target: 'board' },
+  input: (s) => s.object({}),
+  async run(_input, session) {
+    const rescued = await writeBoard(session, (board) => {
+      const past = gitPast(board.host, board.location.path);
+      const verdicts = past ? judgeAllItems(board, past) : judgeCoveredItems(board);
+      const lost = verdicts.flatMap((verdict) => verdict.lost.map(({ event }) => event));
+      const unsure = verdicts.filter(({ isUnsure }) => isUnsure).length;
+      const notes = [
+        ...lost.map((event) => `${event.item}: ${describeEvent(board, event)}`),
+        ...(unsure > 0
+          ? [`Without the whole git history, ${plural(unsure, 'item')} cannot be checked.`]
+          : []),
+      ];
+      return { changes: reissue(board, verdicts), message: '', notes, events: lost.map(({ ev }) => ev) };
+    });
+    const recovered = await writeBoard(session, (board) => {
+      const items = unpublishedItems(board);
+      return { changes: republish(board, items), message: '', items: items.map(({ id }) => id) };
+    });
+    const { events, notes } = rescued;
+    const message =
+      events.length + recovered.items.length === 0
+        ? 'Found nothing to rescue.'
+        : `Re-issued ${plural(events.length, 'event')} from git, and ${plural(recovered.items.length, 'item')} from .work/history.`;
+    return { ...recovered, events, notes, message };
+  },
+});
+
+export const mend = defineVerb({
+  name: 'worklog.mend',
+  summary: 'Split fused lines and remove merge markers; lines that hold no whole event stay',
+  writes: true,
+  input: (s) => s.object({}),
+  run: (_input, session) =>
+    writeBoard(session, ({ log }) => {
+      const steps = log.files.map((file) => ({
+        file: file.path,
+        edits: file.bad.flatMap((line) => harmlessEdit(file, line) ?? []),
+      }));
+      const mended = steps.reduce((sum, { edits }) => sum + edits.length, 0);
+      const changes = steps.flatMap((step): Change[] =>
+        step.edits.length > 0 ? [{ kind: 'edit', ...step, keepsAppends: true }] : [],
+      );
+      return { changes, mended, message: `Mended ${plural(mended, 'line')}.` };
+    }),
+});
+
+export const completeLayout = defineVerb({
+  name: 'worklog.init',
+  summary: 'Create a worklog, or add whatever its layout lacks',
+  writes: true,
+  input: (s) => s.object({ name: s.optional(s.text("The project's name")) }),
+  async run({ name }, session) {
+    const { host } = session;
+    const known = session.boards().find(({ format }) => format === 'worklog');
+    const location = known ?? { format: 'worklog', path: join(host.cwd, FOLDER), root: host.cwd };
+    const { changes } = await session.commit({
+      location,
+      plan: () =>
+        known
+          ? { changes: scaffold(host.files, known.path, name) }
+          : session.format('worklog').create(host.cwd, { name }, host),
+    });
+    const written = changes.map(({ file }) => relative(location.root, file));
+    const message = written.length > 0 ? `Wrote ${written.join(', ')}.` : 'The layout is complete.';
+    return { message, ...receipt(session, location) };
+  },
+});
