@@ -20,6 +20,13 @@ const ours = { ...node, plugins: [sharedYaml], external: ['vscode'] };
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
   build({ ...node, entryPoints: { yaml: 'yaml' } }),
+  build({
+    ...common,
+    entryPoints: ['main.tsx', 'styles/index.css'].map((name) => ({ in: `webview/${name}`, out: 'webview' })),
+    target: 'es2023',
+    // The icon font goes into the style sheet, so that an exported page needs no other file.
+    loader: { '.ttf': 'dataurl' },
+  }),
   build({ ...ours, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...ours, entryPoints: { server: 'server/main.ts' } }),
   build({ ...ours, entryPoints: { extension: 'src/extension/main.ts' } }),

@@ -8,6 +8,7 @@ import type { Command, Dialect } from '../operations/command';
 import type { FormatPlugin } from '../operations/plugin';
 import { Session } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
+import { viewCommands } from '../views/commands';
 import { callOf, type Options } from './call';
 import { commonCommands } from './commands';
 import { printError, printReply } from './output';
@@ -86,7 +87,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
   addPlaceOptions(program);
-  addCommands(program, { commands: commonCommands }, formats);
+  addCommands(program, { commands: [...commonCommands, ...viewCommands] }, formats);
   addServers(program);
 
   let dialect: Dialect | undefined;

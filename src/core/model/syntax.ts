@@ -32,6 +32,8 @@ export interface TaskSyntax {
 export interface FieldSpec {
   /** As written in the file, and as `set` takes it. */
   readonly name: string;
+  /** Its key in `ownFields`, where a common key has taken its name. */
+  readonly jsonKey?: string;
   readonly description: string;
   readonly type: 'text' | 'choice' | 'status' | 'date' | 'ids' | 'words' | 'color' | 'icon';
   /** The allowed values of a choice; suggestions for other types. */
