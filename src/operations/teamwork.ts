@@ -1,0 +1,104 @@
+import type { Actor, Board, BoardLocation } from '../core/model/board';
+import type { Plan } from '../core/model/change';
+import type { Host } from '../core/model/host';
+import type { State, Task } from '../core/model/task';
+import type { Session } from './session';
+
+/** What a format contributes to conversion, to merging and to the hooks of coding agents. */
+export interface Teamwork {
+  readonly receiver: Receiver;
+  readonly merging: Merging;
+  readonly hooks: Hooks;
+  /** Notes that people wrote on a task, where neither its body nor its comments have them. */
+  remarks?(board: Board, task: Task): readonly string[];
+}
+
+/** Whether a task is blocked follows from its dependencies, so that state does not travel. */
+export type PortableState = Exclude<State, 'blocked'>;
+
+/** A task on its way to a new board. It has only what that board's format can hold. */
+export interface Arrival {
+  readonly id: string;
+  readonly title: string;
+  readonly body: string;
+  /** Null where the source cannot tell. */
+  readonly state: PortableState | null;
+  /** The source's own name for the status. */
+  readonly status?: string;
+  /** Ids on the new board, with no cycle among them. */
+  readonly dependsOn: readonly string[];
+  readonly parent?: string;
+  readonly labels: readonly string[];
+  readonly phase?: string;
+  /** One of the receiver's `priorities`. */
+  readonly priority?: string;
+  readonly holder?: string;
+  readonly waitingOn?: string;
+  readonly created?: number;
+}
+
+export type Optional = 'state' | 'status' | 'label' | 'phase' | 'parent' | 'holder' | 'waitingOn' | 'created';
+
+/** Fills a new board in one write. */
+export interface Receiver {
+  /** The format's words for the four grades of priority, most urgent first. */
+  readonly priorities?: readonly [string, string, string, string];
+  /** In code points. */
+  readonly longestTitle?: number;
+  /** Whether the format has a place for this value. What it cannot hold goes into the task's text. */
+  holds(field: Optional, value: string, state: PortableState | null, host: Host): boolean;
+  /** An id for each task, in order. A task keeps its `id` if the format allows. */
+  ids(tasks: readonly { readonly id?: string; readonly title: string }[], empty: Board, host: Host): string[];
+  /** `host` shows the empty board as already created. */
+  write(tasks: readonly Arrival[], empty: Board, actor: Actor, host: Host): Plan;
+}
+
+/** A stretch of a file that merges as a unit: a task, a field or some prose. */
+export interface Part {
+  /** Names the same thing in every version of the file. Repeats are told apart by their order. */
+  readonly key: string;
+  /** Whole lines. */
+  readonly text: string;
+  /** The blank lines before it, which are layout rather than content. */
+  readonly gap?: string;
+  /** Its own parts, which are looked at when both sides changed it. */
+  readonly parts?: () => readonly Part[];
+  /** Merges line by line. Any other text is one value. */
+  readonly isProse?: boolean;
+  /** Stays below whatever either side adds. */
+  readonly isLast?: boolean;
+  /** For a record of the latest write: when that was. The later side wins. */
+  readonly stamp?: number;
+  /** Joins two changes to one line, if they are to different things in it. */
+  readonly settle?: (base: string, ours: string, theirs: string) => string | undefined;
+}
+
+export interface Merging {
+  /** The files to merge by task and by field, as patterns for a `.gitattributes` in the board's root. */
+  patterns(location: BoardLocation): readonly string[];
+  /** The parts of one version of a file, with LF endings. Nothing if it is not this format's, or is broken. */
+  outline(path: string, text: string): readonly Part[] | undefined;
+  /** Makes a file of merged parts, where joining them is not enough. */
+  finish?(text: string, conflicts: number): string;
+}
+
+export interface Skill {
+  readonly name: string;
+  /** When an agent should use it. */
+  readonly description: string;
+  readonly markdown: string;
+}
+
+/** These run many times a minute, so none reads more of a board than it must. */
+export interface Hooks {
+  /** Why an agent may not write this file directly, and what to do instead. */
+  guard?(location: BoardLocation, file: string, host: Host): string | undefined;
+  /** One line for every prompt. */
+  readonly reminder?: string;
+  /** What is wrong with the set-up, when a session starts. */
+  startupProblems?(board: Board): readonly string[];
+  /** What was left undone, when the agent stops. */
+  stopWarning?(board: Board, host: Host): string | undefined;
+  /** Records a plan that was just approved, and says what the agent should know of that. */
+  capturePlan?(location: BoardLocation, plan: string, session: Session): Promise<string>;
+}
