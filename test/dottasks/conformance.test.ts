@@ -183,7 +183,7 @@ describe('.tasks conformance: a Reader', () => {
   });
 
   it('takes the title from the first level-one heading outside a fence', () => {
-    const body = 'Intro\n\n```sh\n# a comment\n```\n\n## Second level\n\n# The title ##\n';
+    const body = 'Intro\n\n```sh\n# a comment\n```\n\n## Second level\n\n#\u00a0The title ##\n';
     assert.equal(new Project(tree({ one: { body } })).ok('show', 'one').title, 'The title');
   });
 });

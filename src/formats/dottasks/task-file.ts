@@ -67,7 +67,7 @@ export function findTitle(text: string, bodyStart: number): Span | undefined {
   // Nearly every body opens with its title, and then the rest need not be searched for fences.
   if (!text.startsWith('# ', start)) {
     const found = unfencedLineStarts(text.slice(bodyStart), '#').find((at) =>
-      /[ \t]/.test(text[bodyStart + at + 1] ?? ''),
+      /[^\S\r\n]/.test(text[bodyStart + at + 1] ?? ''),
     );
     if (found === undefined) return undefined;
     start = bodyStart + found;
