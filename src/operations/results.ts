@@ -61,6 +61,8 @@ export interface Collection {
   readonly board: BoardJson;
   readonly phase: string | null;
   readonly count: number;
+  /** On all pages, when one page was asked for. */
+  readonly total?: number;
   readonly tasks: readonly TaskJson[];
   /** Why some tasks could not be listed. */
   readonly problems?: readonly FindingJson[];

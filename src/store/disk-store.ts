@@ -24,6 +24,11 @@ export interface StoreOptions {
   readonly beforeCommit?: (changes: readonly Change[]) => void;
   /** Is told which cached paths were found changed, by this write or by another. */
   readonly onChanged?: (paths: readonly string[]) => void;
+  /**
+   * For a cache that a watcher keeps current: waits until it is, and says whether anything in it has changed
+   * since the last call. Reading again would miss a change that the watcher took in while a lock was awaited.
+   */
+  readonly catchUp?: () => Promise<boolean>;
 }
 
 /** The only writer. */
@@ -100,6 +105,7 @@ export class DiskStore implements Store {
         throw new BoardError('INTERNAL', `Cannot take the lock ${lock.path}: ${systemReason(error)}.`);
       }
     }
+    if (this.options.catchUp) return (await this.options.catchUp()) ? 'changed' : 'unchanged';
     const guardsAll = fresh.some(({ guards }) => guards === 'everything');
     const guarded = guardsAll ? this.disk.known() : fresh.flatMap(({ guards }) => guards);
     return this.refresh(guarded) ? 'changed' : 'unchanged';

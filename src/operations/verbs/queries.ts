@@ -16,6 +16,7 @@ interface Selection {
   readonly phase?: string;
   readonly filter?: string;
   readonly limit?: number;
+  readonly page?: number;
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod's inferred type is the point
@@ -24,16 +25,19 @@ const selection = (s: SchemaKit, all: string) => ({
   phase: s.optional(s.text('Only this phase')),
   filter: s.optional(s.text('A query such as: state:ready label:api text')),
   limit: s.optional(s.count('At most this many tasks')),
+  page: s.optional(s.count('Which run of that many tasks, from 1')),
 });
 
 function select(session: Session, board: Board, tasks: readonly Task[], input: Selection): Collection {
-  const { all, phase, filter, limit } = input;
+  const { all, phase, filter, limit, page = 1 } = input;
   const scope = phase === undefined && !all ? board.scope : undefined;
   const matches = taskFilter(board, filter);
   const selected = tasks.filter(
     (task) => (phase === undefined ? (scope?.includes(task) ?? true) : task.phase === phase) && matches(task),
   );
-  return collection(session, board, selected.slice(0, limit), phase ?? scope?.name);
+  const shown = limit === undefined ? selected : selected.slice((page - 1) * limit, page * limit);
+  const result = collection(session, board, shown, phase ?? scope?.name);
+  return input.page === undefined ? result : { ...result, total: selected.length };
 }
 
 export const list = defineVerb({
