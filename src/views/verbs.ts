@@ -45,7 +45,9 @@ const takeBack = defineVerb({
       if (dependant) throw conflict(`"${dependant.title}" now depends on it.`);
       const taken = planner.takeBack?.(task) ?? planner.remove?.(task);
       if (!taken) throw unsupported(board, 'remove a task');
-      return taken;
+      // Where removing means cancelling, it leaves a task that is already done as it is.
+      const dropped = board.statuses.find(({ state }) => state === 'dropped');
+      return taken.changes.length === 0 && dropped ? planner.status(task, dropped.name, {}) : taken;
     });
     const task = after().find(id) ?? matchTask(after().shelved(), id, false);
     return {

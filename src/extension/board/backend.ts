@@ -11,9 +11,15 @@ export interface Backend {
     input: RunParams['input'],
     options: Pick<RunParams, 'board' | 'dryRun' | 'expect'>,
   ): Promise<Answer<unknown>>;
+  /** False in Restricted Mode. */
+  isTrusted(): boolean;
   /** The length of lease that the user chose, where the board has leases. */
   leaseTerms(board: MirroredBoard): { readonly lease?: string };
 }
+
+/** Why nothing on the board may be changed, if that is so. */
+export const writeErrorOf = (backend: Backend, { view }: MirroredBoard): string | undefined =>
+  backend.isTrusted() ? view.writeError : 'In Restricted Mode, Plainboard writes nothing.';
 
 /** Runs a verb, and throws its refusal. */
 export async function run<Output>(

@@ -4,7 +4,7 @@ import type { Outcome } from '../../operations/verb';
 import type { RunParams, TaskRef } from '../../protocol';
 import type { Handlers, Preferences } from '../../views/messages';
 import type { MirroredBoard } from '../mirror';
-import { run } from './backend';
+import { run, writeErrorOf } from './backend';
 import { imageAddress, linkedFile, withinBoard } from './board-files';
 import type { Desk } from './desk';
 
@@ -72,7 +72,7 @@ export function boardHandlers(
     purge: (input) => erase(input.ids ? 'Erase this from the trash?' : 'Empty the trash?', 'purge', input),
 
     async visit(input) {
-      if (board.view.can.comments && board.view.writeError === undefined)
+      if (board.view.can.comments && writeErrorOf(backend, board) === undefined)
         notify(await heal(desk, board, input));
     },
     async moves({ keys }) {

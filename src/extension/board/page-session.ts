@@ -9,6 +9,7 @@ import {
   type Subject,
 } from '../../views/messages';
 import type { BoardChange, MirroredBoard } from '../mirror';
+import { writeErrorOf } from './backend';
 import type { Desk } from './desk';
 import { boardHandlers, heal, type Editor } from './handlers';
 
@@ -127,7 +128,7 @@ export class PageSession {
 
   private healIfDue(): void {
     const { board, subject } = this;
-    if (!this.mustHeal || !board || !subject || (board.view.loadError ?? board.view.writeError)) return;
+    if (!this.mustHeal || !board || !subject || (board.view.loadError ?? writeErrorOf(this.desk.backend, board))) return;
     this.mustHeal = false;
     heal(this.desk, board, 'card' in subject ? { id: board.task(subject.card)?.id } : {}).then(
       (text) => this.notify(text),
@@ -160,7 +161,7 @@ export class PageSession {
     for (let start = 0; start === 0 || start < changed.length; start += TASKS_PER_MESSAGE) {
       const isLastPart = start + TASKS_PER_MESSAGE >= changed.length;
       const delta: BoardDelta = {
-        board: board.view,
+        board: { ...board.view, writeError: writeErrorOf(this.desk.backend, board) },
         changed: changed.slice(start, start + TASKS_PER_MESSAGE),
         removed: start === 0 ? removed : [],
         order: isLastPart && reordered ? board.tasks.map(({ key }) => key) : undefined,

@@ -1,4 +1,4 @@
-import { commands, TabInputCustom, Uri, window, type ExtensionContext } from 'vscode';
+import { commands, TabInputCustom, Uri, window, workspace, type ExtensionContext } from 'vscode';
 import type { Client } from '../client';
 import { inform } from '../messages';
 import type { MirroredBoard } from '../mirror';
@@ -37,6 +37,7 @@ export function registerBoardEditors(context: ExtensionContext, client: Client):
     boards: client.boards,
     request: (method, params) => client.request(method, params),
     attempt: (verb, input, options) => client.attempt(verb, input, options),
+    isTrusted: () => workspace.isTrusted,
     leaseTerms,
   });
   const isRestored = restoredTabs();
