@@ -1,14 +1,15 @@
 import { table } from '../../../core/text/table';
 import type { Command, Flag } from '../../../operations/command';
 import { findTask } from '../../../operations/lookup';
-import { collectionReply, receiptNotes, writtenReply } from '../../../operations/replies';
+import { receiptNotes, writtenReply } from '../../../operations/replies';
+import { collection } from '../../../operations/results';
 import { add, status } from '../../../operations/verbs/edits';
-import { list } from '../../../operations/verbs/queries';
+import type { WorkBoard } from '../board';
 import { FIELD_SPECS, OPTIONAL_FIELDS } from '../fields';
-import { canonicalJson, spell, textIn } from '../log/event';
+import { canonicalJson, spell } from '../log/event';
 import { itemJson } from '../log/fold';
 import { ascending } from '../log/ulid';
-import type { WorkTask } from '../task';
+import { isOpen, type WorkTask } from '../task';
 import { checkedChoice } from '../values';
 import { planNext } from '../verbs/documents';
 import { history, reopen, update } from '../verbs/items';
@@ -40,7 +41,7 @@ const flagsFor = (names: readonly string[]): Flag[] => names.map((name) => field
 
 /** For each id, the shortest start that no other id has. */
 function uniquePrefixes(ids: readonly string[]): Map<string, string> {
-  const sorted = ids.toSorted(ascending);
+  const sorted = ids.toSorted();
   const shared = (a: string, b = ''): number => {
     let length = 0;
     while (length < a.length && a[length] === b[length]) length++;
@@ -53,6 +54,9 @@ function uniquePrefixes(ids: readonly string[]): Map<string, string> {
     }),
   );
 }
+
+const skippedLines = ({ log }: WorkBoard): string[] =>
+  log.files.flatMap(({ bad }) => bad.map(({ file, line, reason }) => `${file}:${line}: skipped: ${reason}`));
 
 export const itemCommands: readonly Command[] = [
   {
@@ -135,19 +139,26 @@ export const itemCommands: readonly Command[] = [
     name: 'list',
     summary: 'List the open items, by priority and then by id',
     flags: [['--all', 'closed items too']],
-    async run(call, session) {
-      const result = await list.run({ all: call.flag('all') }, session);
+    run(call, session) {
+      const board = readBoard(session);
+      const tasks = call.flag('all') ? board.tasks : board.tasks.filter(isOpen);
       const text = (): string => {
-        const prefixes = uniquePrefixes([...readBoard(session).log.items.keys()]);
-        const rows = result.tasks.map(({ id, priority, status: word, title }) => [
-          prefixes.get(id) ?? id,
-          textIn(priority) ?? '-',
-          word || '-',
-          title,
+        const prefixes = uniquePrefixes([...board.log.items.keys()]);
+        const rows = tasks.map((task) => [
+          prefixes.get(task.id) ?? '',
+          task.priority ?? '-',
+          task.status || '-',
+          task.title,
         ]);
         return table(['', '', '', ''], rows);
       };
-      return { ...collectionReply(session, result), text };
+      return {
+        get json() {
+          return collection(session, board, tasks);
+        },
+        text,
+        notes: skippedLines(board),
+      };
     },
   },
   {
@@ -168,10 +179,7 @@ export const itemCommands: readonly Command[] = [
       const json = [...board.log.items.values()]
         .sort((a, b) => ascending(a.id, b.id))
         .map((item) => itemJson(item.id, item));
-      const notes = board.log.files.flatMap(({ bad }) =>
-        bad.map(({ file, line, reason }) => `${file}:${line}: skipped: ${reason}`),
-      );
-      return { json, text: () => canonicalJson(json, '  '), notes };
+      return { json, text: () => canonicalJson(json, '  '), notes: skippedLines(board) };
     },
   },
   {

@@ -41,12 +41,12 @@ export function assignmentsOf({ set }: LogEvent): Fields {
 }
 
 function changeMembers(fields: Record<string, unknown>, members: Members, adding: boolean): void {
-  for (const [name, values] of Object.entries(members)) {
+  for (const name in members) {
     if (!isStored(name)) continue;
     const present: readonly unknown[] = Array.isArray(fields[name]) ? fields[name] : [];
-    const named = new Set<unknown>(values);
-    if (adding) for (const value of present) named.delete(value);
-    fields[name] = adding ? [...present, ...named] : present.filter((value) => !named.has(value));
+    const named = new Set<unknown>(members[name]);
+    if (adding) present.forEach((value) => named.delete(value));
+    fields[name] = adding ? present.concat(Array.from(named)) : present.filter((value) => !named.has(value));
   }
 }
 
@@ -78,16 +78,21 @@ export function names(event: LogEvent, field: unknown): boolean {
   return typeof field === 'string' && payloads.some((payload) => payload && Object.hasOwn(payload, field));
 }
 
+function firstNotBelow(sorted: readonly string[], id: string): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? id) < id) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** `watermarks` are the `through` values of the `compact` lines, in order. */
 export function cutoffOf({ ev, through }: LogEvent, watermarks: readonly string[]): string {
   if (typeof through === 'string') return through;
-  let [low, high] = [0, watermarks.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((watermarks[middle] ?? ev) < ev) low = middle + 1;
-    else high = middle;
-  }
-  return watermarks[low - 1] ?? ev;
+  return watermarks[firstNotBelow(watermarks, ev) - 1] ?? ev;
 }
 
 const NONE: readonly Entry[] = [];
@@ -141,8 +146,30 @@ export interface Grouped {
   readonly repeats: readonly { readonly entry: Entry; readonly first: Entry }[];
 }
 
+/** The first line with each id. Most lines come in order, and those cost no hashing. */
+class FirstLines {
+  private readonly ids: string[] = [];
+  private readonly inOrder: Entry[] = [];
+  private readonly others = new Map<string, Entry>();
+
+  /** Returns the earlier line with the same id, if there is one. */
+  add(entry: Entry): Entry | undefined {
+    const { ids } = this;
+    const { ev } = entry.event;
+    if (ev > (ids[ids.length - 1] ?? '')) {
+      ids.push(ev);
+      this.inOrder.push(entry);
+      return undefined;
+    }
+    const index = firstNotBelow(ids, ev);
+    const first = ids[index] === ev ? this.inOrder[index] : this.others.get(ev);
+    if (!first) this.others.set(ev, entry);
+    return first;
+  }
+}
+
 export function groupEntries(...lists: (readonly Entry[])[]): Grouped {
-  const seen = new Map<string, Entry>();
+  const seen = new FirstLines();
   const byItem = new Map<string, Entry[]>();
   const unsorted = new Set<Entry[]>();
   const compactions: Entry[] = [];
@@ -150,12 +177,11 @@ export function groupEntries(...lists: (readonly Entry[])[]): Grouped {
   for (const list of lists) {
     for (const entry of list) {
       const { ev, op, item } = entry.event;
-      const first = seen.get(ev);
+      const first = seen.add(entry);
       if (first) {
         repeats.push({ entry, first });
         continue;
       }
-      seen.set(ev, entry);
       const group = op === 'compact' ? compactions : byItem.get(item);
       if (group && ev < (group[group.length - 1]?.event.ev ?? ev)) unsorted.add(group);
       if (group) group.push(entry);
