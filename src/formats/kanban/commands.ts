@@ -1,7 +1,13 @@
 import { table } from '../../core/text/table';
 import { utcSeconds } from '../../core/text/time';
-import { usage } from '../../core/model/errors';
-import type { Call, Command, Dialect, Flag, Reply } from '../../operations/command';
+import {
+  assignments,
+  type Call,
+  type Command,
+  type Dialect,
+  type Flag,
+  type Reply,
+} from '../../operations/command';
 import { findTask } from '../../operations/lookup';
 import { outcomeReply, shortPath, writtenReply } from '../../operations/replies';
 import { boardJson, type Receipt } from '../../operations/results';
@@ -22,16 +28,6 @@ const PLACE: readonly Flag[] = [
   ['--lane <lane>', 'the receiving lane'],
   ['--before <id>', 'the card to precede'],
 ];
-
-function assignments(typed: readonly string[]): Record<string, string> {
-  return Object.fromEntries(
-    typed.map((assignment) => {
-      const equals = assignment.indexOf('=');
-      if (equals < 1) throw usage(`Expected <field>=<value>, not "${assignment}".`);
-      return [assignment.slice(0, equals), assignment.slice(equals + 1)];
-    }),
-  );
-}
 
 /** A command that runs one verb and prints its message. */
 function spelling<Input>(
