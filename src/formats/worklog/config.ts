@@ -118,7 +118,7 @@ export function newerVersion(files: Files, work: string): Finding | undefined {
   if (!match || Number(match[1]) <= 1) return undefined;
   return {
     severity: 'error',
-    kind: 'malformed',
+    kind: 'unsupported-version',
     message: `This worklog is version ${match[1]}, and Plainboard writes only version 1`,
     file: configPath(work),
     span: { start: match.index, end: match.index + match[0].length },
