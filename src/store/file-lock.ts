@@ -1,9 +1,10 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import type { LockProtocol } from './lock-protocol';
+import { isAlive, type LockProtocol } from './lock-protocol';
 import { unless } from './system-errors';
 
 const STALE_AFTER_MS = 10_000;
+const OUR_MARK = '"tool":"plainboard"}';
 
 function holder(path: string): string | undefined {
   let content: string | undefined;
@@ -13,7 +14,13 @@ function holder(path: string): string | undefined {
 
 function isStale(path: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
-  return stats !== undefined && Date.now() - stats.mtimeMs > STALE_AFTER_MS;
+  if (!stats) return false;
+  if (Date.now() - stats.mtimeMs > STALE_AFTER_MS) return true;
+  // Only our own locks are read back: nothing says what another tool's `pid` stands for.
+  const content = holder(path) ?? '';
+  const pid = Number(/"pid":(\d+)/.exec(content)?.[1]);
+  const isOurs = content.endsWith(OUR_MARK) && content.includes(`"hostname":${JSON.stringify(hostname())}`);
+  return isOurs && !isAlive(pid) && holder(path) === content;
 }
 
 /** The per-task lock of `.tasks`, as that format's own tool takes it. */
@@ -23,8 +30,18 @@ export const fileLock: LockProtocol = {
       pid: process.pid,
       hostname: hostname(),
       timestamp: new Date().toISOString(),
+      tool: 'plainboard',
     });
-    if (!unless(['EEXIST'], () => writeFileSync(path, content, { flag: 'wx' }))) return undefined;
+    let descriptor = -1;
+    if (!unless(['EEXIST'], () => (descriptor = openSync(path, 'wx')))) return undefined;
+    try {
+      writeFileSync(descriptor, content);
+    } catch (error) {
+      rmSync(path);
+      throw error;
+    } finally {
+      closeSync(descriptor);
+    }
     return () => {
       if (holder(path) === content) rmSync(path, { force: true });
     };

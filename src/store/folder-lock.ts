@@ -1,10 +1,22 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { normaliseHostname, thisHostname } from './node-host';
-import { errorCode, unless } from './system-errors';
-import type { LockProtocol } from './lock-protocol';
+import { unless } from './system-errors';
+import { isAlive, type LockProtocol } from './lock-protocol';
 
 const STALE_WITHOUT_OWNER_MS = 5 * 60_000;
+/** Far longer than any live process takes from making a lock to stamping it. */
+const STAMPING_MS = 2000;
+const PENDING_STAMP = '.owner.';
 
 /** What tells one holding of a lock from the next. */
 interface Holding {
@@ -12,32 +24,55 @@ interface Holding {
   readonly modifiedMs: number;
 }
 
-function holdingAt(path: string): Holding | undefined {
-  let stamp = '';
+function readStamp(file: string): string {
   try {
-    stamp = readFileSync(join(path, 'owner'), 'utf8');
+    return readFileSync(file, 'utf8');
   } catch {
     // The owner has not stamped it yet, or died before it could.
+    return '';
   }
+}
+
+function holdingAt(path: string): Holding | undefined {
+  const stamp = readStamp(join(path, 'owner'));
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats && { stamp, modifiedMs: stats.mtimeMs };
 }
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
+/** Whether the stamp names a process on this machine that is alive, is dead, or cannot be asked. */
+function ownerIsAlive(stamp: string): boolean | undefined {
+  const [pid = '', , host] = stamp.trim().split('\t');
+  // Another machine's pid means nothing here.
+  const isLocal = !host || normaliseHostname(host) === thisHostname();
+  return isLocal && /^[1-9]\d*$/.test(pid) ? isAlive(Number(pid)) : undefined;
 }
 
-function isStale({ stamp, modifiedMs }: Holding): boolean {
-  const [pid = '', stampedMs = '', host] = stamp.trim().split('\t');
-  const isLocal = !host || normaliseHostname(host) === thisHostname();
-  // A live owner keeps its lock however long it takes. Another machine's pid means nothing here.
-  if (isLocal && /^[1-9]\d*$/.test(pid)) return !isAlive(Number(pid));
-  return Date.now() - (Number(stampedMs) || modifiedMs) >= STALE_WITHOUT_OWNER_MS;
+/** Stamps that were written for this lock just as it was made, by a process that died before moving one in. */
+function abandonedStamps(path: string, { modifiedMs }: Holding): string[] {
+  const folder = dirname(path);
+  return readdirSync(folder)
+    .filter((name) => name.startsWith(basename(path) + PENDING_STAMP))
+    .map((name) => join(folder, name))
+    .filter((file) => {
+      const stamp = readStamp(file);
+      return (
+        Math.abs(Number(stamp.split('\t')[1]) - modifiedMs) < STAMPING_MS && ownerIsAlive(stamp) === false
+      );
+    });
 }
+
+function isStale(path: string, holding: Holding): boolean {
+  const { stamp, modifiedMs } = holding;
+  // A live owner keeps its lock however long it takes.
+  const alive = ownerIsAlive(stamp);
+  if (alive !== undefined) return !alive;
+  const age = Date.now() - (Number(stamp.split('\t')[1]) || modifiedMs);
+  if (stamp === '' && age > STAMPING_MS && abandonedStamps(path, holding).length > 0) return true;
+  return age >= STALE_WITHOUT_OWNER_MS;
+}
+
+const graveFor = (path: string): string => `${path}.stale.${process.pid}.${Date.now()}`;
+const erase = (path: string): void => rmSync(path, { recursive: true, force: true });
 
 const isSame = (a: Holding, b: Holding | undefined): boolean =>
   a.stamp === b?.stamp && (a.stamp !== '' || a.modifiedMs === b.modifiedMs);
@@ -45,19 +80,30 @@ const isSame = (a: Holding, b: Holding | undefined): boolean =>
 /** The manifest's mkdir protocol, which Plainboard's own board-wide locks use too. */
 export const folderLock: LockProtocol = {
   take(path) {
-    if (!unless(['EEXIST'], () => mkdirSync(path))) return undefined;
+    if (existsSync(path)) return undefined;
     const stamp = `${process.pid}\t${Date.now()}\t${thisHostname()}`;
-    const remove = (): void => rmSync(path, { recursive: true, force: true });
+    // The stamp is written first, so that a crash just after the mkdir leaves a trace of whose lock it is.
+    const pending = path + PENDING_STAMP + process.pid;
+    let isOurs = false;
     try {
+      writeFileSync(pending, stamp);
+      isOurs = unless(['EEXIST'], () => mkdirSync(path));
+      if (!isOurs) return undefined;
+      renameSync(pending, join(path, 'owner'));
       // A lock that a crash leaves behind must not be committed.
       writeFileSync(join(path, '.gitignore'), '*\n');
-      writeFileSync(join(path, 'owner'), stamp);
     } catch (error) {
-      remove();
+      if (isOurs) erase(path);
       throw error;
+    } finally {
+      rmSync(pending, { force: true });
     }
     return () => {
-      if (holdingAt(path)?.stamp === stamp) remove();
+      if (holdingAt(path)?.stamp !== stamp) return;
+      // In one step, so that a crash cannot leave the lock without its stamp.
+      const grave = graveFor(path);
+      renameSync(path, grave);
+      erase(grave);
     };
   },
 
@@ -66,15 +112,15 @@ export const folderLock: LockProtocol = {
   isStale(path) {
     const holding = holdingAt(path);
     // An owner that released and exited just now also looks dead, so the lock must still be that one.
-    return holding !== undefined && isStale(holding) && isSame(holding, holdingAt(path));
+    return holding !== undefined && isStale(path, holding) && isSame(holding, holdingAt(path));
   },
 
   breakStale(path) {
     const judged = holdingAt(path);
-    if (!judged || !isStale(judged) || !isSame(judged, holdingAt(path))) return;
-    const grave = `${path}.stale.${process.pid}.${Date.now()}`;
+    if (!judged || !isStale(path, judged) || !isSame(judged, holdingAt(path))) return;
+    const grave = graveFor(path);
     if (!unless(['ENOENT'], () => renameSync(path, grave))) return;
-    if (isSame(judged, holdingAt(grave))) rmSync(grave, { recursive: true, force: true });
+    if (isSame(judged, holdingAt(grave))) [grave, ...abandonedStamps(path, judged)].forEach(erase);
     else unless(['ENOTEMPTY', 'EEXIST'], () => renameSync(grave, path));
   },
 };

@@ -84,10 +84,15 @@ export class HeldLocks {
 
   /** Also removes the folders made for the locks, so that a refusal leaves no trace. */
   releaseAll(): void {
-    for (const release of [...this.releases.values()].reverse()) release();
+    const steps = [...this.releases.values()].reverse();
     this.releases.clear();
-    for (const folder of this.madeFolders.splice(0)) {
-      unless(['ENOTEMPTY', 'EEXIST', 'ENOENT'], () => rmdirSync(folder));
+    for (const folder of this.madeFolders.splice(0)) steps.push(() => rmdirSync(folder));
+    for (const step of steps) {
+      try {
+        step();
+      } catch {
+        // The write's own outcome is what counts. A lock left behind goes stale, and a folder may be in use.
+      }
     }
   }
 }

@@ -394,7 +394,7 @@ describe('.tasks conformance: a Manager', () => {
     });
     assert.deepEqual(
       [Object.keys(lock), lock.pid, project.exists('.tasks/.locks')],
-      [['pid', 'hostname', 'timestamp'], process.pid, false],
+      [['pid', 'hostname', 'timestamp', 'tool'], process.pid, false],
     );
   });
 

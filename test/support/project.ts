@@ -120,7 +120,7 @@ export class Project {
   start(...args) {
     return new Promise((resolve) => {
       execFile(process.execPath, [CLI, ...args], this.spawnOptions(), (error, stdout, stderr) =>
-        resolve(outcome(error?.code ?? 0, stdout, stderr)),
+        resolve(outcome(error ? (error.code ?? error.signal) : 0, stdout, stderr)),
       );
     });
   }
