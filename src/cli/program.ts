@@ -13,6 +13,7 @@ import { callOf, type Options } from './call';
 import { commonCommands } from './commands';
 import { printError, printReply } from './output';
 import { addServers } from './servers';
+import { setupCommand } from './setup';
 
 const EXIT_CODES: Record<ErrorCode, number> = { INTERNAL: 1, USAGE: 2, NOT_FOUND: 3, CONFLICT: 4 };
 
@@ -87,7 +88,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
   addPlaceOptions(program);
-  addCommands(program, { commands: [...commonCommands, ...viewCommands] }, formats);
+  addCommands(program, { commands: [...commonCommands, ...viewCommands, setupCommand] }, formats);
   addServers(program);
 
   let dialect: Dialect | undefined;
