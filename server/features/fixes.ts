@@ -1,4 +1,5 @@
 import { hostAfter } from '../../src/core/files/overlay';
+import { isWithin } from '../../src/core/files/paths';
 import type { Change } from '../../src/core/model/change';
 import { conflict } from '../../src/core/model/errors';
 import type { Finding, Fix } from '../../src/core/model/finding';
@@ -52,7 +53,8 @@ export function findFix(findings: readonly Finding[], key: FixKey): Fix {
 
 /** Every safe repair of a file's findings that `allows` lets through, round after round. */
 export function allRepairs(file: BoardFile, allows: (changes: readonly Change[]) => boolean): Change[] {
-  const { workspace, snapshot, path } = file;
+  const { workspace, snapshot } = file;
+  let { path } = file;
   const { location } = snapshot.latest;
   let changes: Change[] = [];
   let findings = file.findings();
@@ -61,6 +63,9 @@ export function allRepairs(file: BoardFile, allows: (changes: readonly Change[])
     const plan = combineRepairs(repairs.filter((repair) => allows(repair.changes)));
     if (plan.count === 0) break;
     changes = changes.concat(plan.changes);
+    for (const change of plan.changes)
+      if (change.kind === 'move' && isWithin(path, change.file))
+        path = change.to + path.slice(change.file.length);
     findings = workspace.settings.adjust(
       snapshot.format.read(location, hostAfter(snapshot.host, changes)).findings(),
     );

@@ -7,10 +7,11 @@ import {
 } from 'vscode-languageserver';
 import type { Task } from '../../src/core/model/task';
 import type { Request } from '../handlers';
+import { holds } from '../workspace/lines';
 import type { Snapshot } from '../workspace/snapshot';
 import { BoardFile } from './board-file';
 import { mentionAt, mentionsOf } from './mentions';
-import { atHome, placeOf } from './places';
+import { atHome, locationOf, placeOf } from './places';
 
 export function definition({ file, offset, client, workspace }: Request): LocationLink[] | Location | null {
   const mention = mentionAt(file, offset);
@@ -39,11 +40,7 @@ function* filesOf({ board }: Snapshot): Generator<string> {
 }
 
 /** Across all boards in the workspace, since one may refer to another. */
-export async function findMentions(
-  request: Request,
-  task: Task,
-  withDeclaration: boolean,
-): Promise<Location[]> {
+async function findMentions(request: Request, task: Task, withDeclaration: boolean): Promise<Location[]> {
   const { workspace, each } = request;
   const found: Location[] = [];
   for (const snapshot of workspace.snapshots()) {
@@ -61,6 +58,14 @@ export async function findMentions(
 }
 
 export async function references(request: Request, { context }: ReferenceParams): Promise<Location[] | null> {
-  const task = mentionAt(request.file, request.offset)?.target;
-  return task ? findMentions(request, task, context.includeDeclaration) : null;
+  const { file, offset, workspace } = request;
+  const named = mentionAt(file, offset)?.target;
+  if (named) return findMentions(request, named, context.includeDeclaration);
+  // Where a task's id is not written in its file, its title stands for it.
+  const { task, syntax } = file.partAt(offset) ?? {};
+  if (!task || syntax?.id || !holds(syntax?.title, offset)) return null;
+  const declaration = context.includeDeclaration
+    ? [locationOf(workspace, { snapshot: file.snapshot, task })]
+    : [];
+  return [...declaration, ...(await findMentions(request, task, false))];
 }

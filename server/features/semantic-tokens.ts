@@ -7,7 +7,7 @@ import {
 import { isFinished } from '../../src/core/model/task';
 import type { Span } from '../../src/core/text/edits';
 import type { Request } from '../handlers';
-import { spanOf } from '../workspace/lines';
+import { holds, spanOf } from '../workspace/lines';
 import type { BoardFile, Part } from './board-file';
 import { mentionsIn, type Mention } from './mentions';
 import { atHome } from './places';
@@ -32,9 +32,10 @@ function idToken({ workspace, snapshot }: BoardFile, { span, target, role }: Men
 }
 
 function tokensOf(file: BoardFile, part: Part): Token[] {
-  const { fields, status } = part.syntax;
+  const { fields, fieldRegion, status } = part.syntax;
   const tokens = [...mentionsIn(file, part)].map((mention) => idToken(file, mention));
-  if (status) tokens.push({ span: status, type: 'enumMember' });
+  // A status in a header has its colour from the grammar.
+  if (status && holds(fieldRegion, status.start)) tokens.push({ span: status, type: 'enumMember' });
   for (const { name, nameSpan, valueSpan } of fields) {
     const spec = file.board.fields.find((known) => known.name === name);
     tokens.push({ span: nameSpan, type: 'property' });

@@ -3,8 +3,9 @@ import type { Task } from '../../src/core/model/task';
 import { spanAt, textOf, type Span } from '../../src/core/text/edits';
 import { lineAt } from '../../src/core/text/lines';
 
-/** A word with its hyphens, perhaps after the path to another project. */
-const WORD = /(?:(?<![\w./-])[\w./-]{0,200}\/[\w./-]{0,200}:)?[\p{L}\p{N}_]+(?:-+[\p{L}\p{N}_]+)*/gu;
+/** A link, or a word with its hyphens, perhaps after the path to another project. */
+const WORD =
+  /(?<![a-z])[a-z]+:\/\/[\w./%-]*\w|(?:(?<![\w./-])[\w./-]{0,200}\/[\w./-]{0,200}:)?[\p{L}\p{N}_]+(?:-+[\p{L}\p{N}_]+)*/gu;
 const ORDINARY_WORD = /^(?:\p{L}+|\p{N}+)$/u;
 const REACH = 2000;
 
@@ -24,6 +25,6 @@ export function* idsIn(board: Board, text: string, within: Span): Generator<{ sp
     const start = within.start + index;
     if (!areMinted && ORDINARY_WORD.test(word) && !/[`[#]/.test(text[start - 1] ?? '')) continue;
     const task = board.resolve(word);
-    if (task && word.endsWith(task.id)) yield { span: spanAt(start, word), task };
+    if (task && (word.endsWith(task.id) || word.includes('://'))) yield { span: spanAt(start, word), task };
   }
 }

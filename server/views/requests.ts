@@ -1,23 +1,15 @@
 import { orRefusal, toBoardError } from '../../src/core/model/errors';
 import type { Status } from '../../src/core/model/board';
-import type { Task } from '../../src/core/model/task';
+import { unmetDependencies, type Task } from '../../src/core/model/task';
+import { planClaim } from '../../src/operations/verbs/claims';
 import { actionApplies, actionVerbs, actionView, taskView } from '../../src/operations/views';
 import { refuseIfHeldByAnother } from '../../src/operations/write-task';
-import type { Requests as Agreed } from '../../src/protocol';
+import type { Requests } from '../../src/protocol';
 import type { Context } from '../context';
 import { BoardFile, declarationOf } from '../features/board-file';
 import type { Handlers } from '../handlers';
 import { actorOn, boardAt, run } from '../verbs';
 import type { Snapshot } from '../workspace/snapshot';
-
-interface Requests extends Agreed {
-  'plainboard/applicable': [
-    { readonly board: string; readonly keys: readonly string[] },
-    readonly (readonly string[])[],
-  ];
-  'plainboard/boardOf': [{ readonly file: string }, string | null];
-  'plainboard/skip': [{ readonly board: string; readonly files: readonly string[] }, null];
-}
 
 type Result<Method extends keyof Requests> = Requests[Method][1];
 type Answerers = {
@@ -36,8 +28,10 @@ export function serveViews(context: Context, { guarded }: Handlers): void {
     const actor = actorOn(workspace, snapshot);
     const refusal = orRefusal(() => {
       refuseIfHeldByAnother(task, actor);
-      // Views take a task when it is moved into work.
-      if (state === 'active' && task.state !== 'active') board.planner(actor).claim(task, {});
+      // Views take a task when it is moved into work, from the backlog too, unless something holds it back.
+      const force = unmetDependencies(task).length === 0 && task.waitingOn === undefined;
+      if (state === 'active' && task.state !== 'active')
+        planClaim(task, { planner: board.planner(actor) }, { force });
       return board.transitionError(task, name);
     });
     return (latest.loadError ?? latest.writeError ?? refusal)?.message ?? null;

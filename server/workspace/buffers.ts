@@ -84,6 +84,12 @@ export class Buffers {
       const buffer = this.byPath.get(path);
       if (buffer?.isLaidOver && this.saved(path)?.text === buffer.lines.text) this.lift(buffer);
     }
+    // A buffer with no file needs the folders above it made up, and more of those may have gone.
+    const homeless = [...this.byPath.values()].filter(
+      ({ path, isLaidOver }) => isLaidOver && !this.saved(path),
+    );
+    for (const { path } of homeless) this.files.revert(path);
+    for (const { path, lines } of homeless) this.files.setText(path, lines.text);
   }
 
   /** The file as boards are read from it. */

@@ -2,7 +2,13 @@ import type { Actor, Board } from '../core/model/board';
 import type { Finding } from '../core/model/finding';
 import type { Task } from '../core/model/task';
 import { checklistOf } from '../core/text/markdown';
-import { type ActionView, type BoardView, type ProblemCount, type TaskView } from '../protocol';
+import {
+  OPTIONAL_WRITES,
+  type ActionView,
+  type BoardView,
+  type ProblemCount,
+  type TaskView,
+} from '../protocol';
 import type { FormatPlugin } from './plugin';
 import type { Verb } from './verb';
 
@@ -14,20 +20,6 @@ function withProblem({ errors, warnings }: ProblemCount, { severity }: Finding):
     warnings: warnings + Number(severity === 'warning'),
   };
 }
-
-const OPTIONAL_WRITES = [
-  'note',
-  'rename',
-  'reorder',
-  'remove',
-  'restore',
-  'lanes',
-  'comments',
-  'attach',
-  'receive',
-  'purge',
-  'setBoard',
-] as const;
 
 const NO_PROBLEMS: ProblemCount = { errors: 0, warnings: 0 };
 
@@ -109,7 +101,7 @@ export async function boardView(
   const actions = (await actionVerbs(format)).filter(
     (verb) => verb.action.target !== 'board' || actionApplies(verb, board, undefined),
   );
-  const view = {
+  return {
     location: latest.location,
     name: board.name,
     formatTitle: format.title,
@@ -130,5 +122,4 @@ export async function boardView(
     sections: board.sections?.() ?? [],
     actions: actions.map(actionView),
   };
-  return view;
 }

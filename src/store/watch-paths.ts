@@ -16,7 +16,7 @@ export type WatchFolder = (
   listener: (event: string, name: string | null) => void,
 ) => FSWatcher;
 
-function quietly(look: typeof statSync | typeof lstatSync, path: string): Stats | undefined {
+function quietly(look: typeof statSync, path: string): Stats | undefined {
   try {
     return look(path, { throwIfNoEntry: false });
   } catch {

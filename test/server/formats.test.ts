@@ -1,0 +1,52 @@
+import assert from 'node:assert/strict';
+import { formats } from '../../src/formats/registry';
+import { relative } from 'node:path';
+import { Project } from '../support/project';
+import { editors, eventually } from './support/client';
+
+describe('language server: every format', () => {
+  const start = editors();
+
+  for (const { name: format } of formats) {
+    it(`navigates, explains and claims on a ${format} board`, async () => {
+      const project = new Project({ '.git/': '' });
+      await project.run('init', { format, name: format === 'kanban' ? 'Doors' : undefined });
+      const sand = await project.run('add', { title: 'Sand the door' });
+      const hang = await project.run('add', { title: 'Hang the door', depends_on: [sand.id] });
+      const editor = await start(project);
+      let home = relative(project.root, sand.path);
+
+      const [{ location }] = await editor.request('workspace/symbol', { query: 'sand' });
+      assert.equal(editor.nameOf(location.uri), home);
+      const onSand = { textDocument: { uri: location.uri }, position: location.range.start };
+      const about = await editor.request('textDocument/hover', onSand);
+      assert.match(about.contents.value, /Sand the door[^]*Unblocks:[^]*Hang the door/);
+
+      const context = { includeDeclaration: false };
+      const [use, ...others] = await editor.request('textDocument/references', { ...onSand, context });
+      assert.deepEqual([editor.quote(use).endsWith(sand.id), others], [true, []]);
+      const onUse = { textDocument: { uri: use.uri }, position: use.range.start };
+      const [link] = await editor.request('textDocument/definition', onUse);
+      assert.deepEqual([link.targetUri, link.targetSelectionRange], [location.uri, location.range]);
+      const hints = await editor.request('textDocument/inlayHint', { ...onUse, range: use.range });
+      assert.deepEqual(
+        hints.map(({ label }) => label),
+        ['Sand the door · ready'],
+      );
+
+      const [item] = await editor.request('textDocument/prepareCallHierarchy', onSand);
+      const [{ from }] = await editor.request('callHierarchy/incomingCalls', { item });
+      assert.match(from.name, /Hang the door/);
+
+      for (const title of ['Claim', 'Finish']) {
+        const lens = (await editor.askFile('codeLens', home)).find(({ command }) => command?.title === title);
+        await editor.request('workspace/executeCommand', lens.command);
+        // A format may keep a task of another status in another file.
+        const { path } = await project.run('show', { id: sand.id });
+        home = relative(project.root, path);
+      }
+      assert.equal((await project.run('show', { id: hang.id })).state, 'ready');
+      await eventually(() => assert.deepEqual(editor.problems(), []));
+    });
+  }
+});

@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict';
+import * as fs from 'node:fs';
+import { WatchedFiles } from '../../src/store/watched-files';
+import { Project } from '../support/project';
+import { eventually } from './support/client';
+
+function noWatchesLeft() {
+  throw Object.assign(new Error('ENOSPC: System limit for number of file watchers reached'), {
+    code: 'ENOSPC',
+  });
+}
+
+for (const [how, watchFolder] of [
+  ['watching', undefined],
+  ['with no watches left', noWatchesLeft],
+]) {
+  describe(`the watched disk, ${how}`, () => {
+    let project;
+    let disk;
+    let changed;
+
+    beforeEach(() => {
+      project = new Project({ 'a/b/note.md': 'first' });
+      changed = [];
+      disk = new WatchedFiles((paths) => changed.push(...paths), watchFolder);
+    });
+    afterEach(() => disk.close());
+
+    const text = (name) => disk.read(project.path(name))?.text;
+    const reads = (name, expected) =>
+      eventually(() => {
+        if (watchFolder) disk.catchUp();
+        assert.equal(text(name), expected);
+      });
+
+    it('notices a change without being asked', async () => {
+      text('a/b/note.md');
+      project.write({ 'a/b/note.md': 'other' });
+      await eventually(() => assert.equal(text('a/b/note.md'), 'other'));
+    });
+
+    it('follows one atomic save after another', async () => {
+      for (const version of ['second', 'third']) {
+        text('a/b/note.md');
+        project.write({ 'a/b/.note.tmp': version });
+        fs.renameSync(project.path('a/b/.note.tmp'), project.path('a/b/note.md'));
+        await reads('a/b/note.md', version);
+      }
+    });
+
+    it('follows folders that are made, replaced and moved in one go', async () => {
+      const name = 'p/q/r/n.md';
+      const steps = [
+        () => project.write({ [name]: 'made' }),
+        () => (fs.rmSync(project.path('p'), { recursive: true }), project.write({ [name]: 'made again' })),
+        () => (
+          fs.renameSync(project.path('p'), project.path('old')),
+          project.write({ [name]: 'in its place' })
+        ),
+      ];
+      disk.list(project.root);
+      assert.equal(text(name), undefined);
+      for (const step of steps) {
+        step();
+        await reads(name, project.read(name));
+        project.write({ [name]: 'written later' });
+        await reads(name, 'written later');
+      }
+    });
+
+    it('follows the target of a link, and what was only listed or stat-ed', async () => {
+      fs.symlinkSync('a/b/note.md', project.path('link.md'));
+      assert.equal(text('link.md'), 'first');
+      disk.stat(project.path('x/flag'));
+      disk.list(project.path('y'));
+      project.write({ 'x/flag': '', 'y/new.md': '', 'a/b/note.md': 'second' });
+      await reads('link.md', 'second');
+      await eventually(() =>
+        assert.deepEqual([...new Set(changed)].sort(), ['link.md', 'x/flag', 'y'].map(project.path)),
+      );
+    });
+
+    it('says nothing of locks and temporary files that come and go', async () => {
+      disk.list(project.path('a/b'));
+      disk.stat(project.path('a/b'));
+      text('a/b/note.md');
+      for (let round = 0; round < 50; round++) {
+        fs.mkdirSync(project.path('a/b/.lock'));
+        fs.rmdirSync(project.path('a/b/.lock'));
+      }
+      project.write({ 'a/b/note.md': 'last' });
+      await reads('a/b/note.md', 'last');
+      assert.deepEqual(changed, [project.path('a/b/note.md')]);
+    });
+
+    it("loses nothing when a burst overflows the kernel's queue", async () => {
+      disk.list(project.root);
+      text('a/b/note.md');
+      project.write({ one: '', two: '' });
+      for (let round = 0; round < 20_000; round++)
+        fs.utimesSync(project.path(round % 2 ? 'one' : 'two'), round, round);
+      project.write({ 'a/b/note.md': 'after the burst' });
+      await reads('a/b/note.md', 'after the burst');
+    });
+  });
+}
