@@ -38,7 +38,17 @@ function begin(connection: Connection, formats: readonly FormatPlugin[], params:
   const publisher = new Publisher(context, onError);
   for (const { uri } of params.workspaceFolders ?? [{ uri: params.rootUri ?? '' }]) workspace.addFolder(uri);
 
-  connection.onInitialized(() => publisher.start());
+  process.on('unhandledRejection', onError);
+  connection.onInitialized(() => {
+    // Any earlier, the library would register with the client a second time, before it may.
+    if (params.capabilities.workspace?.workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        for (const { uri } of removed) workspace.removeFolder(uri);
+        for (const { uri } of added) workspace.addFolder(uri);
+      });
+    }
+    publisher.start();
+  });
   connection.onShutdown(() => {
     publisher.stop();
     workspace.dispose();
@@ -61,13 +71,6 @@ function followEditor({ connection, workspace, client }: Context, onError: (erro
     void workspace.disk.refresh(uris.flatMap((uri) => workspace.pathOf(uri) ?? []));
   connection.onDidSaveTextDocument(({ textDocument }) => refresh([textDocument.uri]));
   connection.onDidChangeWatchedFiles(({ changes }) => refresh(changes.map(({ uri }) => uri)));
-
-  if (client.workspace?.workspaceFolders) {
-    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-      for (const { uri } of removed) workspace.removeFolder(uri);
-      for (const { uri } of added) workspace.addFolder(uri);
-    });
-  }
 
   const configure = (section: unknown): void => workspace.configure(new Settings(section));
   connection.onDidChangeConfiguration(({ settings }: { settings: unknown }) => {

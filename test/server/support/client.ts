@@ -75,6 +75,7 @@ export class Editor extends EventEmitter {
       capabilities,
       initializationOptions: options,
     });
+    assert.deepEqual(editor.received, [], 'The server may send nothing before it has answered');
     await editor.notify('initialized', {});
     return editor;
   }
