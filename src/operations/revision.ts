@@ -19,7 +19,7 @@ export function fieldValues(board: Board, task: Task): FieldValues {
   const { phase, priority, parent, labels } = task;
   const known: Record<string, unknown> = { phase, priority, parent, ...board.ownFields(task) };
   const fields = board.fields.map(
-    ({ name }) => [name, spell(name === labelField(board) ? labels : known[name])] as const,
+    ({ name, jsonKey = name }) => [name, spell(name === labelField(board) ? labels : known[jsonKey])] as const,
   );
   return { ...Object.fromEntries(fields), title: task.title, body: board.body(task) };
 }
