@@ -64,6 +64,7 @@ export class Client {
   readonly onDidRun = this.ran.event;
 
   constructor(readonly context: ExtensionContext) {
+    context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(() => this.restart()));
     if (hasBoard()) void this.start();
     else context.subscriptions.push(whenBoardAppears(() => void this.start()));
   }
@@ -131,6 +132,13 @@ export class Client {
     );
     this.connection.catch(this.endFirstRead);
     return this.connection;
+  }
+
+  private restart(): void {
+    this.connection = this.connection?.then(async (connection) => {
+      await connection.restart();
+      return connection;
+    });
   }
 
   private receive(delta: BoardDelta): void {

@@ -26,7 +26,8 @@ export async function connect(
   listeners: Listeners,
   onStopped: () => void,
 ): Promise<LanguageClient> {
-  const { LanguageClient, State, TransportKind } = await import('vscode-languageclient/node');
+  const { LanguageClient, RevealOutputChannelOn, State, TransportKind } =
+    await import('vscode-languageclient/node');
   const outputChannel = window.createOutputChannel('Plainboard', { log: true });
   const initializationOptions = (): InitializationOptions => ({
     trusted: workspace.isTrusted,
@@ -40,6 +41,8 @@ export async function connect(
     {
       documentSelector: BOARD_FILES,
       outputChannel,
+      // A request that a restart cut short is worth a line in the log, not a notification.
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions,
       synchronize: { configurationSection: 'plainboard' },
       markdown: { supportThemeIcons: false },
@@ -61,7 +64,6 @@ export async function connect(
       );
     }),
     connection.onDidChangeState(({ newState }) => newState === State.Stopped && onStopped()),
-    workspace.onDidGrantWorkspaceTrust(() => connection.restart()),
   );
   await connection.start();
   return connection;

@@ -75,7 +75,7 @@ export class LeaseKeeper implements Disposable {
       // If this attempt fails, as on a busy lock, the next comes halfway through what is left.
       this.replace(board, id, ...(until > Date.now() ? [{ ...held, renewAt: halfwayTo(until) }] : []));
       // Unsaved edits must not cost the claim. The save guard brings this write into the buffer.
-      const answer = await this.client.send({ verb: 'renew', input: { id, lease }, board });
+      const answer = await this.client.send({ verb: 'renew', input: { id, lease }, board, unsaved: [] });
       if ('error' in answer && until <= Date.now())
         void warn(`Your claim on ${id} ran out. ${answer.error.message}`);
     }

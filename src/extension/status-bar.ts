@@ -51,6 +51,13 @@ export function registerStatusBar(client: Client): Disposable {
     item.tooltip = claim ? taskTooltip(claim.board, claim.task) : 'You hold no task. Show what is up next.';
     item.command = claim ? 'plainboard.myClaims' : 'plainboard.upNext.focus';
     item.show();
+    // The walkthrough ticks its steps off by these.
+    void commands.executeCommand('setContext', 'plainboard.hasClaim', claim !== undefined);
+    void commands.executeCommand(
+      'setContext',
+      'plainboard.hasTasks',
+      client.boardList.some(({ tasks }) => tasks.length > 0),
+    );
   };
   return Disposable.from(
     item,

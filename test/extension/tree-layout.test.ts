@@ -8,6 +8,7 @@ function board(tasks, view = {}) {
   const full = {
     location: { path: 'board' },
     me: 'me',
+    problems: { errors: 0, warnings: 0 },
     fields: [{ name: 'priority', values: ['high', 'low'] }],
     statuses: [
       { name: 'Ideas', state: null },
@@ -56,6 +57,13 @@ describe('the rows of the Boards view', () => {
     const lanes = board(tasks, { capabilities: { namedLanes: true } });
     for (const grouping of ['automatic', 'phase'])
       assert.deepEqual(groups(lanes, grouping), groups(lanes, 'status'));
+  });
+
+  it('mentions the errors that belong to no row', () => {
+    const one = { a: { problems: { errors: 1, warnings: 0 } } };
+    const notices = (errors) =>
+      rows(board(one, { problems: { errors } }), 'state').flatMap(({ text }) => text ?? []);
+    assert.deepEqual([notices(1), notices(3)], [[], ['2 errors outside these tasks']]);
   });
 
   it('shows every task once in a hierarchy, even with missing or circular parents', () => {

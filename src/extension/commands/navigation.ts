@@ -48,3 +48,11 @@ export async function openFiles(client: Client, given: CommandArguments): Promis
     await commands.executeCommand('revealInExplorer', uri);
   else await window.showTextDocument(uri);
 }
+
+export async function getStarted({ context }: Client): Promise<void> {
+  const open = (): Thenable<unknown> =>
+    commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
+  // The editor reads extensions' walkthroughs only once its welcome page has first opened, on one of its own.
+  await open();
+  await open();
+}

@@ -12,7 +12,7 @@ import {
   rename,
   restore,
 } from './editing';
-import { copyId, openFiles, reveal, revealItem, showDetails } from './navigation';
+import { copyId, getStarted, openFiles, reveal, revealItem, showDetails } from './navigation';
 import type { CommandArguments } from './targets';
 import { claim, claimNext, finish, release, renew, setStatus } from './work';
 
@@ -40,8 +40,7 @@ const HANDLERS: Record<string, (client: Client, given: CommandArguments) => unkn
   showDetails,
   copyId,
   openFiles,
-  getStarted: ({ context }) =>
-    commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+  getStarted,
 };
 
 export function registerCommands(client: Client): Disposable {

@@ -1,4 +1,5 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { isFinished } from '../../core/model/task';
 import type { Answer, TaskRef, TaskView } from '../../protocol';
 import { isCancelled, report, showRefusal, type Client } from '../client';
 import { inform, withoutIcons } from '../messages';
@@ -67,7 +68,7 @@ export async function pickTask(
     ['yours', []],
     ...client.boardList.map(({ path }): [string, QuickPickItem[]] => [path, []]),
   ]);
-  for (const target of targets) {
+  for (const target of targets.toSorted((a, b) => Number(isFinished(a.task)) - Number(isFinished(b.task)))) {
     const { board, task } = target;
     const isAtCursor = board.path === cursor?.board && task.key === cursor.key;
     sections

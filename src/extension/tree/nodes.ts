@@ -1,4 +1,5 @@
 import type { Section, SectionItem } from '../../core/model/extras';
+import { plural } from '../../core/text/words';
 import type { TaskView } from '../../protocol';
 import type { MirroredBoard } from '../mirror';
 import { groupingFor, groupTasks, hierarchyOf, type Group, type Grouping } from './grouping';
@@ -67,6 +68,13 @@ export function rowsOfBoard(
   const rows: TreeNode[] = [];
   if (view.loadError) rows.push(noticeNode(node, view.loadError, 'error'));
   else if (view.writeError) rows.push(noticeNode(node, view.writeError, 'lock'));
+  // A task that cannot be read has no row, and must not go missing unseen.
+  const rowless = all.reduce(
+    (errors, { problems }) => errors - (problems?.errors ?? 0),
+    view.problems.errors,
+  );
+  if (rowless > 0 && !view.loadError)
+    rows.push(noticeNode(node, `${plural(rowless, 'error')} outside these tasks`, 'error'));
   if (matches?.length === 0) rows.push(noticeNode(node, 'No task matches the filter', 'filter'));
   if (axis === 'parent') {
     const hierarchy = hierarchyOf(tasks);

@@ -40,7 +40,10 @@ export abstract class BoardsProvider implements TreeDataProvider<TreeNode>, Disp
   resolveTreeItem(item: TreeItem, node: TreeNode): TreeItem {
     const board = this.client.boards.get(node.board);
     if (!board) return item;
-    return { ...item, tooltip: node.kind === 'task' ? taskTooltip(board, node.task) : boardTooltip(board) };
+    return {
+      ...item,
+      tooltip: node.kind === 'task' ? taskTooltip(board, node.task, node.remark) : boardTooltip(board),
+    };
   }
 
   dispose(): void {

@@ -8,6 +8,8 @@ export interface Suggestion {
   readonly task: TaskView;
   /** How many tasks would be ready once this one is finished. */
   readonly unblocks: number;
+  /** It outranks other ready work on its board. */
+  readonly isPrioritised: boolean;
   readonly why: string;
 }
 
@@ -34,9 +36,10 @@ function queueOf(board: MirroredBoard, most: number, now: number): Suggestion[] 
   const lowest = ready.reduce((rank, task) => Math.max(rank, task.rank ?? 0), -Infinity);
   return ready.slice(0, most).map((task, index) => {
     const unblocks = counts.get(task.id) ?? 0;
+    const isPrioritised = task.priority !== undefined && (task.rank ?? 0) < lowest;
     const why = joinFacts(
       dueText(task, now),
-      task.priority !== undefined && (task.rank ?? 0) < lowest && `priority ${task.priority}`,
+      isPrioritised && `priority ${task.priority}`,
       unblocks > 0 && `unblocks ${unblocks}`,
       inScope(task) && 'in the active phase',
     );
@@ -44,17 +47,21 @@ function queueOf(board: MirroredBoard, most: number, now: number): Suggestion[] 
       board,
       task,
       unblocks,
+      isPrioritised,
       why: why || (index === 0 ? 'first on its board' : 'next in board order'),
     };
   });
 }
 
 const byUrgency = (a: Suggestion, b: Suggestion): number =>
-  (a.task.due ?? Infinity) - (b.task.due ?? Infinity) || b.unblocks - a.unblocks;
+  (a.task.due ?? Infinity) - (b.task.due ?? Infinity) ||
+  Number(b.isPrioritised) - Number(a.isPrioritised) ||
+  b.unblocks - a.unblocks;
 
 /**
  * Ready work across boards. Each board keeps its own order, because priorities do not compare between
- * formats. Between boards, the nearest due date goes first, then what unblocks most; ties take turns.
+ * formats. Between boards, the nearest due date goes first, then raised priority, then what unblocks most.
+ * Ties take turns.
  */
 export function upNext(boards: readonly MirroredBoard[], most: number, now: number): Suggestion[] {
   const queues = boards.map((board) => queueOf(board, most, now));

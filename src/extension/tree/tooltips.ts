@@ -49,7 +49,7 @@ function relations(board: MirroredBoard, task: TaskView): (readonly Line[])[] {
   return [[['list-tree', parent && `Part of ${named(parent)}`]], shortened(needs), shortened(neededBy)];
 }
 
-export function taskTooltip(board: MirroredBoard, task: TaskView): MarkdownString {
+export function taskTooltip(board: MirroredBoard, task: TaskView, remark?: string): MarkdownString {
   const now = Date.now();
   const { claim, checklist, problems } = task;
   const look = lookOf(task);
@@ -59,6 +59,7 @@ export function taskTooltip(board: MirroredBoard, task: TaskView): MarkdownStrin
     titleOf(task),
     [
       [look.icon, joinFacts(look.title, status, shownId(board, task))],
+      ['lightbulb', remark],
       ['account', claim && joinFacts(`Claimed by ${claim.by}`, since, leaseLeft(task, now))],
       ['watch', task.waitingOn && `Waits for: ${task.waitingOn}`],
       ['milestone', task.phase],

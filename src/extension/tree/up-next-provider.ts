@@ -11,13 +11,14 @@ export class UpNextProvider extends BoardsProvider {
   protected rowsUnder(parent: TreeNode | undefined): TreeNode[] {
     if (parent) return [];
     const boards = this.client.boardList;
+    const hasTwinNames = new Set(boards.map(({ view }) => view.name)).size < boards.length;
     return upNext(boards, MOST_SUGGESTIONS, Date.now()).map(({ board, task, why }) => ({
       kind: 'task',
       id: `${board.path}\n${task.key}`,
       board: board.path,
       key: task.key,
       task,
-      remark: joinFacts(why, boards.length > 1 && shortPath(board.path)),
+      remark: joinFacts(why, boards.length > 1 && (hasTwinNames ? shortPath(board.path) : board.view.name)),
     }));
   }
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { REPOSITORY } from '../../support/project';
@@ -30,7 +31,7 @@ afterEach(async function () {
 export async function openWorkbench(test, path, settings = {}) {
   test.timeout(240_000);
   const { server, address, browser } = await sharedEditor(test);
-  const window = new Workbench(await browser.newPage());
+  const window = new Workbench(await browser.newPage(), server.profile);
   windows.add(window);
   server.configure(settings);
   const kind = path.endsWith('.code-workspace') ? 'workspace' : 'folder';
@@ -41,7 +42,10 @@ export async function openWorkbench(test, path, settings = {}) {
 
 /** A VS Code window, driven as a person drives it. */
 export class Workbench {
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    private readonly profile,
+  ) {
     page.on('dialog', (dialog) => dialog.accept());
   }
 
@@ -190,6 +194,29 @@ export class Workbench {
         patterns.map((pattern, index) => (pattern.test(texts[index] ?? '') ? texts[index] : pattern)),
       );
     });
+  }
+
+  /** Rests the mouse on something until a hover with this text shows. */
+  async hover(target, text) {
+    const hover = this.page.locator('.monaco-hover:visible', { hasText: text }).first();
+    await until(async () => {
+      const { x, y, width, height } = await target.boundingBox();
+      await this.page.mouse.move(0, 0);
+      await this.page.mouse.move(x + width / 2, y + height / 2, { steps: 3 });
+      await hover.waitFor({ timeout: 4000 });
+    });
+    return hover;
+  }
+
+  /** Whether unsaved text has reached the backup from which a reloaded window restores it. */
+  hasBackupOf(text) {
+    const files = readdirSync(join(this.profile, 'data'), { recursive: true, withFileTypes: true });
+    return files.some(
+      (file) =>
+        file.isFile() &&
+        file.parentPath.includes('Backups') &&
+        readFileSync(join(file.parentPath, file.name), 'utf8').includes(text),
+    );
   }
 
   /** Applies one of the fixes that the lightbulb offers at the cursor. */
