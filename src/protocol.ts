@@ -23,6 +23,8 @@ export interface InitializationOptions {
 export const CLIENT_COMMANDS = {
   /** Takes `RunParams`. Lenses and code actions use it, so that the editor can save files, report and renew. */
   run: 'plainboard.run',
+  /** Takes a URI, a position and the locations to show there. */
+  peek: 'plainboard.peek',
 } as const;
 
 export interface ProblemCount {
