@@ -48,6 +48,22 @@ function endWithContinuation({ text }: Block, field: FieldLine): number {
 export const removeField = ({ text }: Block, { start, end }: Span): TextEdit =>
   remove({ start: start - (text[start - 2] === '\r' ? 2 : 1), end });
 
+/** The end of a block's last line that is not blank. */
+export const contentEnd = (text: string): number => lineEnd(text, text.trimEnd().length);
+
+/** The end of the first unbroken run of fields, or of the header. Lines named in `leaving` are on their way out. */
+export function endOfFields(block: Block, leaving: readonly string[] = []): number {
+  let end = lineEnd(block.text, 0);
+  let next: number | undefined;
+  for (const field of block.fields) {
+    if (field.start !== (next ?? field.start)) break;
+    const fieldEnd = endWithContinuation(block, field);
+    next = nextLineStart(block.text, fieldEnd);
+    if (!leaving.includes(field.name)) end = fieldEnd;
+  }
+  return end;
+}
+
 /** Sets or removes fields. A new one goes where the format's order puts it. */
 export function fieldEdits(block: Block, updates: FieldUpdates, eol: LineEnding): TextEdit[] {
   const names = Object.keys(updates).sort((a, b) => orderOf(a) - orderOf(b));
@@ -86,7 +102,7 @@ export function proseSpans(block: Block): Span[] {
     spans.push({ start, end: removeField(block, field).start });
     start = field.name === 'fork' ? endWithContinuation(block, field) : field.end;
   }
-  spans.push({ start, end: Math.max(start, lineEnd(block.text, block.text.trimEnd().length)) });
+  spans.push({ start, end: Math.max(start, contentEnd(block.text)) });
   return spans.filter((span) => textOf(block.text, span).trim() !== '');
 }
 
@@ -97,11 +113,12 @@ export const proseOf = (block: Block): string =>
       .join(''),
   );
 
+const isBlockStructure = (line: string): boolean =>
+  /^(?:## |[a-z][a-z-]*:|<{7}|>{7})/.test(line) || isLegacyLine(line);
+
 /** Free text as a block can hold it: lines that would read as structure are indented, and fences closed. */
-export function asProse(text: string, eol: LineEnding): string {
+export function asProse(text: string, eol: LineEnding, isStructure = isBlockStructure): string {
   const trimmed = trimBlankLines(text);
-  const isStructure = (line: string): boolean =>
-    /^(?:## |[a-z][a-z-]*:|<{7}|>{7})/.test(line) || isLegacyLine(line);
   const indents = unfencedLines(trimmed).flatMap((line) =>
     isStructure(line.text) ? insert(line.start, ' ') : [],
   );
@@ -113,7 +130,7 @@ export function asProse(text: string, eol: LineEnding): string {
 export function proseEdits(block: Block, text: string, eol: LineEnding): TextEdit[] {
   if (withLineEnding(trimBlankLines(text), eol) === proseOf(block)) return [];
   const prose = asProse(text, eol);
-  const end = lineEnd(block.text, block.text.trimEnd().length);
+  const end = contentEnd(block.text);
   return [...proseSpans(block).map(remove), ...(prose === '' ? [] : [insert(end, eol + eol + prose)])];
 }
 

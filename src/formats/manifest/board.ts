@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { submodulesOf } from '../../core/files/checkout';
 import { hostAfter } from '../../core/files/overlay';
 import { isWithin } from '../../core/files/paths';
@@ -7,6 +7,7 @@ import type { Actor, Board, BoardLocation, Capabilities, Planner, Scope } from '
 import type { Change } from '../../core/model/change';
 import { tooManyTasks } from '../../core/model/common-rules';
 import { BoardError, conflict, orRefusal, usage } from '../../core/model/errors';
+import type { Annotation, Section as ListSection } from '../../core/model/extras';
 import { UnreadableFile } from '../../core/model/files';
 import { unreadableFinding, type Finding } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
@@ -15,16 +16,20 @@ import type { TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
 import { localDate } from '../../core/text/time';
 import { proseOf } from './block-edits';
+import type { Brief } from './brief';
 import { DependencyJudge } from './dependencies';
 import { factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
 import { FORMAT_VERSION, parseDocument, type ManifestDocument, type Section } from './document';
+import { annotationsOf, sectionsOf } from './extras';
 import { FIELDS } from './fields';
 import { holderOf } from './holders';
 import { mintId } from './ids';
 import { layoutOf, type Layout } from './layout';
 import { decidingFlip, readOverlay, type Overlay } from './overlay';
 import { ManifestPlanner } from './planner';
+import { pathField } from './root';
 import { findingsOf, hiddenTaskFindings } from './rules';
+import { readSetAside } from './set-aside';
 import { STATE_OF_STATUS, STATUSES } from './statuses';
 import { ManifestTask } from './task';
 
@@ -63,6 +68,7 @@ export class ManifestBoard implements Board {
   readonly archive = lazy(() => this.readDocument(this.layout.archive));
   /** The path of each brief, by its task's id. */
   readonly briefs = lazy(() => this.readBriefs());
+  readonly setAside = lazy(() => readSetAside(this.host.files, this.layout));
 
   private readonly byId = new Map<string, ManifestTask>();
   private readonly archivedById = new Map<string, ManifestTask>();
@@ -147,13 +153,27 @@ export class ManifestBoard implements Board {
     const words = ['do', 'done-when', 'why', 'blocker', 'reason', 'evidence'].map((name) =>
       task.block.value(name),
     );
-    return [...words, proseOf(task.block), this.briefText(task.id)].join('\n');
+    return [...words, proseOf(task.block), this.brief(task)?.text].join('\n');
   }
 
-  briefText(id: string): string | undefined {
+  brief({ id }: Pick<Task, 'id'>): Brief | undefined {
     const path = this.briefs().get(id);
     const brief = path === undefined ? undefined : orRefusal(() => this.host.files.read(path));
-    return brief instanceof BoardError ? undefined : brief?.text;
+    return !brief || brief instanceof BoardError ? undefined : { file: brief.path, text: brief.text };
+  }
+
+  annotations(file: string): readonly Annotation[] {
+    return file === this.location.path ? annotationsOf(this) : [];
+  }
+
+  sections(): readonly ListSection[] {
+    return sectionsOf(this);
+  }
+
+  editWarning(file: string): string | undefined {
+    return file === this.layout.archive
+      ? 'The archive is append-only. A block taken out of it no longer satisfies the tasks that depend on it.'
+      : undefined;
   }
 
   ownFields(task: ManifestTask): Record<string, unknown> {
@@ -208,10 +228,23 @@ export class ManifestBoard implements Board {
     return changes.length === 0 ? this : new ManifestBoard(this.location, hostAfter(this.host, changes));
   }
 
+  /** Refuses a write that needs the whole archive when it cannot be read. */
+  requireArchive(): ManifestDocument {
+    const archive = this.archive();
+    const [unreadable] = this.unreadable;
+    if (unreadable) throw conflict(`${unreadable.file}: ${unreadable.message}.`, { file: unreadable.file });
+    return archive;
+  }
+
   /** Whether an id has ever been used: in the manifest, in the archive, or by a brief that outlived its block. */
   isTaken(id: string): boolean {
+    return this.isRecorded(id) || this.briefs().has(id);
+  }
+
+  /** Whether a block or a flip has this id. */
+  isRecorded(id: string): boolean {
     const isLive = this.byId.has(id) || this.document.byId().has(id) || this.overlay.byId.has(id);
-    return isLive || this.archive().byId().has(id) || this.briefs().has(id);
+    return isLive || this.archive().byId().has(id) || this.setAside().byId.has(id);
   }
 
   /** Never the same twice, so that several can go into one write. */
@@ -284,7 +317,7 @@ function submoduleScope(root: string, { files, cwd }: Host): Scope | undefined {
   const submodule = cwd === root ? undefined : submodulesOf(files, root).find((path) => isWithin(cwd, path));
   if (submodule === undefined) return undefined;
   return {
-    name: relative(root, submodule).replaceAll(sep, '/'),
+    name: pathField(root, submodule) ?? '.',
     includes: (task) => isWithin(join(root, (task as ManifestTask).block.value('path') ?? '.'), submodule),
   };
 }

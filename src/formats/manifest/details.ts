@@ -9,6 +9,7 @@ import type { ManifestBoard } from './board';
 import { place } from './document';
 import { expectedInstead, isKnownField, isVendorField } from './fields';
 import { readJournal } from './journal';
+import { timeOfFlip } from './overlay';
 import type { ManifestTask } from './task';
 
 const SHOWN_AS_COMMON_FIELDS = new Set(['deps', 'area']);
@@ -30,7 +31,7 @@ export function ownFieldsOf(board: ManifestBoard, task: ManifestTask): Record<st
   }
   // Until a reconcile, the block still describes the status before the flip.
   if (flip) own.evidence = flip.status === 'done' ? flip.evidence : undefined;
-  if (flip && flip.status !== 'done') own.completed = undefined;
+  if (flip) own.completed = flip.status === 'done' ? timeOfFlip(flip, board.host).slice(0, 10) : undefined;
   if (!task.claim && 'lease' in own) own.lease = undefined;
   const brief = board.briefs().get(task.id);
   if (brief !== undefined) own.brief = brief;
@@ -94,9 +95,9 @@ export function syntaxOf(
       .sort((a, b) => a.start - b.start)
       .map(at),
   };
-  const brief = board.briefs().get(id);
-  const whole = spanAt(0, board.briefText(id) ?? '');
+  const brief = board.brief({ id });
+  const whole = spanAt(0, brief?.text ?? '');
   return brief === undefined
     ? [own]
-    : [own, { file: brief, span: whole, fields: [], references: [], prose: [whole] }];
+    : [own, { file: brief.file, span: whole, fields: [], references: [], prose: [whole] }];
 }

@@ -1,3 +1,4 @@
+import { conflict } from '../../core/model/errors';
 import type { TextFile } from '../../core/model/files';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
@@ -37,6 +38,13 @@ export interface ManifestDocument {
 /** Turns a span within a block into one within its file. */
 export const place = (section: Section, span: Span): Span =>
   section.legacy?.idSpan ?? shift(span, section.start);
+
+/** `harm` is what the write would do, since everything below such a fence is inside it. */
+export function refuseOpenFence({ path, text, unclosedFence }: ManifestDocument, harm: string): void {
+  if (!unclosedFence) return;
+  const line = countLineFeeds(text.slice(0, unclosedFence.start)) + 1;
+  throw conflict(`${path}:${line}: this code fence is never closed, so ${harm}. Close it first.`);
+}
 
 /** Finds blocks of an earlier parse again: those that an edit left in place, and those that it only moved. */
 function reuser(

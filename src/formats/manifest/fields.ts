@@ -21,11 +21,17 @@ const choice = (name: string, description: string, values: string[]): Field => (
   settable: true,
   values,
 });
-const kept = (name: string, description: string, type: Field['type'] = 'text'): Field => ({
+const kept = (
+  name: string,
+  description: string,
+  type: Field['type'] = 'text',
+  shape?: Field['shape'],
+): Field => ({
   name,
   description,
   type,
   settable: false,
+  shape,
 });
 
 /** In the order in which they are written. */
@@ -34,8 +40,14 @@ export const FIELDS: readonly Field[] = [
   kept('reason', 'Why a forbidden task must never run.'),
   kept('created', 'The day on which the task was created.', 'date'),
   { name: 'deps', description: 'Tasks that must be done first, or `-`.', type: 'ids', settable: true },
-  kept('every', 'How often a chore is due: a count of days, weeks or months, such as `7d`.'),
-  kept('last-done', 'The day on which a chore was last done.', 'date'),
+  kept('every', 'How often a chore is due: a count of days, weeks or months, such as `7d`.', 'text', [
+    /^0*[1-9]\d{0,4}[dwm]$/,
+    'a count of days, weeks or months, such as 7d, 2w or 1m',
+  ]),
+  kept('last-done', 'The day on which a chore was last done.', 'date', [
+    /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])$/,
+    'a date such as 2026-03-01',
+  ]),
   choice('exec', 'Who carries the task out.', ['agent', 'manual', 'opencode']),
   choice('model', 'The model tier that runs the task; `-` for a manual one.', [
     'haiku',
@@ -83,7 +95,7 @@ export const FIELDS: readonly Field[] = [
 
 export const FIELD_NAMES = FIELDS.map(({ name }) => name);
 const FIELD_BY_NAME = new Map(FIELDS.map((field) => [field.name, field]));
-const REQUIRED = ['do', 'done-when', 'effort', 'exec'];
+const REQUIRED = ['do', 'done-when', 'effort', 'exec', 'every'];
 
 export const isKnownField = (name: string): boolean => FIELD_BY_NAME.has(name);
 export const isVendorField = (name: string): boolean => /^x-[a-z-]*$/.test(name);
@@ -148,6 +160,9 @@ export function refuseMismatches(
   const touches = (...names: string[]): boolean => names.some((name) => name in updates);
   if (touches('reasoning', 'exec') && value('reasoning') && (value('exec') ?? 'agent') !== 'agent') {
     throw usage('"reasoning" is valid only with "exec: agent".');
+  }
+  if (touches('model', 'exec') && value('exec') === 'manual' && (value('model') ?? '-') !== '-') {
+    throw usage('A manual task has no model.');
   }
   if (touches('source', 'verified') && value('source')?.startsWith('peer:') && !value('verified')) {
     throw usage('A task from a peer needs "verified": how the claim was checked, or "no".');

@@ -1,16 +1,16 @@
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { checkoutAt, enclosingCheckout } from '../../core/files/checkout';
-import { ensureLines } from '../../core/files/line-files';
 import type { BoardLocation } from '../../core/model/board';
-import { BoardError, conflict, orRefusal } from '../../core/model/errors';
+import { conflict } from '../../core/model/errors';
 import type { Host } from '../../core/model/host';
-import { collapseSpace } from '../../core/text/words';
 import type { FormatPlugin } from '../../operations/plugin';
 import { ManifestBoard } from './board';
-import { FORMAT_VERSION, parseDocument } from './document';
+import { FORMAT_VERSION } from './document';
+import { gitSetUp } from './git-files';
 import { holderName, identityOf } from './holders';
 import { layoutOf } from './layout';
 import { readOverlay } from './overlay';
+import { isManifest, titleLine } from './recognition';
 import {
   derivedRoot,
   existingManifests,
@@ -23,24 +23,6 @@ import {
 
 const NAME = 'manifest';
 
-/** Most files named TASKS.md belong to other tools, so a manifest is known by what it holds. */
-function isManifest(path: string, { files }: Host): boolean {
-  const document = orRefusal(() => files.parsed(path, parseDocument));
-  // What cannot be read cannot be told apart, and a board must not vanish unexplained.
-  if (!document || document instanceof BoardError) return document !== undefined;
-  const { sections, preamble, version, isTooLarge } = document;
-  if (version || isTooLarge || sections.some(({ block }) => block.header && block.header.kind !== 'ghost'))
-    return true;
-  if (preamble.includes('<!-- Task board manifest v1.') || document.legacy().length > 0) return true;
-  // A board from before the version line, all of whose tasks have been archived.
-  const archive = orRefusal(() => files.read(join(dirname(path), 'TASKS_ARCHIVE.md')));
-  return (
-    !(archive instanceof BoardError) &&
-    archive?.text.startsWith('# Tasks Archive: ') === true &&
-    /^\s*(?:# Tasks: |$)/.test(preamble)
-  );
-}
-
 function boardIn(root: string, host: Host): BoardLocation | undefined {
   const candidates = existingManifests(root, host).map((path) => ({ format: NAME, path, root }));
   // What is read here is kept for the board, which needs the flips to be read first.
@@ -49,7 +31,7 @@ function boardIn(root: string, host: Host): BoardLocation | undefined {
 }
 
 /** The board that a folder's own manifest stands for, which in a linked worktree is the main worktree's. */
-const boardFor = (folder: string, host: Host): BoardLocation | undefined =>
+export const boardFor = (folder: string, host: Host): BoardLocation | undefined =>
   boardIn(checkoutAt(host.files, folder) ? derivedRoot(folder, host) : folder, host);
 
 export const manifest: FormatPlugin = {
@@ -102,18 +84,11 @@ export const manifest: FormatPlugin = {
       throw conflict(`${existing} ${what}.`, { file: existing });
     }
     const path = join(root, (shared ? manifestNames(host)[0] : undefined) ?? LOCAL_MANIFEST);
-    const text = `# Tasks: ${collapseSpace(basename(root))}\n<!-- board-format: ${FORMAT_VERSION} -->\n`;
-    const journal = `${relative(root, dirname(path)).replaceAll(sep, '/')}/journal/*.jsonl merge=union`;
-    return {
-      location: { format: NAME, path, root },
-      changes: [
-        ...ensureLines(host.files, join(root, '.gitignore'), ['.local/']),
-        ...(shared ? ensureLines(host.files, join(root, '.gitattributes'), [journal]) : []),
-        { kind: 'create', file: path, text },
-      ],
-    };
+    const text = `${titleLine(root)}\n<!-- board-format: ${FORMAT_VERSION} -->\n`;
+    const location = { format: NAME, path, root };
+    return { location, changes: [...gitSetUp(location, host), { kind: 'create', file: path, text }] };
   },
 
-  verbs: () => Promise.resolve([]),
-  dialect: () => Promise.resolve({ commands: [] }),
+  verbs: async () => (await import('./verbs')).verbs,
+  dialect: async () => (await import('./commands')).dialect,
 };

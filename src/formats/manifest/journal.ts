@@ -1,58 +1,79 @@
 import { join } from 'node:path';
 import type { Change } from '../../core/model/change';
-import { BoardError, orRefusal } from '../../core/model/errors';
-import type { Files, TextFile } from '../../core/model/files';
-import { isRecord } from '../../core/text/yaml/mapping';
+import type { Files } from '../../core/model/files';
+import type { Host } from '../../core/model/host';
+import { localDate, zonedSeconds } from '../../core/text/time';
+import { groupBy } from './grouping';
+import { appendJsonLines, readJsonLines } from './json-lines';
 import type { Layout } from './layout';
 
-export interface JournalEvent {
-  /** With a UTC offset. Its date names the file. */
-  readonly ts: string;
+export interface NewEvent {
   readonly kind: string;
   readonly id?: string;
   readonly title?: string;
-  readonly by?: string;
   readonly [key: string]: unknown;
 }
 
-function parseDay({ text }: TextFile): JournalEvent[] {
-  return text.split('\n').flatMap((line) => {
-    try {
-      const event: unknown = JSON.parse(line);
-      const isEvent = isRecord(event) && typeof event.kind === 'string' && typeof event.ts === 'string';
-      return isEvent && !Number.isNaN(Date.parse(event.ts as string)) ? (event as JournalEvent) : [];
-    } catch {
-      // The format has readers skip a corrupt line.
-      return [];
-    }
-  });
+export interface JournalEvent extends NewEvent {
+  /** With a UTC offset. Its date names the file. */
+  readonly ts: string;
+  readonly by?: string;
 }
 
-export const eventKey = ({ kind, id, ts, by, ref, all, status, choice }: JournalEvent): string =>
+export const dayOf = ({ ts }: JournalEvent): string => ts.slice(0, 10);
+
+const dayFile = ({ journal }: Layout, day: string): string => join(journal, `${day}.jsonl`);
+
+export const journalFiles = (files: Files, layout: Layout): string[] =>
+  files.list(layout.journal).flatMap(({ name, path }) => (name.endsWith('.jsonl') ? path : []));
+
+const eventsIn = (files: Files, path: string): JournalEvent[] =>
+  readJsonLines(files, path).flatMap(({ record }) =>
+    typeof record.kind === 'string' && typeof record.ts === 'string' && !Number.isNaN(Date.parse(record.ts))
+      ? (record as JournalEvent)
+      : [],
+  );
+
+const eventKey = ({ kind, id, ts, by, ref, all, status, choice }: JournalEvent): string =>
   JSON.stringify([kind, id, ts, by, ref, all, status, choice]);
 
-/** Every event once, oldest first. */
-export function readJournal(files: Files, layout: Layout): JournalEvent[] {
-  const events = files
-    .list(layout.journal)
-    .filter(({ name }) => name.endsWith('.jsonl'))
-    .map(({ path }) => orRefusal(() => files.parsed(path, parseDay)))
-    .flatMap((day) => (day instanceof BoardError ? [] : (day ?? [])));
-  return [...new Map(events.map((event) => [eventKey(event), event])).values()].sort(
-    (a, b) => Date.parse(a.ts) - Date.parse(b.ts),
-  );
+/** Every event once, oldest first, with those that are still `pending` among them. */
+export function readJournal(
+  files: Files,
+  layout: Layout,
+  pending: readonly JournalEvent[] = [],
+): JournalEvent[] {
+  const events = [...journalFiles(files, layout).flatMap((path) => eventsIn(files, path)), ...pending];
+  return [...groupBy(events, eventKey).values()]
+    .flatMap(([first]) => first ?? [])
+    .sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
+}
+
+/** Leaves out the events that an interrupted pass has already written. */
+export function unjournalled(files: Files, layout: Layout, events: readonly JournalEvent[]): JournalEvent[] {
+  const days = [...new Set(events.map(dayOf))];
+  const seen = new Set(days.flatMap((day) => eventsIn(files, dayFile(layout, day)).map(eventKey)));
+  return events.filter((event) => seen.size < seen.add(eventKey(event)).size);
+}
+
+/**
+ * Readers take two events of one kind, task and time for one, so a second within the second gets milliseconds.
+ * A decision always does, because its time is its name.
+ */
+export function eventStamper(host: Host, layout: Layout): (event: NewEvent) => JournalEvent {
+  const slotOf = ({ kind, id, ts }: JournalEvent): string => `${kind} ${kind === 'decided' ? '' : id} ${ts}`;
+  const taken = new Set(eventsIn(host.files, dayFile(layout, localDate(host))).map(slotOf));
+  let now = host.now();
+  return (fields) => {
+    for (let isPrecise = fields.kind === 'decided' || fields.kind === 'ack'; ; isPrecise = true) {
+      const seconds = zonedSeconds(now, host.utcOffset(now));
+      const milliseconds = isPrecise ? `.${String(now++ % 1000).padStart(3, '0')}` : '';
+      const event = { ts: seconds.slice(0, 19) + milliseconds + seconds.slice(19), ...fields };
+      if (taken.size < taken.add(slotOf(event)).size) return event;
+    }
+  };
 }
 
 /** One append for each day. */
-export function journalChanges(layout: Layout, events: readonly JournalEvent[]): Change[] {
-  const days = new Map<string, string>();
-  for (const event of events) {
-    const day = event.ts.slice(0, 10);
-    days.set(day, `${days.get(day) ?? ''}${JSON.stringify(event)}\n`);
-  }
-  return [...days].map(([day, text]) => ({
-    kind: 'append',
-    file: join(layout.journal, `${day}.jsonl`),
-    text,
-  }));
-}
+export const journalChanges = (layout: Layout, events: readonly JournalEvent[]): Change[] =>
+  [...groupBy(events, dayOf)].map(([day, ofDay]) => appendJsonLines(dayFile(layout, day), ofDay));

@@ -9,9 +9,14 @@ export interface Layout {
   readonly briefs: string;
   readonly archivedBriefs: string;
   readonly journal: string;
+  readonly ledger: string;
   readonly local: string;
   readonly statusLog: string;
   readonly flips: string;
+  /** Flips that a reconcile could not place. No other tool reads it. */
+  readonly setAside: string;
+  readonly drafts: string;
+  readonly splits: string;
   readonly lock: Lock;
 }
 
@@ -24,9 +29,13 @@ export function layoutOf({ path, root }: BoardLocation): Layout {
     briefs: join(beside, 'tasks'),
     archivedBriefs: join(beside, 'tasks', 'archive'),
     journal: join(beside, 'journal'),
+    ledger: join(beside, 'TASKS_DEDUPE_LEDGER.jsonl'),
     local,
     statusLog: join(local, 'status.log'),
     flips: join(local, 'status.d'),
+    setAside: join(local, 'set-aside.log'),
+    drafts: join(local, 'drafts'),
+    splits: join(local, 'split-ops.jsonl'),
     lock: { path: join(local, '.reconcile.lock'), protocol: 'folder', guards: 'everything' },
   };
 }

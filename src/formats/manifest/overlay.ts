@@ -3,8 +3,9 @@ import type { Change } from '../../core/model/change';
 import { UnreadableFile, type Files, type TextFile } from '../../core/model/files';
 import { unreadableFinding, type Finding } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
+import { lazy } from '../../core/model/lazy';
 import { spanAt, type Span } from '../../core/text/edits';
-import { formatOffset } from '../../core/text/time';
+import { formatOffset, zonedSeconds } from '../../core/text/time';
 import { collapseSpace } from '../../core/text/words';
 import { isChoreId } from './ids';
 import type { Layout } from './layout';
@@ -51,7 +52,7 @@ function parseExtras(extras: string): Pick<Flip, 'offset' | 'evidence' | 'fail'>
   };
 }
 
-function parseFlipFile({ path: file, text }: TextFile): FlipFile {
+export function parseFlipFile({ path: file, text }: TextFile): FlipFile {
   const flips: Flip[] = [];
   const skipped: Finding[] = [];
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
@@ -97,11 +98,14 @@ export function readOverlay(files: Files, layout: Layout): Overlay {
     if (!times.has(file)) times.set(file, files.stat(file)?.modifiedNs ?? 0n);
     return times.get(file) ?? 0n;
   };
+  const read = listed.map((path) => reporting(() => files.parsed(path, parseFlipFile)));
+  // A reconcile is deleting these files. One read just before it went must not outlive the newer one that did.
+  const isBeingReconciled = read.includes(undefined);
   const sources: string[] = [];
   const byId = new Map<string, Flip[]>();
-  for (const path of listed) {
-    const parsed = reporting(() => files.parsed(path, parseFlipFile));
-    if (!parsed) continue;
+  for (const [index, path] of listed.entries()) {
+    const parsed = read[index];
+    if (!parsed || (isBeingReconciled && !files.stat(path))) continue;
     sources.push(path);
     for (const finding of parsed.skipped) skipped.push(finding);
     for (const line of parsed.flips) {
@@ -127,21 +131,30 @@ export function decidingFlip(token: string, flips: readonly Flip[] | undefined):
   return token === 'forbidden' && !flips.some(({ status }) => status === 'todo') ? undefined : flips.at(-1);
 }
 
+/** When a flip was made, in its writer's own zone if it gave one. */
+export const timeOfFlip = ({ epoch, offset }: Flip, host: Host): string =>
+  zonedSeconds(epoch * 1000, offset ?? host.utcOffset(epoch * 1000));
+
+/** Free names for flip files, which sort in the order made. */
+export function flipNamer(host: Host, layout: Layout, overlay: Overlay): () => string {
+  const prefix = `${String(host.now()).padStart(13, '0')}-${host.pid}`;
+  const taken = lazy(() => new Set(overlay.sources));
+  let sequence = 0;
+  return () => {
+    let file: string;
+    do file = join(layout.flips, `${prefix}-${String(sequence++).padStart(4, '0')}.log`);
+    while (taken().has(file));
+    return file;
+  };
+}
+
 export type FlipWriter = (id: string, status: string, extra?: { evidence?: string; fail?: string }) => Change;
 
 /** Makes the flips of one write, each a file of its own, named in the order made. */
 export function flipWriter(host: Host, layout: Layout, overlay: Overlay, agent: string): FlipWriter {
   const now = host.now();
-  const taken = new Set(overlay.sources);
-  let sequence = 0;
+  const freeName = flipNamer(host, layout, overlay);
   return (id, status, { evidence, fail } = {}) => {
-    let file: string;
-    do
-      file = join(
-        layout.flips,
-        `${String(now).padStart(13, '0')}-${host.pid}-${String(sequence++).padStart(4, '0')}.log`,
-      );
-    while (taken.has(file));
     // A flip from a machine whose clock is ahead must not outrank the ones that follow it.
     const latest = overlay.byId.get(id)?.at(-1)?.epoch ?? 0;
     const epoch = latest * 1000 > now ? latest + 1 : Math.floor(now / 1000);
@@ -152,7 +165,7 @@ export function flipWriter(host: Host, layout: Layout, overlay: Overlay, agent: 
         : '';
     return {
       kind: 'create',
-      file,
+      file: freeName(),
       text: `${epoch}\t${agent}\t${id}\t${status}\ttz:${formatOffset(host.utcOffset(now))}${text}\n`,
     };
   };

@@ -1,4 +1,4 @@
-import { join, resolve, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { enclosingCheckout, mainWorktree, superprojectOf } from '../../core/files/checkout';
 import { isWithin } from '../../core/files/paths';
 import { BoardError, usage } from '../../core/model/errors';
@@ -54,6 +54,16 @@ export function derivedRoot(folder: string, host: Host): string {
   const outerRoot = outer && (mainWorktree(files, outer) ?? outer.root);
   return outerRoot !== undefined && existingManifests(outerRoot, host).length > 0 ? outerRoot : root;
 }
+
+/** Where the caller's own copy of the project is: their linked worktree, or else the root itself. */
+export function workingRoot(root: string, { files, cwd }: Host): string {
+  const checkout = enclosingCheckout(files, cwd);
+  return checkout && mainWorktree(files, checkout) === root ? checkout.root : root;
+}
+
+/** A folder as a `path` field names it. Nothing for the root itself, or for a folder outside it. */
+export const pathField = (root: string, folder: string): string | undefined =>
+  isWithin(folder, root) ? relative(root, folder).replaceAll(sep, '/') || undefined : undefined;
 
 /** An agent's scratch folder can lie inside a real repository, whose board a fixture must never reach. */
 export function refuseEscapeFromScratch(root: string, host: Host): void {

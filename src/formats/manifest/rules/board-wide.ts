@@ -3,7 +3,8 @@ import { conflictMarkers } from '../../../core/text/conflicts';
 import { plural } from '../../../core/text/words';
 import type { ManifestBoard } from '../board';
 import { conversionOf } from '../conversion';
-import { ignoredPin } from '../root';
+import { isManifest } from '../recognition';
+import { existingManifests, ignoredPin } from '../root';
 
 export function* boardWide(board: ManifestBoard): Generator<Finding> {
   const { path: file, version, legacy } = board.document;
@@ -27,6 +28,19 @@ export function* boardWide(board: ManifestBoard): Generator<Finding> {
     const message = `NF_TASKS_ROOT names ${pin}, which is not a folder, so this board is used instead`;
     yield { severity: 'warning', kind: 'ignored-pin', message, file, span: FILE_START };
   }
+}
+
+export function competingManifests({ location, host }: ManifestBoard): Finding[] {
+  const real = host.files.realPath(location.path);
+  return existingManifests(location.root, host)
+    .filter((path) => host.files.realPath(path) !== real && isManifest(path, host))
+    .map((path) => ({
+      severity: 'warning',
+      kind: 'competing-manifest',
+      message: `${path} is a manifest too, and its tasks are not shown. Move them here, and delete it`,
+      file: location.path,
+      span: FILE_START,
+    }));
 }
 
 export function mergeConflicts(board: ManifestBoard): Finding[] {

@@ -1,14 +1,14 @@
-import { STALE_CLAIM_MS, staleClaim } from '../../../core/model/common-rules';
+import { staleClaim } from '../../../core/model/common-rules';
 import type { Finding } from '../../../core/model/finding';
-import { DAY_MS, utcSeconds } from '../../../core/text/time';
+import { utcSeconds } from '../../../core/text/time';
 import { tokenSpan } from '../block';
 import type { ManifestBoard } from '../board';
-import { positiveVariable } from '../environment';
+import { staleDoingMs } from '../environment';
 import { at } from './section-fixes';
 
 export function* abandonedClaims(board: ManifestBoard): Generator<Finding> {
   const now = board.host.now();
-  const staleMs = (positiveVariable(board.host, 'STALE_DOING_DAYS') ?? STALE_CLAIM_MS / DAY_MS) * DAY_MS;
+  const staleMs = staleDoingMs(board.host);
   for (const task of board.tasks) {
     const { section, block, header } = task;
     const { lease } = block.summary;

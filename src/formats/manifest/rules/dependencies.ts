@@ -11,10 +11,10 @@ import { at, blockFix } from './section-fixes';
 
 type Pointer = 'deps' | 'duplicate-of';
 
-const referenceSpan = ({ block, header }: ManifestTask, name: Pointer, ref: string): Span =>
+export const referenceSpan = ({ block, header }: ManifestTask, name: Pointer, ref: string): Span =>
   block.words(block.field(name)).find(({ word }) => word === ref) ?? idSpan(header);
 
-function dropReference(
+export function dropReference(
   { document }: ManifestBoard,
   { block }: ManifestTask,
   name: Pointer,

@@ -1,12 +1,16 @@
 import type { Finding } from '../../../core/model/finding';
 import type { ManifestBoard } from '../board';
-import { boardWide, mergeConflicts } from './board-wide';
+import { archivedTwice } from './archived-twice';
+import { boardWide, competingManifests, mergeConflicts } from './board-wide';
 import { abandonedClaims } from './claims';
 import { cycles, danglingReferences } from './dependencies';
 import { duplicateIds } from './duplicate-id';
 import { oddFields } from './fields';
+import { returnedFlips, strandedFlips } from './flips';
 import { archivedGhosts, ghostIds } from './ghost-id';
 import { nearMissHeaders, oddBrackets, unknownStatuses } from './headers';
+import { likelyDuplicates } from './likely-duplicates';
+import { tombstones } from './tombstones';
 import { unclosedFences } from './unclosed-fence';
 
 type Rule = (board: ManifestBoard) => Iterable<Finding>;
@@ -17,12 +21,18 @@ const OTHER_RULES: readonly Rule[] = [
   oddBrackets,
   oddFields,
   duplicateIds,
+  archivedTwice,
+  likelyDuplicates,
+  tombstones,
+  strandedFlips,
+  returnedFlips,
   danglingReferences,
   cycles,
   abandonedClaims,
   archivedGhosts,
   mergeConflicts,
   boardWide,
+  competingManifests,
 ];
 
 const run = (rules: readonly Rule[], board: ManifestBoard): Finding[] =>

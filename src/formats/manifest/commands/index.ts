@@ -1,0 +1,16 @@
+import type { Dialect } from '../../../operations/command';
+import { recordCommands } from './records';
+import { reportCommands } from './reports';
+import { statusCommands } from './status';
+import { exitCode, inDialect } from './support';
+import { taskCommands } from './tasks';
+import { upkeepCommands } from './upkeep';
+
+/** The format's own command line, so that its scripts work with only the program's name changed. */
+export const dialect: Dialect = {
+  commands: [...statusCommands, ...taskCommands, ...upkeepCommands, ...recordCommands, ...reportCommands].map(
+    inDialect,
+  ),
+  defaultCommand: 'status',
+  exitCode,
+};

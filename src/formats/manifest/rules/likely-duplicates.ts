@@ -1,0 +1,47 @@
+import { BoardError, orRefusal } from '../../../core/model/errors';
+import type { Finding } from '../../../core/model/finding';
+import { lazy } from '../../../core/model/lazy';
+import { isFinished } from '../../../core/model/task';
+import { titleSpan } from '../block';
+import type { ManifestBoard } from '../board';
+import { readLedger } from '../ledger';
+import { planMerge, planRejection } from '../plans/merge';
+import type { ManifestTask } from '../task';
+import { at } from './section-fixes';
+
+/** What makes two tasks the same one, here and when a batch is applied again. */
+export const sameWorkKey = (title: string, instruction = '', path = ''): string =>
+  `${title}\n${instruction}\n${path === '-' ? '' : path}`;
+
+export const workKeyOf = ({ title, block }: ManifestTask): string =>
+  sameWorkKey(title, block.value('do'), block.value('path'));
+
+export function* likelyDuplicates(board: ManifestBoard): Generator<Finding> {
+  const byTitle = new Map<string, ManifestTask>();
+  const byWork = new Map<string, ManifestTask>();
+  const verdictOn = lazy(() => readLedger(board));
+  for (const task of board.tasks) {
+    if (isFinished(task)) continue;
+    // Nearly every title is unique, and looking it up costs less than building a key.
+    const namesake = byTitle.get(task.title);
+    if (!namesake) byTitle.set(task.title, task);
+    if (!namesake || task.block.value('do') === undefined) continue;
+    const key = workKeyOf(task);
+    const first = workKeyOf(namesake) === key ? namesake : byWork.get(key);
+    if (!first) byWork.set(key, task);
+    if (!first || first.id === task.id || verdictOn()(task.id, first.id)) continue;
+    const choices = { [`Merge into ${first.id}`]: planMerge, 'Record that they differ': planRejection };
+    yield {
+      severity: 'info',
+      kind: 'likely-duplicate',
+      message: `${task.id} has the same title, instruction and path as ${first.id}`,
+      ...at(board, task.section, titleSpan(task.block, task.header)),
+      subject: first.id,
+      choices: () =>
+        Object.entries(choices).flatMap(([title, planVerdict]) => {
+          const plan = orRefusal(() => planVerdict(board, task, first));
+          return plan instanceof BoardError ? [] : { title, ...plan };
+        }),
+    };
+  }
+}

@@ -1,0 +1,51 @@
+import type { Finding } from '../../../core/model/finding';
+import { isFinished } from '../../../core/model/task';
+import { spanAt } from '../../../core/text/edits';
+import { tokenSpan } from '../block';
+import { fieldEdits } from '../block-edits';
+import type { ManifestBoard } from '../board';
+import { dropReference, referenceSpan } from './dependencies';
+import { at, blockFix } from './section-fixes';
+
+export function* tombstones(board: ManifestBoard): Generator<Finding> {
+  for (const task of board.tasks) {
+    const { id, status, section, block, header } = task;
+    const reason = block.field('reason');
+    if (status === 'forbidden' && !reason?.value) {
+      const message = `${id} is forbidden, but has no "reason" to say why`;
+      yield { severity: 'info', kind: 'tombstone-reason', message, ...at(board, section, tokenSpan(header)) };
+    } else if (status !== 'forbidden' && reason) {
+      yield {
+        severity: 'info',
+        kind: 'tombstone-reason',
+        message: `"reason" says why a task is forbidden, and ${id} is ${status}`,
+        ...at(board, section, spanAt(reason.start, reason.name)),
+        choices: () =>
+          blockFix(
+            board,
+            section,
+            'Remove "reason"',
+            ...fieldEdits(block, { reason: undefined }, board.document.eol),
+          ),
+      };
+    }
+    if (isFinished(task)) continue;
+    for (const { ref, target, reason: unmet } of task.dependencies) {
+      if (unmet === null || target?.status !== 'forbidden') continue;
+      yield {
+        severity: 'info',
+        kind: 'dependency-forbidden',
+        message: `${ref} is forbidden and will never be done, so ${id} stays blocked`,
+        ...at(board, section, referenceSpan(task, 'deps', ref)),
+        subject: ref,
+        choices: () =>
+          blockFix(
+            board,
+            section,
+            `Remove the dependency on ${ref}`,
+            ...dropReference(board, task, 'deps', ref),
+          ),
+      };
+    }
+  }
+}

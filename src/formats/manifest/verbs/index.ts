@@ -1,0 +1,20 @@
+import type { Verb } from '../../../operations/verb';
+import { doctor, hygiene } from './checks';
+import { addChore, did, dropChore, setChore } from './chores';
+import { dropComments } from './comments';
+import { converge } from './converge';
+import { acceptDraft, draft, rejectDrafts } from './drafts';
+import { amend, briefNote, openBrief, retier, writeBrief } from './edits';
+import { drop, forget, merge } from './erase';
+import { decide, journal, log, review, timeline } from './journal';
+import { split } from './split';
+import { block, fail, finish, flip, forbid, run, unblock } from './status';
+import { archive, backfillPath, migrate, move, reconcile, relocate, tidy } from './upkeep';
+
+/** Those with an action come first, in the order of the editor's menus. */
+export const verbs: readonly Verb[] = [
+  ...[finish, fail, block, unblock, openBrief, writeBrief, briefNote, merge, forbid, drop, forget],
+  ...[reconcile, archive, migrate, draft, addChore, log, journal, timeline, doctor, tidy, relocate],
+  ...[flip, run, amend, retier, move, converge, split, acceptDraft, rejectDrafts, setChore, did, dropChore],
+  ...[decide, review, hygiene, backfillPath, dropComments],
+];
