@@ -1,0 +1,22 @@
+import type { Attendant, Remotes } from '../core/model/remotes';
+import { HeldLocks } from '../store/locks';
+import { ADAPTER_TEMPLATE } from './adapter-template';
+import { executableTracker } from './executable';
+import { builtInTracker, builtInWiki } from './services';
+import { sleep } from './sleep';
+
+/** The entry of a bundle of its own, which only commands that reach outside ever load. */
+export function nodeRemotes(attendant?: Attendant): Remotes {
+  return {
+    attendant,
+    tracker: (settings, root) => builtInTracker(settings, root, attendant),
+    wiki: (settings) => builtInWiki(settings, attendant),
+    executable: executableTracker,
+    adapterTemplate: ADAPTER_TEMPLATE,
+    sleep: (ms) => sleep(ms, attendant),
+    lock(path) {
+      const held = new HeldLocks();
+      return held.tryTake({ path, protocol: 'folder', guards: [] }) ? () => held.releaseAll() : undefined;
+    },
+  };
+}
