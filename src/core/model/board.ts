@@ -42,6 +42,8 @@ export interface Capabilities {
   readonly opaqueIds: boolean;
   /** A task's file is not meant for people, so editors open a page about the task instead. */
   readonly opaqueFiles: boolean;
+  /** Where removed tasks are kept, if not in an archive. */
+  readonly shelf?: 'trash' | 'none';
 }
 
 /** The part of a board that lists show by default. */
