@@ -1,4 +1,12 @@
-import { readdirSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import {
+  lstatSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  type Dirent,
+  type Stats,
+} from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { ParseCache } from '../core/files/parse-cache';
 import { byName, isWithin } from '../core/files/paths';
@@ -23,10 +31,22 @@ class CachedFile extends ParseCache {
   }
 }
 
-function kindOf(entry: Dirent): FolderEntry['kind'] {
+function kindOf(entry: Dirent | Stats): FolderEntry['kind'] {
   if (entry.isFile()) return 'file';
   if (entry.isDirectory()) return 'folder';
   return entry.isSymbolicLink() ? 'link' : 'other';
+}
+
+const UNLESS_ABSENT = { throwIfNoEntry: false };
+
+function kindAt(path: string): FolderEntry['kind'] | undefined {
+  try {
+    const stats = lstatSync(path, UNLESS_ABSENT);
+    return stats && kindOf(stats);
+  } catch {
+    // A folder that we may not enter holds nothing that we could use.
+    return undefined;
+  }
 }
 
 function readFolder(folder: string): Listing {
@@ -78,7 +98,12 @@ export class DiskFiles implements Files {
   private readonly files = new Map<string, CachedFile>();
   private readonly folders = new Map<string, Listing>();
 
-  constructor(private readonly observe?: DiskObserver) {}
+  readonly kindOf: Files['kindOf'];
+
+  constructor(private readonly observe?: DiskObserver) {
+    // A watched cache reads a board many times over, and keeps its listings.
+    this.kindOf = observe ? undefined : kindAt;
+  }
 
   read(path: string): TextFile | undefined {
     const { content } = this.cached(path);

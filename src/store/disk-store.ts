@@ -58,7 +58,7 @@ export class DiskStore implements Store {
         if (plan.changes.length === 0) return plan;
         const outcome = await this.acquire(transaction, [...lockFirst, ...(plan.locks ?? [])], held, busy);
         // A writer that takes no lock, such as a person's editor, may have changed what we are about to replace.
-        if (outcome !== 'unchanged' || this.refresh(plan.changes.flatMap(readBy))) continue;
+        if (outcome !== 'unchanged' || this.refresh(this.reliedOn(plan.changes))) continue;
         transaction.check?.(plan);
         try {
           this.write(transaction, plan.changes);
@@ -119,10 +119,18 @@ export class DiskStore implements Store {
       commit(this.disk, changes, transaction.temporaryMark);
     } finally {
       const reshaped = changes.filter(({ kind }) => kind === 'move' || kind === 'copy' || kind === 'delete');
-      const folders = new Set(reshaped.flatMap(pathsWritten).filter((path) => this.disk.hasListed(path)));
+      const folders = new Set(reshaped.filter(({ file }) => this.disk.hasListed(file)).flatMap(pathsWritten));
       const above = [...new Set(written.map(dirname))].flatMap((folder) => [...ancestors(folder)]);
       this.refresh([...written, ...above, ...this.knownWithin(folders)], false);
     }
+  }
+
+  /** A file in a folder that is moved may be edited afterwards, from the text that was read here. */
+  private reliedOn(changes: readonly Change[]): string[] {
+    const moved = changes.filter(
+      ({ kind, file }) => kind === 'move' && this.disk.stat(file)?.kind === 'folder',
+    );
+    return [...changes.flatMap(readBy), ...this.knownWithin(new Set(moved.map(({ file }) => file)))];
   }
 
   private knownWithin(folders: ReadonlySet<string>): string[] {

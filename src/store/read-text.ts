@@ -8,9 +8,9 @@ const decoder = new TextDecoder('utf-8', { fatal: true });
 // Most files fit, and so cost no allocation and no stat.
 const scratch = Buffer.allocUnsafeSlow(64 * 1024);
 
-function readBytes(path: string): Buffer {
+function readBytes(path: string, flags = 0): Buffer {
   // Non-blocking, so that a named pipe cannot hang the reader.
-  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | flags);
   try {
     const length = readSync(descriptor, scratch, 0, scratch.length, 0);
     if (length < scratch.length) return scratch.subarray(0, length);
@@ -50,10 +50,13 @@ function decode(path: string, bytes: Buffer): TextFile | NotUtf8 {
   }
 }
 
-export function readText(path: string): TextFile | UnreadableFile | undefined {
+export function readText(path: string, isLink = false): TextFile | UnreadableFile | undefined {
   try {
-    return decode(path, readBytes(path));
+    if (!isLink) return decode(path, readBytes(path, constants.O_NOFOLLOW));
+    const file = decode(path, readBytes(path));
+    return file instanceof NotUtf8 ? file : { ...file, isLink };
   } catch (error) {
+    if (!isLink && errorCode(error) === 'ELOOP') return readText(path, true);
     if (error instanceof UnreadableFile) return error;
     return isAbsent(error) ? undefined : new UnreadableFile(path, 'malformed', systemReason(error));
   }

@@ -36,10 +36,17 @@ export class OverlayFiles implements Files {
     { base: readonly FolderEntry[]; merged: readonly FolderEntry[] }
   >();
 
+  readonly kindOf: Files['kindOf'];
+
   constructor(
     private readonly base: Files,
     private readonly now: () => number,
-  ) {}
+  ) {
+    const listed = (path: string): FolderEntry | undefined =>
+      this.list(dirname(path)).find((entry) => entry.path === path);
+    this.kindOf =
+      base.kindOf && ((path) => (this.overrides.has(path) ? listed(path)?.kind : base.kindOf?.(path)));
+  }
 
   read(path: string): TextFile | undefined {
     const override = this.overrides.get(path);

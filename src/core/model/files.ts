@@ -23,6 +23,8 @@ export interface TextFile {
   /** Without the byte-order mark, as editors show it, so that offsets agree with theirs. */
   readonly text: string;
   readonly bom: boolean;
+  /** The path itself is a link, which was followed. */
+  readonly isLink?: boolean;
   /** Only in what a `NotUtf8` salvaged: the lines, from 1, that did not decode. */
   readonly invalidLines?: ReadonlySet<number>;
 }
@@ -54,6 +56,8 @@ export interface Files {
   parsed<T>(path: string, parser: Parser<T>): T | undefined;
   /** Sorted by name; empty when absent. The same array until the folder changes. @throws UnreadableFile */
   list(folder: string): readonly FolderEntry[];
+  /** What a listing of its folder would say, for less. Absent where that would be no saving. */
+  readonly kindOf?: (path: string) => FolderEntry['kind'] | undefined;
   /** Follows links. */
   stat(path: string): FileStat | undefined;
   /** Resolves the links in as much of the path as exists. */

@@ -25,6 +25,7 @@ export interface Claim {
   readonly until?: number;
 }
 
+/** A format may work `state` and `dependencies` out on first use, so copy a task by field, never by spread. */
 export interface Task {
   readonly id: string;
   readonly title: string;
