@@ -9,6 +9,7 @@ export interface Teamwork {
   readonly receiver: Receiver;
   readonly merging: Merging;
   readonly hooks: Hooks;
+  readonly skills?: readonly Skill[];
   /** Notes that people wrote on a task, where neither its body nor its comments have them. */
   remarks?(board: Board, task: Task): readonly string[];
 }
@@ -38,6 +39,9 @@ export interface Arrival {
 }
 
 export type Optional = 'state' | 'status' | 'label' | 'phase' | 'parent' | 'holder' | 'waitingOn' | 'created';
+
+/** Where a conversion puts what cannot go into a task, from the board's root. */
+export const IMPORTED_FOLDER = 'docs/imported';
 
 /** Fills a new board in one write. */
 export interface Receiver {
@@ -89,6 +93,8 @@ export interface Skill {
   readonly markdown: string;
 }
 
+export const shellBlock = (...lines: string[]): string => ['```sh', ...lines, '```'].join('\n');
+
 /** These run many times a minute, so none reads more of a board than it must. */
 export interface Hooks {
   /** Why an agent may not write this file directly, and what to do instead. */
@@ -101,4 +107,24 @@ export interface Hooks {
   stopWarning?(board: Board, host: Host): string | undefined;
   /** Records a plan that was just approved, and says what the agent should know of that. */
   capturePlan?(location: BoardLocation, plan: string, session: Session): Promise<string>;
+}
+
+/** The merge of three versions of a value, unless each side changed it in its own way. */
+export function changedOnOneSide<T>(base: T, ours: T, theirs: T): T | undefined {
+  if (ours === theirs || theirs === base) return ours;
+  return ours === base ? theirs : undefined;
+}
+
+/** Merges lists member by member, unless each side put something else in place of the same member. */
+export function mergeMembers(
+  base: readonly string[],
+  ours: readonly string[],
+  theirs: readonly string[],
+): string[] | undefined {
+  const adds = (side: readonly string[]): boolean => side.some((member) => !base.includes(member));
+  const isGoneFromBoth = (member: string): boolean => !ours.includes(member) && !theirs.includes(member);
+  if (adds(ours) && adds(theirs) && base.some(isGoneFromBoth)) return undefined;
+  const stays = (member: string): boolean =>
+    !base.includes(member) || (ours.includes(member) && theirs.includes(member));
+  return [...new Set([...ours, ...theirs])].filter(stays);
 }

@@ -1,0 +1,27 @@
+import { basename, dirname } from 'node:path';
+import { parseTime } from '../../../core/text/time';
+import type { Teamwork } from '../../../operations/teamwork';
+import { frontmatterOutline, type FrontmatterRules } from '../../../operations/teamwork-frontmatter';
+import { FOLDER, indexPath } from '../layout';
+import { receiver } from './receiver';
+
+const RULES: FrontmatterRules = {
+  lists: ['depends_on'],
+  stamps: ['updated'],
+  lastWritten: (entries) => parseTime(String(entries.find(({ key }) => key === 'updated')?.value)),
+};
+
+export const teamwork: Teamwork = {
+  receiver,
+  merging: {
+    patterns: () => [`${FOLDER}/**/*.md`],
+    outline: (path, text) =>
+      basename(dirname(dirname(path))) === FOLDER ? frontmatterOutline(text, RULES) : undefined,
+  },
+  hooks: {
+    guard: ({ path }, file) =>
+      file.toLowerCase() === indexPath(path).toLowerCase()
+        ? 'It is generated from the task files. Edit those, then run "plainboard dottasks reindex".'
+        : undefined,
+  },
+};

@@ -1,0 +1,22 @@
+import { dirname, join } from 'node:path';
+import { isWithin } from '../../../core/files/paths';
+import type { Hooks, Teamwork } from '../../../operations/teamwork';
+import { layoutOf } from '../layout';
+import { merging } from './merging';
+import { receiver } from './receiver';
+
+const ADVICE =
+  'Other agents write this board at the same time, under a lock. ' +
+  'Use "plainboard add", "set", "status", "claim", "dep" or "note", or the MCP tools of those names.';
+
+const guard: Hooks['guard'] = (location, file) => {
+  const { manifest, archive, statusLog, flips, journal } = layoutOf(location);
+  const ledger = join(dirname(manifest), 'TASKS_DEDUPE_LEDGER.jsonl');
+  const path = file.toLowerCase();
+  const isGuarded =
+    [manifest, archive, ledger, statusLog, flips].some((own) => isWithin(path, own.toLowerCase())) ||
+    [path, path.endsWith('.jsonl') && dirname(path)].includes(journal.toLowerCase());
+  return isGuarded ? ADVICE : undefined;
+};
+
+export const teamwork: Teamwork = { receiver, merging, hooks: { guard } };
