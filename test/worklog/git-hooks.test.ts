@@ -49,6 +49,16 @@ describe('setup git-hooks', () => {
     assert.equal(commit(project).status, 0);
   });
 
+  it('stops a compaction from being committed without its history, in a linked worktree too', async () => {
+    const main = await repository();
+    main.ok('setup', 'git-hooks');
+    const project = Object.assign(main.worktree('side'), { env: main.env });
+    await project.run('worklog.compact');
+    assert.match(git(project, 'commit', '-am', 'Compact').stderr, /unstaged-history/);
+    project.git('add', '-A');
+    assert.equal(commit(project).status, 0);
+  });
+
   const earlierHooks = {
     'a shell script that exits': '#!/usr/bin/env bash\nset -eu\necho earlier >&2\nexit 0\n',
     'another language': '#!/usr/bin/env node\nconsole.error("earlier");\n',

@@ -50,7 +50,8 @@ export class EventWriter {
       item: id,
       op,
     });
-    if (line.length >= MAX_EVENT_BYTES) {
+    // A rescued event was in the log already, and refusing it would lose it.
+    if (line.length >= MAX_EVENT_BYTES && payload.rescued_from === undefined) {
       throw usage(
         `That event would take ${line.length + 1} bytes, and the log allows ${MAX_EVENT_BYTES} ` +
           '(a character outside ASCII takes six). Put long text in a plan, and refer to it.',
