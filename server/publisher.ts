@@ -4,8 +4,9 @@ import { Diagnostics } from './diagnostics';
 import { tell } from './features/commands';
 import { Deltas } from './views/deltas';
 
-/** Views need not follow every keystroke, and a pass over all tasks should not run between each two. */
-const VIEW_DELAY_MS = 80;
+/** Views cost a pass over all tasks, so they wait for a pause in the changes, though not for long. */
+const VIEW_PAUSE_MS = 150;
+const LONGEST_VIEW_DELAY_MS = 1000;
 
 /** A refresh makes the editor ask again about every visible file, so it waits for a pause. */
 const REFRESH_DELAY_MS = 250;
@@ -17,6 +18,7 @@ export class Publisher {
   private readonly warned = new Set<string>();
   private soon: NodeJS.Timeout | undefined;
   private later: NodeJS.Timeout | undefined;
+  private viewsDueAt: number | undefined;
   private refreshing: NodeJS.Timeout | undefined;
   private isRunning = false;
 
@@ -40,7 +42,10 @@ export class Publisher {
   /** A timer rather than an immediate, so that edits which are already queued are taken in together. */
   schedule(): void {
     this.soon ??= setTimeout(() => this.publishDiagnostics(), 0);
-    this.later ??= setTimeout(() => void this.publishViews(), VIEW_DELAY_MS);
+    this.viewsDueAt ??= performance.now() + LONGEST_VIEW_DELAY_MS;
+    clearTimeout(this.later);
+    const delay = Math.min(VIEW_PAUSE_MS, Math.max(0, this.viewsDueAt - performance.now()));
+    this.later = setTimeout(() => void this.publishViews(), delay);
     clearTimeout(this.refreshing);
     this.refreshing = setTimeout(() => this.refreshDecorations(), REFRESH_DELAY_MS);
   }
@@ -71,7 +76,7 @@ export class Publisher {
 
   private async publishViews(): Promise<void> {
     clearTimeout(this.later);
-    this.later = undefined;
+    this.viewsDueAt = undefined;
     if (!this.isRunning) return;
     for (const message of this.context.workspace.refusals())
       if (this.warned.size < this.warned.add(message).size) tell(this.context, message, MessageType.Warning);

@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 
-const SLICE_MS = 3;
-const ITEMS_BETWEEN_CHECKS = 32;
+/** A message takes several turns of the event loop to be read and answered, and waits for a slice in each. */
+const SLICE_MS = 1;
+const ITEMS_BETWEEN_CHECKS = 8;
 
 /**
- * Visits items a few milliseconds at a time, so that a keystroke never waits behind a pass over a whole
+ * Visits items a millisecond at a time, so that a keystroke never waits behind a pass over a whole
  * board. `onResume` may throw to give the pass up.
  */
 export async function inSlices<T>(

@@ -17,7 +17,7 @@ import { seedTasks } from '../tasks';
 const KEYSTROKE_GOALS = { 1000: 16, 10000: 50 };
 const REQUEST_GOAL = 20;
 const SAMPLES_PER_RUN = 20;
-/** A quick typist. Views catch up between keys, as they do in the editor. */
+/** A quick typist. Views catch up meanwhile, as they do in the editor. */
 const BETWEEN_KEYS_MS = 100;
 
 async function timed(step: () => Promise<unknown>): Promise<number> {
@@ -44,7 +44,9 @@ async function measure(board: BoardMaker, size: number, samples: number): Promis
   const context = { includeDeclaration: false };
   const [{ uri, range }] = await editor.request('textDocument/references', { ...declaration, context });
   const name = editor.nameOf(uri);
-  await editor.open(name);
+  // Otherwise every other key would restore the saved text, whose parse is cached.
+  await editor.open(name, `${editor.text(name)}\n`);
+  await editor.request('plainboard/formats', {});
 
   // Each key breaks a reference or mends it, so each one changes the diagnostics.
   const last = { start: { ...range.end, character: range.end.character - 1 }, end: range.end };

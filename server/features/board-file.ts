@@ -30,8 +30,6 @@ export function declarationOf(board: Board, task: Task): { file: string; span: S
 export class BoardFile {
   readonly board: Board;
   readonly lines: Lines;
-  /** The tasks that stand here. While the board does not load, their spans are of an older text. */
-  readonly tasks: readonly Task[];
   /** The tasks whose ids are in the path, as a brief's or a comment's task is. */
   private readonly namedTasks = lazy(() => {
     const names = relative(this.board.location.root, this.path).split(sep);
@@ -53,7 +51,6 @@ export class BoardFile {
   ) {
     this.board = snapshot.board;
     this.lines = workspace.buffers.lines(path);
-    this.tasks = snapshot.latest.loadError ? [] : snapshot.tasksIn(path);
   }
 
   static at(workspace: Workspace, path: string | undefined): BoardFile | undefined {
@@ -63,6 +60,11 @@ export class BoardFile {
 
   static of(workspace: Workspace, { uri }: { readonly uri: string }): BoardFile | undefined {
     return BoardFile.at(workspace, workspace.pathOf(uri));
+  }
+
+  /** The tasks that stand here. None while the board does not load, as their spans are of an older text. */
+  get tasks(): readonly Task[] {
+    return this.snapshot.latest.loadError ? [] : this.snapshot.tasksIn(this.path);
   }
 
   range(span: Span): Range {

@@ -1,5 +1,6 @@
 import type { CodeLens, InlayHint, InlayHintParams } from 'vscode-languageserver';
 import { unblockedBy } from '../../src/core/graph/readiness';
+import { CLIENT_COMMANDS } from '../../src/protocol';
 import type { Context } from '../context';
 import type { Request } from '../handlers';
 import { spanOf, touches } from '../workspace/lines';
@@ -8,8 +9,6 @@ import { commandOf, SERVER_COMMANDS, taskOffers } from './offers';
 import { atHome, locationOf } from './places';
 
 const LONGEST_HINTED_TITLE = 36;
-/** The extension's command for showing locations, which takes a URI, a position and the locations. */
-const PEEK = 'plainboard.peek';
 
 export async function inlayHints(request: Request, { range }: InlayHintParams): Promise<InlayHint[]> {
   const { file, workspace, each } = request;
@@ -74,5 +73,8 @@ export function resolveCodeLens({ workspace, hasViews }: Context, lens: CodeLens
     return { ...lens, command: { title, command: SERVER_COMMANDS.reveal, arguments: [unblocked] } };
   const { uri, range } = locationOf(workspace, { snapshot, task });
   const locations = unblocked.map(({ location }) => location);
-  return { ...lens, command: { title, command: PEEK, arguments: [uri, range.start, locations] } };
+  return {
+    ...lens,
+    command: { title, command: CLIENT_COMMANDS.peek, arguments: [uri, range.start, locations] },
+  };
 }

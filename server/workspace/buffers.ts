@@ -14,6 +14,8 @@ export interface OpenFile {
   lines: Lines;
   /** Its text stands in for the file's. One that matched the disk gives way when the disk changes. */
   isLaidOver: boolean;
+  /** The saved file that it was last found equal to, since comparing megabytes takes a while. */
+  equals?: TextFile;
 }
 
 /** Most editors hide a byte-order mark, as the model does, but some send it. */
@@ -63,6 +65,7 @@ export class Buffers {
     const buffer = this.byUri.get(uri);
     if (!buffer) return;
     buffer.lines = linesOfDocument(TextDocument.update(buffer.document, changes, version));
+    buffer.equals = undefined;
     this.show(buffer);
   }
 
@@ -82,7 +85,7 @@ export class Buffers {
   diskChanged(paths: readonly string[]): void {
     for (const path of paths) {
       const buffer = this.byPath.get(path);
-      if (buffer?.isLaidOver && this.saved(path)?.text === buffer.lines.text) this.lift(buffer);
+      if (buffer?.isLaidOver && this.isAsSaved(buffer)) this.lift(buffer);
     }
     // A buffer with no file needs the folders above it made up, and more of those may have gone.
     const homeless = [...this.byPath.values()].filter(
@@ -111,7 +114,7 @@ export class Buffers {
   /** The file changed on disk, and the editor has yet to load it again. No edit may be aimed at it. */
   isBehind(path: string): boolean {
     const buffer = this.byPath.get(path);
-    return buffer !== undefined && !buffer.isLaidOver && this.saved(path)?.text !== buffer.lines.text;
+    return buffer !== undefined && !buffer.isLaidOver && !this.isAsSaved(buffer);
   }
 
   isUnsaved(path: string): boolean {
@@ -126,6 +129,12 @@ export class Buffers {
     return file instanceof BoardError ? undefined : file;
   }
 
+  private isAsSaved(buffer: OpenFile): boolean {
+    const saved = this.saved(buffer.path);
+    if (saved !== buffer.equals) buffer.equals = saved?.text === buffer.lines.text ? saved : undefined;
+    return buffer.equals !== undefined;
+  }
+
   private show(buffer: OpenFile): void {
     const { path, lines } = buffer;
     const twin = this.byPath.get(path);
@@ -135,7 +144,7 @@ export class Buffers {
     const saved = orRefusal(() => this.disk.read(path));
     // The editor can decode more than the formats allow, and what it shows must not hide that finding.
     const isUnreadable = saved instanceof BoardError;
-    if (isUnreadable || saved?.text === lines.text) {
+    if (isUnreadable || this.isAsSaved(buffer)) {
       if (twin) this.lift(twin);
       return this.lift(buffer);
     }

@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import type { Files } from '../../src/core/model/files';
 
 /** A value worked out from files, and kept until one of the paths that it looked at changes. */
@@ -5,13 +6,21 @@ export class Tracked<T> {
   /** Never emptied: a value may go on reading after it is made, as a board does for its archive. */
   private readonly used = new Set<string>();
   private readonly files: Files;
+  private readonly isAtHome: (path: string) => boolean;
   private made: { readonly value: T } | undefined;
 
+  /** Everything below `home` counts as used, which saves noting thousands of paths at each keystroke. */
   constructor(
     base: Files,
     private readonly make: (files: Files) => T,
+    home?: string,
   ) {
-    const use = (path: string): string => (this.used.add(path), path);
+    const prefix = home === undefined ? undefined : home + sep;
+    this.isAtHome = (path) => prefix !== undefined && path.startsWith(prefix);
+    const use = (path: string): string => {
+      if (!this.isAtHome(path)) this.used.add(path);
+      return path;
+    };
     this.files = {
       read: (path) => base.read(use(path)),
       parsed: (path, parser) => base.parsed(use(path), parser),
@@ -26,7 +35,7 @@ export class Tracked<T> {
   }
 
   uses(paths: readonly string[]): boolean {
-    return paths.some((path) => this.used.has(path));
+    return paths.some((path) => this.isAtHome(path) || this.used.has(path));
   }
 
   forget(): void {

@@ -187,21 +187,23 @@ export class Workspace {
 
   private track(found: FoundBoard): OpenBoard {
     const format = this.formats.find(({ name }) => name === found.location.format) as FormatPlugin;
+    const readSaved = (files: Files): Board => format.read(open.location, this.host(files, open.cwd));
+    const read = (files: Files): Snapshot => {
+      const host = this.host(files, open.cwd);
+      open.last = new Snapshot(
+        format,
+        format.read(open.location, host),
+        open.last?.board,
+        host,
+        this.settings,
+      );
+      this.followClock();
+      return open.last;
+    };
     const open: OpenBoard = {
       ...found,
-      saved: new Tracked(this.disk, (files) => format.read(open.location, this.host(files, open.cwd))),
-      reading: new Tracked(this.buffers.files, (files) => {
-        const host = this.host(files, open.cwd);
-        open.last = new Snapshot(
-          format,
-          format.read(open.location, host),
-          open.last?.board,
-          host,
-          this.settings,
-        );
-        this.followClock();
-        return open.last;
-      }),
+      saved: new Tracked(this.disk, readSaved, found.location.path),
+      reading: new Tracked(this.buffers.files, read, found.location.path),
     };
     return open;
   }
