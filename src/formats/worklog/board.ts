@@ -38,6 +38,7 @@ const CAPABILITIES: Capabilities = {
   namedLanes: false,
   opaqueIds: true,
   opaqueFiles: true,
+  shelf: 'none',
 };
 
 /** An item may have a field of any name, but these mean the same in the JSON of every format. */

@@ -4,10 +4,10 @@ import type { Span } from '../../core/text/edits';
 import { isRecord } from '../../core/text/yaml/mapping';
 import { PRIORITIES, STATUSES } from './fields';
 import { stringsIn, textIn } from './log/event';
-import { isClosed, names } from './log/fold';
+import { names } from './log/fold';
 import type { Item, Log } from './log/log';
 import type { Entry } from './log/log-file';
-import { timeOf } from './log/ulid';
+import { ascending, timeOf } from './log/ulid';
 
 const NONE: readonly never[] = [];
 const STATE_BY_STATUS = new Map(STATUSES.map(({ name, state }) => [name, state]));
@@ -31,9 +31,11 @@ export class WorkTask implements Task {
   state: State | null;
   dependencies: readonly Dependency[] = NONE;
   rank = 0;
+  /** The task that `parent` names. */
+  above: WorkTask | undefined;
   /** The outermost epic that holds it, or itself if it is that epic. */
   epic: WorkTask | undefined;
-  hasOpenChildren = false;
+  children: WorkTask[] | undefined;
 
   constructor(
     readonly item: Item,
@@ -60,7 +62,10 @@ export class WorkTask implements Task {
 }
 
 export const isEpic = ({ item }: WorkTask): boolean => item.fields.level === 'epic';
-export const isOpen = ({ status }: WorkTask): boolean => !isClosed(status);
+export const isOpen = ({ state }: WorkTask): boolean => state !== 'done' && state !== 'dropped';
+
+/** An epic's work is in the items within it, for as long as any is open. */
+export const isBusyEpic = (task: WorkTask): boolean => task.children !== undefined && isEpic(task) && task.children.some(isOpen);
 
 export interface Ticket {
   readonly system?: string;
@@ -84,54 +89,49 @@ function originOf({ entries, plain, base }: Item): Entry | undefined {
   return (plain ? plain.base : base) ?? entries.find(({ event }) => event.op === 'create') ?? entries[0];
 }
 
-/** Walks up from each task once. A cycle of parents ends where it meets itself. */
-function findEpics(tasks: readonly WorkTask[], byId: ReadonlyMap<string, WorkTask>): void {
-  const placed = new Set<WorkTask>();
-  for (const task of tasks) {
-    if (task.parent === undefined && !isEpic(task)) continue;
-    const chain: WorkTask[] = [];
-    let above: WorkTask | undefined = task;
-    for (; above && !placed.has(above); above = byId.get(above.parent ?? '')) {
-      placed.add(above);
-      chain.push(above);
-    }
-    let epic = above?.epic;
-    for (const member of chain.reverse()) member.epic = epic ??= isEpic(member) ? member : undefined;
+/** Hands each epic down to the tasks within it. No epic lies above a cycle of parents, or what hangs from one. */
+function findEpics(tasks: readonly WorkTask[]): void {
+  const reached = tasks.filter(({ above }) => !above);
+  // An array iterates over members added meanwhile, so it is also the queue.
+  for (const task of reached) {
+    task.epic = task.above?.epic ?? (isEpic(task) ? task : undefined);
+    for (const child of task.children ?? NONE) reached.push(child);
   }
-}
-
-function dependencyOn(ref: string, target: WorkTask | undefined): Dependency {
-  const reason = target ? (isOpen(target) ? 'not-done' : null) : 'missing';
-  return { ref, reason, target, local: target !== undefined };
 }
 
 /** A log's items as tasks, by priority and then by id. */
 export function tasksOf(log: Log): { tasks: WorkTask[]; byId: Map<string, WorkTask> } {
   const byId = new Map<string, WorkTask>();
   const byPriority = [...PRIORITIES, ''].map((): WorkTask[] => []);
-  for (const id of [...log.items.keys()].sort()) {
-    const item = log.items.get(id);
-    const origin = item && originOf(item);
-    if (!item || !origin) continue;
+  for (const item of Array.from(log.items.values()).sort((a, b) => ascending(a.id, b.id))) {
+    const origin = originOf(item);
+    if (!origin) continue;
     const task = new WorkTask(item, origin);
-    byId.set(id, task);
+    byId.set(item.id, task);
     byPriority[priorityIndex(task)]?.push(task);
   }
   const tasks = ([] as WorkTask[]).concat(...byPriority);
-  findEpics(tasks, byId);
-  const epicOrder = new Map<WorkTask | undefined, number>();
-  for (const task of tasks) {
-    if (task.epic === task) epicOrder.set(task, epicOrder.size);
-    const parent = task.parent !== undefined && isOpen(task) && byId.get(task.parent);
-    if (parent) parent.hasOpenChildren = true;
-  }
-  for (const task of tasks) {
+  const dependencyOn = (ref: string): Dependency => {
+    const target = byId.get(ref);
+    const reason = target ? (isOpen(target) ? 'not-done' : null) : 'missing';
+    return { ref, reason, target, local: target !== undefined };
+  };
+  byId.forEach((task) => {
+    task.above = task.parent === undefined ? undefined : byId.get(task.parent);
+    if (task.above) (task.above.children ??= []).push(task);
     const refs = stringsIn(task.item.fields.depends_on);
-    if (refs.length > 0) task.dependencies = refs.map((ref) => dependencyOn(ref, byId.get(ref)));
+    if (refs.length === 0) return;
+    task.dependencies = refs.map(dependencyOn);
     if (task.state === 'ready') task.state = stateOfOpenTask(task.dependencies);
-    // An epic's work is in the items within it, so those are offered first.
-    const band = priorityIndex(task) + (task.hasOpenChildren && isEpic(task) ? byPriority.length : 0);
-    task.rank = band * EPIC_PLACES + (epicOrder.get(task.epic) ?? EPIC_PLACES - 1);
-  }
+  });
+  findEpics(tasks);
+  const epics = tasks.filter((task) => task.epic === task);
+  const epicOrder = new Map<WorkTask | undefined, number>(epics.map((epic, index) => [epic, index]));
+  byPriority.forEach((group, priority) => {
+    for (const task of group) {
+      const band = priority + (isBusyEpic(task) ? byPriority.length : 0);
+      task.rank = band * EPIC_PLACES + (epicOrder.get(task.epic) ?? EPIC_PLACES - 1);
+    }
+  });
   return { tasks, byId };
 }

@@ -86,7 +86,7 @@ export function checkTogether(board: WorkBoard, id: string, before: Fields, chan
     throw usage('Unplanned work must name the item that it interrupted, in discovered_during.');
   const parent = typeof changed.parent === 'string' && board.find(changed.parent);
   if (!parent) return;
-  const parentOf = (task: WorkTask): WorkTask[] => [board.find(task.parent ?? '') ?? []].flat();
+  const parentOf = (task: WorkTask): WorkTask[] => (task.above ? [task.above] : []);
   const path = parent.id === id ? [parent] : shortestPath(parent, (task) => task.id === id, parentOf);
   const cycle = path && [id, ...path.map((task) => task.id)];
   if (cycle) throw conflict(`That would close a cycle of parents: ${spellPath(cycle)}`, { cycle });

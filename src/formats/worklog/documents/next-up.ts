@@ -3,7 +3,7 @@ import { plural } from '../../../core/text/words';
 import type { WorkBoard } from '../board';
 import { textIn } from '../log/event';
 import { interruptedBy } from '../sections';
-import { isEpic, type WorkTask } from '../task';
+import { isBusyEpic, isEpic, type WorkTask } from '../task';
 
 export interface Suggestion {
   readonly task: WorkTask;
@@ -30,6 +30,6 @@ function reasonsFor(board: WorkBoard, task: WorkTask): string[] {
 /** Open, unblocked work by priority and then epic order. An epic is left to the open items within it. */
 export const nextUp = (board: WorkBoard, most: number): Suggestion[] =>
   rankReady(board.tasks)
-    .filter((task) => !(isEpic(task) && task.hasOpenChildren))
+    .filter((task) => !isBusyEpic(task))
     .slice(0, most)
     .map((task) => ({ task, reasons: reasonsFor(board, task) }));

@@ -21,8 +21,11 @@ const NO_PARENT: Payload = { set: { parent: null } };
 const completions = (board: WorkBoard, task: WorkTask, ref: string): WorkTask[] =>
   board.tasks.filter((other) => other !== task && other.id.startsWith(ref)).slice(0, 3);
 
+const dangles = ({ parent, above, dependencies }: WorkTask): boolean =>
+  (parent !== undefined && !above) || dependencies.some(({ target }) => !target);
+
 export function* missingTargets(board: WorkBoard): Generator<Finding> {
-  for (const task of board.tasks) {
+  for (const task of board.tasks.filter(dangles)) {
     const fix = (title: string, payload: Payload): Fix => ({
       title,
       changes: appended(board, task, payload),
@@ -47,7 +50,7 @@ export function* missingTargets(board: WorkBoard): Generator<Finding> {
       };
     }
     const { parent } = task;
-    if (parent === undefined || board.find(parent)) continue;
+    if (parent === undefined || task.above) continue;
     yield {
       severity: 'warning',
       kind: 'parent-missing',
@@ -67,17 +70,17 @@ export function* missingTargets(board: WorkBoard): Generator<Finding> {
 
 export function cycles(board: WorkBoard): Finding[] {
   const { log, tasks } = board;
+  // Most references lead to older ids. A cycle needs one that does not, so the search starts from those.
+  const dependOnNewer = tasks.filter(({ id, dependencies }) => dependencies.some(({ ref }) => ref >= id));
+  const underNewer = tasks.filter(({ id, parent = '' }) => parent >= id);
   return [
-    ...cycleFindings<WorkTask>(tasks, {
+    ...cycleFindings<WorkTask>(dependOnNewer, {
       locate: (from, to) => placeOfReference(log, from, 'dependency', to.id),
       drop: (from, to) => appended(board, from, dropDependency(to.id)),
     }),
-    ...cycleFindings<WorkTask>(tasks, {
+    ...cycleFindings<WorkTask>(underNewer, {
       label: 'Parent',
-      successors: (task) => {
-        const parent = task.parent === undefined ? undefined : board.find(task.parent);
-        return parent?.parent === undefined ? [] : [parent];
-      },
+      successors: ({ above }) => (above ? [above] : []),
       locate: (from, to) => placeOfReference(log, from, 'parent', to.id),
       drop: (from) => appended(board, from, NO_PARENT),
     }),
