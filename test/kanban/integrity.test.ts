@@ -40,7 +40,7 @@ describe('Lanework: refusals', () => {
     'icon:\n  glyph: a\n  glyph: b': 'malformed',
     '- a list': 'malformed',
     '<<<<<<< HEAD\ntitle: a\n=======\ntitle: b\n>>>>>>> topic': 'merge-conflict',
-    'schema: 2': 'format-too-new',
+    'schema: 2': 'unsupported-version',
     'schema: one': 'schema-unreadable',
     'schema: [1]': 'schema-unreadable',
     [`big: ${'x'.repeat(300_000)}`]: 'too-large',
@@ -327,7 +327,10 @@ describe('Lanework: heals', () => {
       `warning legacy-deleted ${TODO}/${B}`,
     ]);
     project.ok('lint', '--fix');
-    assert.deepEqual([await project.findings(), project.read(project.at('.trash 2'))], [['hint stray .trash 2'], 'file']);
+    assert.deepEqual(
+      [await project.findings(), project.read(project.at('.trash 2'))],
+      [['hint stray .trash 2'], 'file'],
+    );
   });
 
   it('moves loose files into attachments, renaming on a collision, and says so', async () => {

@@ -88,6 +88,17 @@ describe('Lanework: several writers', function () {
     });
   }
 
+  it('keeps an edit that an outside writer made after the board was read', async () => {
+    const claimed = 'claimed: {by: tester, until: 2999-01-01T00:00:00Z}';
+    const project = new Kanban({ [`${DOING}/${A}`]: card('A', 1, claimed) });
+    const session = project.session();
+    await session.write(session.location(), ({ board, planner }) => {
+      project.write({ [project.at(DOING, A, 'index.md')]: card('By hand', 1, claimed) });
+      return planner.status(board.find(A), 'Done', {});
+    });
+    assert.deepEqual([project.keys(DONE, A).title, project.keys(DONE, A).claimed], ['By hand', undefined]);
+  });
+
   it('never makes again a lane that was trashed meanwhile', async () => {
     for (const [verb, input] of [
       ['add', { title: 'New' }],

@@ -21,7 +21,7 @@ describe('Lanework: the reference board', () => {
       title: task.title,
       order: task.order,
       modified: task.modified,
-      labels: board.find(task.id).item.index.labels.map(({ type, text }) => ({ kind: type, text })),
+      labels: board.find(task.id).item.index.traits.labels.map(({ type, text }) => ({ kind: type, text })),
       waiting: task.state === 'waiting',
       attachments: names(task.attachments),
       comments: task.comments.map((comment) => ({

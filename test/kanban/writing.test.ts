@@ -322,6 +322,23 @@ describe('Lanework: claims and dependencies', () => {
     await project.refuses(/nothing to claim/, 'claim', { id: B });
   });
 
+  it('offers a card again once its lease has run out, and says why', async () => {
+    const project = new Kanban({ [`${DOING}/${A}`]: card('A', 1, `claimed: {by: ann, until: ${THEN}}`) });
+    assert.deepEqual(await project.findings(), [`info lease-expired ${DOING}/${A}`]);
+    assert.equal((await project.do('claim', {}, { as: 'bob' })).claimed_by, 'bob');
+  });
+
+  it('finishes a move that stopped before it could end the claim', async () => {
+    const claimed = 'claimed: {by: tester, until: 2999-01-01T00:00:00Z}';
+    const project = new Kanban({
+      [`${DONE}/${A}`]: card('A', 1, claimed),
+      [`${TODO}/${B}`]: card('B', 1, claimed),
+    });
+    await project.do('status', { id: A, status: 'Done' });
+    await project.do('release', { id: B });
+    assert.deepEqual([project.keys(DONE, A).claimed, project.keys(TODO, B).claimed], [undefined, undefined]);
+  });
+
   it('warns of an old claim with no lease', async () => {
     const project = three({ [`${TODO}/${A}`]: card('A', 1, `claimed: {by: ann}\n${SIGNED}`) });
     assert.deepEqual(await project.findings(), [`warning stale-claim ${TODO}/${A}`]);

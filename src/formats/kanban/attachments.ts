@@ -5,7 +5,7 @@ import type { Files, FolderEntry } from '../../core/model/files';
 import { lazy } from '../../core/model/lazy';
 import { quoted } from '../../core/text/yaml/span-editor-values';
 import { ATTACHMENTS, entriesBelow, freeName, isItemFolder, mintId } from './layout';
-import { readNodes, type Node } from './tree';
+import { readNodes, type Node } from './node';
 import type { Writer } from './writer';
 
 const finderOrder = lazy(() => new Intl.Collator('en', { numeric: true }));

@@ -13,7 +13,7 @@ import { companionFiles } from './guide';
 import { readIndex } from './index-file';
 import { BOARD_SUFFIX, compareText, entriesOf, FORMAT, freeName, SUFFIX } from './layout';
 import { locationOf, newBoardPath } from './locations';
-import { folderTitle } from './relations';
+import { folderTitle } from './links';
 import { numberOf, subkey } from './values';
 
 /** Hidden, so that templates are not taken for the project's boards. */

@@ -7,18 +7,20 @@ import type { Finding } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
 import { lazy } from '../../core/model/lazy';
 import type { FieldSpec, TaskSyntax } from '../../core/model/syntax';
-import type { Dependency, HistoryEntry, Task, TaskFacts } from '../../core/model/task';
+import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
 import { attachmentsOf } from './attachments';
-import { cardOf, lanesOf, type Card, type Lane } from './cards';
+import { Card, lanesOf, type Lane } from './cards';
 import { annotationsOf, factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
 import { cardFields } from './fields';
 import { INDEX, isIdentity } from './layout';
+import { folderTitle } from './links';
 import { KanbanPlanner } from './planner';
-import { folderTitle, isDependency, namesBoard, parseLink, relationsOf, targetOf } from './relations';
+import { Resolver } from './resolver';
 import { findingsOf, findingsWithin, hiddenCards } from './rules';
 import { defectsOf, loadErrorOf } from './rules/refusals';
 import { commentsOf } from './thread';
-import { readTree, titleOf, type Item, type Node, type Tree } from './tree';
+import { titleOf } from './node';
+import { readTree, type Item, type Tree } from './tree';
 import { owner, Writer } from './writer';
 
 const CAPABILITIES: Capabilities = {
@@ -34,9 +36,6 @@ const CAPABILITIES: Capabilities = {
   opaqueFiles: false,
 };
 
-/** The other boards that links may name. */
-export type Neighbours = () => readonly KanbanBoard[];
-
 export class KanbanBoard implements Board {
   readonly name: string;
   readonly tree: Tree;
@@ -49,16 +48,17 @@ export class KanbanBoard implements Board {
   readonly findings = lazy((): readonly Finding[] => findingsOf(this));
   readonly shelved = lazy((): readonly Card[] => {
     const items = this.tree.trash.flatMap((item) => (item.kind === 'lane' ? item.cards : item));
-    return this.loadError ? [] : items.map((item) => cardOf(item, undefined, 0));
+    return this.loadError
+      ? []
+      : items.map((item) => new Card(item, undefined, 0, this.resolver.dependenciesOf));
   });
-  private readonly live = lazy(() => new Map(this.tasks.map((card) => [card.id, card])));
-  private readonly trashed = lazy(() => new Map(this.shelved().map((card) => [card.id, card])));
+  readonly resolver = new Resolver(this);
 
-  /** Without `neighbours`, the board is itself only a neighbour, and its dependencies are left unread. */
   constructor(
     readonly location: BoardLocation,
     readonly host: Host,
-    private readonly neighbours?: Neighbours,
+    /** The other boards that links may name. */
+    readonly otherBoards: () => readonly KanbanBoard[],
   ) {
     this.tree = readTree(location, host);
     const { root } = this.tree;
@@ -69,54 +69,20 @@ export class KanbanBoard implements Board {
     const lanes = this.loadError ? [] : this.tree.lanes;
     const now = host.now();
     this.statuses = lanesOf(lanes, host);
-    this.tasks = ([] as Card[]).concat(
-      ...lanes.map(({ cards }, at) => cards.map((item) => cardOf(item, this.statuses[at], now))),
-    );
-    for (const card of neighbours ? this.tasks : []) {
-      if (card.item.entries.length > 1) this.readDependencies(card);
+    const tasks: Card[] = [];
+    for (const [at, { cards }] of lanes.entries()) {
+      for (const item of cards)
+        tasks.push((item.card = new Card(item, this.statuses[at], now, this.resolver.dependenciesOf)));
     }
+    this.tasks = tasks;
   }
 
   find(id: string): Card | undefined {
-    return this.live().get(id.toLowerCase());
+    return this.tree.byId.get(id.toLowerCase())?.card;
   }
 
   resolve(ref: string): Task | undefined {
-    return this.dependency(ref).target;
-  }
-
-  /** What a link, or the id of a card here, stands for. A link into this board is known by the card's id. */
-  dependency(ref: string): Dependency {
-    const link = parseLink(ref);
-    const home = !link
-      ? this
-      : namesBoard(link, this.location.path, this.tree.root)
-        ? this
-        : this.otherBoards().find(({ location, tree }) => namesBoard(link, location.path, tree.root));
-    if (!home || home.loadError)
-      return { ref, reason: 'unresolved-project', target: undefined, local: false };
-    const target = link ? home.cardStarting(link.item) : this.cardWithId(ref);
-    const reason = !target
-      ? 'missing'
-      : target.shelf
-        ? 'archived'
-        : target.state === 'done'
-          ? null
-          : 'not-done';
-    const isHere = home === this;
-    return {
-      ref: isHere ? (target?.id ?? link?.item ?? ref) : ref,
-      reason,
-      target,
-      local: isHere && !!target?.lane,
-    };
-  }
-
-  /** A card's `depends-on` relations, each with what it names. */
-  dependencyRelations({ item }: Card): { relation: Node; dependency: Dependency }[] {
-    return relationsOf(this.host.files, item)
-      .filter(isDependency)
-      .map((relation) => ({ relation, dependency: this.dependency(targetOf(relation)) }));
+    return this.resolver.dependency(ref).target;
   }
 
   /** The lane with this name or id. Case counts only where two lanes differ in nothing else. */
@@ -135,10 +101,6 @@ export class KanbanBoard implements Board {
     });
   }
 
-  otherBoards(): readonly KanbanBoard[] {
-    return this.neighbours?.() ?? [];
-  }
-
   writer(actor = owner(this.host)): Writer {
     return new Writer(this.host, actor, this.tree.root);
   }
@@ -150,7 +112,7 @@ export class KanbanBoard implements Board {
         id: lane.id,
         title: titleOf(lane),
         tasks: lane.cards.map(({ id }) => id),
-        removed: lane.index.stamp('modified').at,
+        removed: lane.index.time('modified'),
       }));
   }
 
@@ -217,32 +179,5 @@ export class KanbanBoard implements Board {
 
   planner(actor: Actor): Planner {
     return new KanbanPlanner(this, this.writer(actor));
-  }
-
-  private cardWithId(id: string): Card | undefined {
-    return this.find(id) ?? this.trashed().get(id.toLowerCase());
-  }
-
-  private cardStarting(prefix: string): Card | undefined {
-    if (isIdentity(prefix)) return this.cardWithId(prefix);
-    const ids = this.sortedIds();
-    let low = 0;
-    for (let high = ids.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((ids[middle] ?? '') < prefix) low = middle + 1;
-      else high = middle;
-    }
-    const [id, other] = ids.slice(low, low + 2).filter((known) => known.startsWith(prefix));
-    return id === undefined || other !== undefined ? undefined : this.cardWithId(id);
-  }
-
-  private readonly sortedIds = lazy(() => [...this.tree.byId.keys()].sort());
-
-  private readDependencies(card: Card): void {
-    const found = this.dependencyRelations(card);
-    if (found.length === 0) return;
-    card.dependencies = [...new Map(found.map(({ dependency }) => [dependency.ref, dependency])).values()];
-    const isOpen = card.state === 'ready' || card.state === null;
-    if (isOpen && card.dependencies.some(({ reason }) => reason !== null)) card.state = 'blocked';
   }
 }

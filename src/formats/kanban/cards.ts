@@ -2,21 +2,13 @@ import type { Status } from '../../core/model/board';
 import type { Lane as LaneDetails } from '../../core/model/cards';
 import type { Host } from '../../core/model/host';
 import type { Claim, Dependency, State, Task } from '../../core/model/task';
+import type { Span } from '../../core/text/edits';
 import { laneStates } from './lane-states';
-import { titleOf, type Item } from './tree';
-import { integerOf, nameOf, rankOf, subkey, textOfValue, timeOf } from './values';
+import { titleOf } from './node';
+import type { Item } from './tree';
+import { integerOf } from './values';
 
 export type Lane = Status & LaneDetails;
-
-export interface Card extends Task {
-  readonly item: Item;
-  /** Absent in the trash. */
-  readonly lane: Lane | undefined;
-  state: State | null;
-  dependencies: readonly Dependency[];
-}
-
-const NO_DEPENDENCIES: readonly Dependency[] = [];
 
 /** Lanes as statuses. A title that an earlier lane has is numbered, because a status must be one column. */
 export function lanesOf(items: readonly Item[], host: Host): Lane[] {
@@ -43,12 +35,6 @@ export function lanesOf(items: readonly Item[], host: Host): Lane[] {
   });
 }
 
-/** The `claimed` key, whether or not its time has run out. */
-export function leaseOf({ index: { claimed } }: Item): Claim | undefined {
-  const by = claimed === undefined ? undefined : nameOf(subkey(claimed, 'by') ?? claimed);
-  return by === undefined ? undefined : { by, until: timeOf(subkey(claimed, 'until')) };
-}
-
 /** The card's state, but for its dependencies. */
 function stateIn(lane: Lane, lease: Claim | undefined, isLive: boolean, isWaiting: boolean): State | null {
   if (lane.state === 'done' || lane.state === 'dropped') return lane.state;
@@ -58,29 +44,54 @@ function stateIn(lane: Lane, lease: Claim | undefined, isLive: boolean, isWaitin
   return lane.state === 'active' && lease ? 'ready' : lane.state;
 }
 
-export function cardOf(item: Item, lane: Lane | undefined, now: number): Card {
-  const { index } = item;
-  const { waiting, priority } = index;
-  const lease = leaseOf(item);
-  const isLive = lease !== undefined && (lease.until ?? Infinity) > now;
-  const state = lane ? stateIn(lane, lease, isLive, waiting !== undefined) : null;
-  const person = waiting === undefined ? undefined : (nameOf(subkey(waiting, 'for')) ?? textOfValue(waiting));
-  return {
-    id: item.id,
-    title: titleOf(item),
-    status: lane?.name ?? 'Trash',
-    state,
-    file: index.path,
-    span: { start: 0, end: index.text.length },
-    line: 1,
-    dependencies: NO_DEPENDENCIES,
-    labels: index.labelNames,
-    claim: isLive && state === 'active' ? lease : undefined,
-    priority: priority?.text,
-    rank: rankOf(priority),
-    waitingOn: state === 'waiting' ? (person ?? (waiting === undefined ? lane?.name : 'someone')) : undefined,
-    shelf: lane ? undefined : 'trashed',
-    item,
-    lane,
-  };
+/** Relations are files of their own, which many commands never need, so they are read on first use. */
+export class Card implements Task {
+  readonly id: string;
+  readonly title: string;
+  readonly status: string;
+  readonly file: string;
+  readonly span: Span;
+  readonly line = 1;
+  readonly labels: readonly string[];
+  readonly claim: Claim | undefined;
+  readonly priority: string | undefined;
+  readonly rank: number;
+  readonly waitingOn: string | undefined;
+  readonly shelf: 'trashed' | undefined;
+  private readonly ownState: State | null;
+  private known: readonly Dependency[] | undefined;
+
+  /** `lane` is absent in the trash. */
+  constructor(
+    readonly item: Item,
+    readonly lane: Lane | undefined,
+    now: number,
+    private readonly dependenciesOf: (card: Card) => readonly Dependency[],
+  ) {
+    const { index } = item;
+    const { lease, awaited, labelNames, priority, rank } = index.traits;
+    const isLive = lease !== undefined && (lease.until ?? Infinity) > now;
+    const state = lane ? stateIn(lane, lease, isLive, awaited !== undefined) : null;
+    this.id = item.id;
+    this.title = titleOf(item);
+    this.status = lane?.name ?? 'Trash';
+    this.file = index.path;
+    this.span = { start: 0, end: index.text.length };
+    this.labels = labelNames;
+    this.claim = isLive && state === 'active' ? lease : undefined;
+    this.priority = priority;
+    this.rank = rank;
+    this.waitingOn = state === 'waiting' ? (awaited ?? this.status) : undefined;
+    this.shelf = lane ? undefined : 'trashed';
+    this.ownState = state;
+  }
+
+  get dependencies(): readonly Dependency[] {
+    return (this.known ??= this.lane ? this.dependenciesOf(this) : []);
+  }
+
+  get state(): State | null {
+    const isOpen = this.ownState === 'ready' || this.ownState === null;
+    return isOpen && this.dependencies.some(({ reason }) => reason !== null) ? 'blocked' : this.ownState;
+  }
 }

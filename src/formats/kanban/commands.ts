@@ -20,7 +20,7 @@ import { heal } from '../../operations/verbs/lint';
 import type { KanbanBoard } from './board';
 import { allTemplates, duplicateBoard, newFromTemplate, saveTemplate, writeGuide } from './board-verbs';
 import type { Card } from './cards';
-import { titleOf } from './tree';
+import { titleOf } from './node';
 
 const BEFORE_LANE: Flag = ['--before <lane>', 'the lane to precede'];
 const TO: Flag = ['--to <board>', 'the receiving board, instead of this one'];
@@ -109,7 +109,7 @@ const listings: Command[] = [
         id: item.id,
         kind: item.kind,
         title: titleOf(item),
-        trashed: timeText(item.index.stamp('modified').at),
+        trashed: timeText(item.index.time('modified')),
         cards: item.kind === 'lane' ? item.cards.length : undefined,
       }));
       return {

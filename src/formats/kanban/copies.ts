@@ -9,7 +9,7 @@ import type { KanbanBoard } from './board';
 import { indexOfText } from './index-file';
 import { ATTACHMENTS, COMMENTS, DRAFT, entriesBelow, mintId, RELATIONS, TRASH } from './layout';
 import { targetOf } from './relations';
-import { readNode, readNodes, titleOf, type Node } from './tree';
+import { readNode, readNodes, titleOf, type Node } from './node';
 import type { ObjectKind, Writer } from './writer';
 
 /** Something with an `index.md` inside what is being copied. */
@@ -138,7 +138,7 @@ export class Reminting {
   }
 
   private relinked(relation: Node): KeyValues {
-    const { ref, local } = this.source.dependency(targetOf(relation));
+    const { ref, local } = this.source.resolver.dependency(targetOf(relation));
     const copy = local ? this.names.get(this.source.tree.byId.get(ref)?.folder ?? '') : undefined;
     return copy === undefined ? {} : { to: quoted(this.linkToCopy(copy)) };
   }

@@ -12,9 +12,9 @@ import { countAttachments } from './attachments';
 import type { KanbanBoard } from './board';
 import type { Card } from './cards';
 import type { IndexFile } from './index-file';
-import { COMMENTS, entriesBelow, isItemFolder, TRASH } from './layout';
-import { titleOf } from './tree';
-import { nameOf, stampedAt, subkey, textOfValue, timeOf } from './values';
+import { COMMENTS, isItemFolder, TRASH } from './layout';
+import { titleOf } from './node';
+import { timeOf } from './values';
 
 // What front ends ask about one card.
 
@@ -25,12 +25,12 @@ export function ownFieldsOf({ item: { index }, lane, priority }: Card): Record<s
     order: index.order,
     priority,
     due: index.line('due'),
-    waiting: nameOf(subkey(index.waiting, 'for') ?? index.waiting),
+    waiting: index.traits.awaited,
     color,
     icon,
     iconColor,
-    created: textOfValue(stampedAt(index.value('created'))),
-    modified: textOfValue(stampedAt(index.value('modified'))),
+    created: index.stamped('created'),
+    modified: index.stamped('modified'),
   };
 }
 
@@ -46,17 +46,17 @@ function dueOf(index: IndexFile, host: Host): number | undefined {
 export function factsOf(card: Card, host: Host): TaskFacts {
   const { item } = card;
   const { index } = item;
-  const updated = index.stamp('modified').at;
-  const colored = index.labels.flatMap(({ text, color }) =>
+  const updated = index.time('modified');
+  const colored = index.traits.labels.flatMap(({ text, color }) =>
     color === undefined ? [] : [[text, color] as const],
   );
   return {
-    created: index.stamp('created').at,
+    created: index.time('created'),
     updated,
     // The format keeps no time of finishing, but the move into the lane stamped the card.
     finished: isFinished(card) ? updated : undefined,
     due: dueOf(index, host),
-    comments: entriesBelow(host.files, item.entries, COMMENTS).filter(isItemFolder).length,
+    comments: item.below(COMMENTS).filter(isItemFolder).length,
     attachments: countAttachments(host.files, item),
     labelColors: colored.length > 0 ? Object.fromEntries(colored) : undefined,
     citeAs: index.line('cite-as'),
@@ -97,7 +97,7 @@ export function syntaxOf(board: KanbanBoard, card: Card): TaskSyntax[] {
     references: [],
     prose: [{ start: frontmatter.bodyStart, end: text.length }],
   };
-  const relations = board.dependencyRelations(card).map(({ relation, dependency }): TaskSyntax => ({
+  const relations = board.resolver.relations(card).map(({ relation, dependency }): TaskSyntax => ({
     file: relation.index.path,
     span: { start: 0, end: relation.index.text.length },
     fields: [],

@@ -121,7 +121,9 @@ export function keysFor(
   put(
     'waiting',
     'waiting',
-    read('waiting', (name) => merged({ for: name, since }, merged(index?.waiting, { for: name }) ?? {})),
+    read('waiting', (name) =>
+      merged({ for: name, since }, merged(index?.value('waiting'), { for: name }) ?? {}),
+    ),
   );
   put('color', 'background', merged(index?.value('background'), { color: read('color', colour) }));
 

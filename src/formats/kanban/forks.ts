@@ -8,6 +8,7 @@ import type { KanbanBoard } from './board';
 import { ghostsIn, partsOf, Reminting, type Part } from './copies';
 import { companionFiles } from './guide';
 import { entriesBelow, isTemporary, mintId, stagingPath, TRASH } from './layout';
+import { Node } from './node';
 import { subkey } from './values';
 import type { Writer } from './writer';
 
@@ -16,12 +17,8 @@ import type { Writer } from './writer';
 const NOT_IN_TEMPLATES = ['.git', TRASH, '.log'];
 
 function boardParts({ location, tree, host }: KanbanBoard): Part[] {
-  if (!tree.root) return [];
-  return partsOf(
-    host.files,
-    { id: '', folder: location.path, entries: tree.entries, index: tree.root },
-    'board',
-  );
+  const { files } = host;
+  return tree.root ? partsOf(files, new Node(files, '', location.path, tree.root), 'board') : [];
 }
 
 function assemble(

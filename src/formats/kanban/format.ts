@@ -57,8 +57,15 @@ function at(named: string, host: Host): BoardLocation | undefined {
 function neighboursOf({ path, root }: BoardLocation, host: Host): KanbanBoard[] {
   const near = [...locate(dirname(path), host), ...boardsBelow([kanban], root, host)];
   const others = new Map(near.filter((other) => other.path !== path).map((other) => [other.path, other]));
-  return [...others.values()].map((other) => new KanbanBoard(other, host));
+  return [...others.values()].map((other) => read(other, host));
 }
+
+const read = (location: BoardLocation, host: Host): KanbanBoard =>
+  new KanbanBoard(
+    location,
+    host,
+    lazy(() => neighboursOf(location, host)),
+  );
 
 export const kanban: FormatPlugin = {
   name: 'kanban',
@@ -68,12 +75,7 @@ export const kanban: FormatPlugin = {
   temporaryMark: TEMPORARY_MARK,
   locate,
   at,
-  read: (location, host) =>
-    new KanbanBoard(
-      location,
-      host,
-      lazy(() => neighboursOf(location, host)),
-    ),
+  read,
   lockFirst: ({ path }) => [boardLock(path)],
 
   create(folder, { name = 'Board' }, host) {

@@ -2,7 +2,7 @@ import type { Look } from '../../core/model/cards';
 import { UnreadableFile, type Files, type FolderEntry, type TextFile } from '../../core/model/files';
 import { FILE_START } from '../../core/model/finding';
 import { conflictMarker } from '../../core/text/conflicts';
-import type { Span } from '../../core/text/edits';
+import { textOf, type Span } from '../../core/text/edits';
 import { lineAt, trimBlankLines } from '../../core/text/lines';
 import { findFrontmatter, type Frontmatter } from '../../core/text/yaml/frontmatter';
 import { valueSpan, type Entry } from '../../core/text/yaml/mapping';
@@ -10,22 +10,25 @@ import type { Keyed } from '../../core/text/yaml/span-editor';
 import { readLeniently, type LenientMapping } from '../../core/text/yaml/span-editor-reader';
 import type { Observation, RefusalKind } from './integrity';
 import { INDEX } from './layout';
+import { parseLink, type Link } from './links';
+import { skim, type Skim } from './skim';
 import {
   integerOf,
-  labelEntries,
-  labelOf,
   nameOf,
   numberOf,
   stampedAt,
   subkey,
   textOfValue,
   timeOf,
-  type Label,
+  traitsOf,
+  type Traits,
 } from './values';
 
 export const SCHEMA = 1;
 
 export type Refusal = Observation<RefusalKind>;
+
+type StampKey = 'created' | 'modified';
 
 export interface Stamp {
   readonly at?: number;
@@ -34,43 +37,39 @@ export interface Stamp {
 
 const NO_FRONTMATTER: Frontmatter = { start: 0, yaml: FILE_START, closed: false, bodyStart: 0 };
 const NO_KEYS: LenientMapping = { entries: [], comments: [] };
-const NO_LABELS: readonly Label[] = [];
 
 /** The `index.md` of a board, lane, card, comment, attachment or relation. */
 export class IndexFile implements Keyed {
   readonly path: string;
   readonly text: string;
-  readonly frontmatter: Frontmatter;
-  readonly mapping: LenientMapping;
+  readonly isLink: boolean;
+  readonly skim: Skim | undefined;
   readonly refusal: Refusal | undefined;
-  // What every read of a board needs is worked out once.
   readonly title: string | undefined;
   readonly order: number | undefined;
-  readonly labels: readonly Label[];
-  readonly labelNames: readonly string[];
-  readonly priority: Label | undefined;
-  readonly claimed: unknown;
-  readonly waiting: unknown;
-  readonly isDeleted: boolean;
+  readonly traits: Traits;
+  private reading: Pick<IndexFile, 'frontmatter' | 'mapping'> | undefined;
+  private link: Link | null | undefined;
 
-  constructor({ path, text, bom }: TextFile, unreadable?: UnreadableFile) {
+  constructor({ path, text, bom, isLink = false }: TextFile, unreadable?: UnreadableFile) {
     this.path = path;
     this.text = text;
-    this.frontmatter = findFrontmatter(text) ?? NO_FRONTMATTER;
-    this.mapping = this.frontmatter.closed ? readLeniently(text, this.frontmatter.yaml) : NO_KEYS;
-    this.refusal = unreadable
-      ? this.refuse(unreadable.kind, `Cannot read this file: ${unreadable.reason}`)
-      : this.findRefusal(bom);
+    this.isLink = isLink;
+    this.skim = bom ? undefined : skim(text);
+    if (unreadable)
+      this.refusal = this.refuse(unreadable.kind, `Cannot read this file: ${unreadable.reason}`);
+    else this.refusal = this.skim ? undefined : this.findRefusal(bom);
     this.title = this.line('title');
     this.order = numberOf(this.value('order'));
-    const labels = this.value('labels');
-    this.labels =
-      labels === undefined ? NO_LABELS : labelEntries(labels).flatMap((entry) => labelOf(entry) ?? []);
-    this.labelNames = this.labels.map((label) => label.text).concat(this.line('component') ?? []);
-    this.priority = this.labels.find(({ type }) => type === 'priority') ?? labelOf(this.value('priority'));
-    this.claimed = this.value('claimed') || undefined;
-    this.waiting = this.value('waiting') || undefined;
-    this.isDeleted = this.value('deleted') !== undefined;
+    this.traits = this.skim?.extras.traits ?? traitsOf((key) => this.value(key));
+  }
+
+  get frontmatter(): Frontmatter {
+    return this.read().frontmatter;
+  }
+
+  get mapping(): LenientMapping {
+    return this.read().mapping;
   }
 
   /** The last of a repeated key wins. */
@@ -82,16 +81,19 @@ export class IndexFile implements Keyed {
 
   /** Null reads as missing. */
   value(key: string): unknown {
-    return this.entry(key)?.value ?? undefined;
+    const { skim: skimmed } = this;
+    if (!skimmed || key === 'created' || key === 'modified') return this.entry(key)?.value ?? undefined;
+    if (key === 'title' || key === 'order' || key === 'to' || key === 'kind') return skimmed[key];
+    return key === 'schema' ? SCHEMA : (skimmed.extras.values.get(key) ?? undefined);
   }
 
   /** A scalar of any type as one line of text, spelled as in the file. */
   line(key: string): string | undefined {
-    const entry = this.entry(key);
-    const text = textOfValue(entry?.value);
-    if (!entry || text === undefined) return undefined;
-    if (typeof entry.value !== 'string') return this.text.slice(entry.valueStart, entry.valueEnd);
-    return text.replace(/\r\n?|\n/g, ' ').trim() || undefined;
+    const value = this.value(key);
+    const text = textOfValue(value);
+    if (text === undefined) return undefined;
+    if (typeof value !== 'string') return textOf(this.text, this.spanOf(key));
+    return (text.includes('\n') ? text.replace(/\r?\n/g, ' ') : text).trim() || undefined;
   }
 
   /** The value's place, or the opening delimiter's when the key is missing. */
@@ -100,10 +102,25 @@ export class IndexFile implements Keyed {
     return entry ? valueSpan(entry) : lineAt(this.text, this.frontmatter.start);
   }
 
-  stamp(key: 'created' | 'modified'): Stamp {
-    const value = this.value(key);
-    const by = nameOf(subkey(value, 'by')) ?? this.line(key === 'created' ? 'author' : 'modified-by');
-    return { at: timeOf(stampedAt(value)), by };
+  /** What a relation's `to` names, if it is a link. */
+  target(): Link | undefined {
+    if (this.link === undefined) this.link = parseLink(this.line('to') ?? '') ?? null;
+    return this.link ?? undefined;
+  }
+
+  /** The time in a stamp, as written. */
+  stamped(key: StampKey): string | undefined {
+    return this.skim ? this.skim[key] : textOfValue(stampedAt(this.value(key)));
+  }
+
+  time(key: StampKey): number | undefined {
+    return this.skim ? Date.parse(this.skim[key]) : timeOf(this.stamped(key));
+  }
+
+  stamp(key: StampKey): Stamp {
+    const by =
+      nameOf(subkey(this.value(key), 'by')) ?? this.line(key === 'created' ? 'author' : 'modified-by');
+    return { at: this.time(key), by };
   }
 
   look(): Look {
@@ -116,7 +133,17 @@ export class IndexFile implements Keyed {
   }
 
   body(): string {
-    return trimBlankLines(this.text.slice(this.frontmatter.bodyStart)).replaceAll('\r\n', '\n');
+    return trimBlankLines(this.text.slice((this.skim ?? this.frontmatter).bodyStart)).replaceAll(
+      '\r\n',
+      '\n',
+    );
+  }
+
+  private read(): Pick<IndexFile, 'frontmatter' | 'mapping'> {
+    if (this.reading) return this.reading;
+    const frontmatter = findFrontmatter(this.text) ?? NO_FRONTMATTER;
+    const mapping = frontmatter.closed ? readLeniently(this.text, frontmatter.yaml) : NO_KEYS;
+    return (this.reading = { frontmatter, mapping });
   }
 
   private refuse(kind: RefusalKind, message: string, span: Span = FILE_START): Refusal {
@@ -144,7 +171,7 @@ export class IndexFile implements Keyed {
     const span = this.spanOf('schema');
     return version > SCHEMA
       ? this.refuse(
-          'format-too-new',
+          'unsupported-version',
           `Schema ${version} is newer than ${SCHEMA}, which Plainboard reads`,
           span,
         )
@@ -152,7 +179,7 @@ export class IndexFile implements Keyed {
   }
 }
 
-const parseIndex = (file: TextFile): IndexFile => new IndexFile(file);
+export const parseIndex = (file: TextFile): IndexFile => new IndexFile(file);
 
 export const indexOfText = (path: string, text: string): IndexFile =>
   new IndexFile({ path, text, bom: false });

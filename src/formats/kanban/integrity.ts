@@ -21,7 +21,7 @@ export const REFUSALS = {
   'too-large': 'Over a size limit',
   'byte-order-mark': 'The file starts with a byte-order mark',
   'schema-unreadable': '"schema" is not a version number',
-  'format-too-new': 'Made by a newer version of Lanework',
+  'unsupported-version': 'Made by a newer version of Lanework',
   'missing-index': 'The board has no index.md',
   'missing-schema': 'The board\'s index.md has no "schema"',
 } as const;

@@ -3,9 +3,10 @@ import { joinPlans, type Change, type Plan } from '../../core/model/change';
 import { conflict, usage } from '../../core/model/errors';
 import type { KeyValues } from '../../core/text/yaml/span-editor';
 import type { KanbanBoard } from './board';
-import { mintId } from './layout';
+import { INDEX, mintId } from './layout';
 import { nextRank, rank, type Ranking } from './ranks';
-import { titleOf, type Item } from './tree';
+import { titleOf } from './node';
+import type { Item } from './tree';
 import type { Writer } from './writer';
 
 /** Before an item, after all of them, after those that have a rank, or at the rank that it has. */
@@ -71,14 +72,15 @@ export class ItemPlanner {
       const { index, kind, folder } = item;
       if (item.parent === container && !item.isTrashed)
         return order === undefined || order === index.order ? [] : [this.writer.rerank(index, kind, order)];
-      const undeleted = kind === 'card' && index.isDeleted ? { deleted: undefined } : {};
-      const edit = this.writer.rewrite(index, kind, {
-        ...(ranking && { order }),
-        ...undeleted,
-        ...valuesOf(item),
-      });
+      const undeleted = kind === 'card' && index.traits.isDeleted ? { deleted: undefined } : {};
+      const values = { ...(ranking && { order }), ...undeleted, ...valuesOf(item) };
+      const edit = this.writer.rewrite(index, kind, values);
       const to = join(below, basename(folder));
-      return to === folder ? [edit] : [edit, { kind: 'move', file: folder, to, below }];
+      if (to === folder) return [edit];
+      const move: Change = { kind: 'move', file: folder, to, below };
+      // If only one step happens, a card must not be left active with no lease to free it.
+      const endsLease = index.traits.lease && 'claimed' in values && values.claimed === undefined;
+      return endsLease ? [move, { ...edit, file: join(to, INDEX) }] : [edit, move];
     });
     return { changes: [...(ranking?.changes ?? []), ...steps] };
   }

@@ -5,7 +5,8 @@ import type { TaskPlan } from '../../core/model/change';
 import { conflict, notFound, usage } from '../../core/model/errors';
 import { keysFor } from './fields';
 import type { ItemPlanner, Place } from './items';
-import { titleOf, type Item } from './tree';
+import { titleOf } from './node';
+import type { Item } from './tree';
 
 /** The trashed item that an id, its start or a title names. */
 export function findInTrash(trash: readonly Item[], name: string): Item {

@@ -1,7 +1,6 @@
 import { extname, join } from 'node:path';
 import type { Lock } from '../../core/model/change';
-import { BoardError, orRefusal } from '../../core/model/errors';
-import type { Files, FolderEntry } from '../../core/model/files';
+import { UnreadableFile, type Files, type FolderEntry } from '../../core/model/files';
 import type { Host } from '../../core/model/host';
 
 export const FORMAT = 'kanban';
@@ -40,10 +39,16 @@ export const boardLock = (board: string): Lock => ({
 export const stagingPath = (folder: string, name: string): string =>
   join(folder, `.${name}.${TEMPORARY_MARK}new`);
 
+export const NO_ENTRIES: readonly FolderEntry[] = [];
+
 /** Empty for a folder that cannot be listed. */
 export function entriesOf(files: Files, folder: string): readonly FolderEntry[] {
-  const entries = orRefusal(() => files.list(folder));
-  return entries instanceof BoardError ? [] : entries;
+  try {
+    return files.list(folder);
+  } catch (error) {
+    if (error instanceof UnreadableFile) return NO_ENTRIES;
+    throw error;
+  }
 }
 
 /** What a named child holds, if it is a real folder. A link is never followed. */
@@ -52,8 +57,9 @@ export function entriesBelow(
   entries: readonly FolderEntry[],
   name: string,
 ): readonly FolderEntry[] {
-  const child = entries.find((entry) => entry.name === name);
-  return child?.kind === 'folder' ? entriesOf(files, child.path) : [];
+  for (const entry of entries)
+    if (entry.name === name && entry.kind === 'folder') return entriesOf(files, entry.path);
+  return NO_ENTRIES;
 }
 
 /** `shot.png`, or else `shot 2.png` and so on. Names that differ only in case clash on some disks. */

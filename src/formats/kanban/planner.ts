@@ -24,7 +24,8 @@ import { ItemPlanner, type Place } from './items';
 import { LabelList } from './labels';
 import { findInTrash, KanbanLanes } from './lane-planner';
 import { ATTACHMENTS, isIdentity, RELATIONS } from './layout';
-import { DEPENDS_ON, linkTo, parseLink } from './relations';
+import { linkTo, parseLink } from './links';
+import { DEPENDS_ON } from './relations';
 import { commentNodes, findComment, ThreadPlanner } from './thread';
 import { receive } from './transfer';
 import type { Item } from './tree';
@@ -83,8 +84,12 @@ export class KanbanPlanner implements Planner {
     const lane = this.board.lane(status);
     const remarks = [evidence && `Evidence: ${evidence}`, reason && `Reason: ${reason}`].filter(Boolean);
     const comment = remarks.length > 0 ? [this.comments.add(card, remarks.join('\n\n'))] : [];
-    const move = lane === card.item.parent ? [] : [this.moveCard(card, lane, 'append')];
-    return { ...joinPlans([...comment, ...move]), id: card.id };
+    const { item } = card;
+    const keys = this.keysOnArrival(item, lane);
+    const endsClaim = 'claimed' in keys && item.index.traits.lease !== undefined;
+    const stay = { changes: endsClaim ? [this.items.edit(item, keys)] : [] };
+    const move = lane === item.parent ? stay : this.moveCard(card, lane, 'append');
+    return { ...joinPlans([...comment, move]), id: card.id };
   }
 
   claim(card: Card, terms: ClaimTerms): TaskPlan {
@@ -104,13 +109,13 @@ export class KanbanPlanner implements Planner {
     const { id, item } = card;
     const lane = card.lane?.state === 'active' ? this.laneOfReleased() : undefined;
     if (lane) return { id, ...this.items.move([item], lane, lane.cards[0] ?? 'append', () => UNCLAIMED) };
-    if (item.index.claimed === undefined) throw conflict(`${id} is not claimed.`, { id });
+    if (item.index.value('claimed') === undefined) throw conflict(`${id} is not claimed.`, { id });
     return { id, changes: [this.items.edit(item, UNCLAIMED)] };
   }
 
   reference(typed: string): string {
     if (!parseLink(typed)) return findTask(this.board, typed).id;
-    const { ref, reason } = this.board.dependency(typed);
+    const { ref, reason } = this.board.resolver.dependency(typed);
     if (reason !== null && reason !== 'not-done')
       throw notFound(`${typed} names no live card in this project.`);
     return ref;
@@ -118,7 +123,7 @@ export class KanbanPlanner implements Planner {
 
   setDependencies(card: Card, refs: readonly string[]): TaskPlan {
     const { id, item } = card;
-    const present = this.board.dependencyRelations(card);
+    const present = this.board.resolver.relations(card);
     const removals = present
       .filter(({ dependency }) => !refs.includes(dependency.ref))
       .map(({ relation }) => this.writer.discard(item, RELATIONS, relation, 'relation'));
@@ -129,13 +134,8 @@ export class KanbanPlanner implements Planner {
   }
 
   remove({ id, item }: Card): TaskPlan {
-    return {
-      id,
-      ...this.items.trash(item, {
-        ...UNCLAIMED,
-        ...(item.index.value('kind') === 'lane' && { kind: 'card' }),
-      }),
-    };
+    // In the trash, `kind` is all that tells a card from a lane.
+    return { id, ...this.items.trash(item, item.index.value('kind') === 'lane' ? { kind: 'card' } : {}) };
   }
 
   restore(card: Card, { status, before }: Placement): TaskPlan {

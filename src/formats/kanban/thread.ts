@@ -6,12 +6,11 @@ import type { Files } from '../../core/model/files';
 import { attachmentsOf } from './attachments';
 import type { Card } from './cards';
 import { COMMENTS, compareText, entriesBelow, mintId, TRASH } from './layout';
-import { readNodes, titleOf, type Node } from './tree';
+import { readNodes, titleOf, type Node } from './node';
 import type { Writer } from './writer';
 
 /** With those that cannot be read, which never keep a board from loading. */
-export const commentNodes = (files: Files, card: Node): Node[] =>
-  readNodes(files, entriesBelow(files, card.entries, COMMENTS));
+export const commentNodes = (files: Files, card: Node): Node[] => readNodes(files, card.below(COMMENTS));
 
 /** Oldest first, then the undated. */
 export function commentsOf(files: Files, card: Node): Comment[] {
@@ -20,7 +19,7 @@ export function commentsOf(files: Files, card: Node): Comment[] {
     .map((node): Comment => {
       const { id, index } = node;
       const { at, by } = index.stamp('created');
-      const modified = index.stamp('modified').at;
+      const modified = index.time('modified');
       return {
         id,
         file: index.path,

@@ -9,8 +9,10 @@ import type { Card } from './cards';
 import { partsOf, Reminting } from './copies';
 import type { ItemPlanner } from './items';
 import { stagingPath } from './layout';
-import { linkTo, relationsOf, targetOf } from './relations';
-import { titleOf, type Item } from './tree';
+import { linkTo } from './links';
+import { relationsOf, targetOf } from './relations';
+import { titleOf } from './node';
+import type { Item } from './tree';
 
 type Arrival = Plan & { readonly ids: readonly string[] };
 

@@ -1,22 +1,15 @@
 import { join } from 'node:path';
 import type { BoardLocation } from '../../core/model/board';
 import { tooManyTasks } from '../../core/model/common-rules';
-import { UnreadableFile, type Files, type FolderEntry } from '../../core/model/files';
+import type { Files, FolderEntry } from '../../core/model/files';
 import { FILE_START } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
 import { MAX_TASKS } from '../../core/model/limits';
+import type { Card } from './cards';
 import { settleDuplicates, type Withheld } from './duplicates';
-import { readIndex, unreadableIndex, type IndexFile, type Refusal } from './index-file';
-import { compareText, entriesBelow, INDEX, isItemFolder, TRASH } from './layout';
-
-/** A folder with an `index.md`. */
-export interface Node {
-  /** The folder's name in lowercase. */
-  readonly id: string;
-  readonly folder: string;
-  readonly entries: readonly FolderEntry[];
-  readonly index: IndexFile;
-}
+import type { IndexFile, Refusal } from './index-file';
+import { compareText, entriesBelow, entriesOf, INDEX, isItemFolder, TRASH } from './layout';
+import { readNode, readNodes, type Node } from './node';
 
 /** A lane or a card. */
 export interface Item extends Node {
@@ -27,6 +20,8 @@ export interface Item extends Node {
   readonly isTrashed: boolean;
   /** A lane's cards, in order. */
   cards: readonly Item[];
+  /** The task that a live card is, once the board has made it. */
+  card: Card | undefined;
 }
 
 export interface Tree {
@@ -45,22 +40,6 @@ export interface Tree {
 
 const NO_CARDS: readonly Item[] = [];
 
-/** Reads a folder that may be an item. One that cannot be listed gets an index that says so. */
-export function readNode(files: Files, { name, path }: FolderEntry): Node | undefined {
-  const id = name.toLowerCase();
-  try {
-    const entries = files.list(path);
-    const index = readIndex(files, entries);
-    return index && { id, folder: path, entries, index };
-  } catch (error) {
-    if (!(error instanceof UnreadableFile)) throw error;
-    return { id, folder: path, entries: [], index: unreadableIndex(error) };
-  }
-}
-
-export const readNodes = (files: Files, entries: readonly FolderEntry[]): Node[] =>
-  entries.flatMap((entry) => (isItemFolder(entry) && readNode(files, entry)) || []);
-
 /** Items with no usable `order` come last. */
 const byRank = (a: Item, b: Item): number =>
   (a.index.order ?? Infinity) - (b.index.order ?? Infinity) || compareText(a.id, b.id);
@@ -68,7 +47,7 @@ const byRank = (a: Item, b: Item): number =>
 function newestFirst(items: readonly Item[]): Item[] {
   const keyed = items.map((item) => ({
     item,
-    at: item.index.stamp('modified').at ?? -Infinity,
+    at: item.index.time('modified') ?? -Infinity,
     title: item.index.title?.toLowerCase() ?? '',
   }));
   keyed.sort((a, b) => b.at - a.at || compareText(a.title, b.title) || compareText(a.item.id, b.item.id));
@@ -92,18 +71,14 @@ class Walk {
       else if (node.index.refusal) this.refusals.push(node.index.refusal);
       else {
         const kind = parent ? 'card' : place === 'board' ? 'lane' : this.kindInTrash(node);
-        const isTrashed = parent ? parent.isTrashed || node.index.isDeleted : place === 'trash';
-        const { id, folder, index } = node;
-        const item: Item = {
-          id,
-          folder,
-          entries: node.entries,
-          index,
+        const isTrashed = parent ? parent.isTrashed || node.index.traits.isDeleted : place === 'trash';
+        const item: Item = Object.assign(node, {
           kind,
           parent,
           isTrashed,
           cards: NO_CARDS,
-        };
+          card: undefined,
+        } as const);
         if (kind === 'lane') item.cards = this.items(node.entries, item).sort(byRank);
         items.push(item);
       }
@@ -130,7 +105,7 @@ function rootRefusal(path: string, root: IndexFile | undefined): Refusal | undef
 export function readTree({ path }: BoardLocation, host: Host): Tree {
   const { files } = host;
   const top = readNode(files, { name: '', path, kind: 'folder' });
-  const entries = top?.entries ?? files.list(path);
+  const entries = top?.entries ?? entriesOf(files, path);
   const walk = new Walk(files);
   const lanes = walk.items(entries, 'board').sort(byRank);
   const trash = walk.items(entriesBelow(files, entries, TRASH), 'trash');
@@ -159,5 +134,3 @@ export function readTree({ path }: BoardLocation, host: Host): Tree {
     hollow: walk.hollow,
   };
 }
-
-export const titleOf = ({ index }: Node): string => index.title ?? 'Untitled';

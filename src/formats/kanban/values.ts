@@ -1,3 +1,4 @@
+import type { Claim } from '../../core/model/task';
 import { isRecord } from '../../core/text/yaml/mapping';
 
 // The lenient readings of values. Each gives `undefined` where there is no sensible one.
@@ -27,6 +28,7 @@ const TIME = /^(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|z|[-
 
 /** ISO 8601. Without a zone it is UTC, as in YAML. */
 export function timeOf(value: unknown): number | undefined {
+  if (value === undefined) return undefined;
   const [, day, time = '00:00', zone = 'Z'] = (typeof value === 'string' && TIME.exec(value)) || [];
   const epochMs = Date.parse(`${day}T${time}${zone}`);
   // Parsing rolls 30 February over into March.
@@ -66,8 +68,39 @@ export const labelEntries = (value: unknown): readonly unknown[] =>
 export const PRIORITY_SCALE = ['Urgent', 'High', 'Medium', 'Low'];
 const USUAL_RANK = PRIORITY_SCALE.indexOf('Medium');
 
-export function rankOf(priority: Label | undefined): number {
+function rankOf(priority: Label | undefined): number {
   if (!priority) return USUAL_RANK;
+  if (priority.rank !== undefined) return priority.rank;
   const step = PRIORITY_SCALE.findIndex((name) => name.toLowerCase() === priority.text.toLowerCase());
-  return priority.rank ?? (step < 0 ? USUAL_RANK : step);
+  return step < 0 ? USUAL_RANK : step;
+}
+
+/** What every reading of a board needs of a card, beyond its title and rank. */
+export interface Traits {
+  readonly labels: readonly Label[];
+  readonly labelNames: readonly string[];
+  readonly priority: string | undefined;
+  readonly rank: number;
+  /** The `claimed` key, whether or not its time has run out. */
+  readonly lease: Claim | undefined;
+  /** The person in `waiting`. */
+  readonly awaited: string | undefined;
+  readonly isDeleted: boolean;
+}
+
+export function traitsOf(value: (key: string) => unknown): Traits {
+  const labels = labelEntries(value('labels')).flatMap((entry) => labelOf(entry) ?? []);
+  const priority = labels.find(({ type }) => type === 'priority') ?? labelOf(value('priority'));
+  const claimed = value('claimed') || undefined;
+  const waiting = value('waiting') || undefined;
+  const by = nameOf(subkey(claimed, 'by') ?? claimed);
+  return {
+    labels,
+    labelNames: labels.map(({ text }) => text).concat(textOfValue(value('component')) ?? []),
+    priority: priority?.text,
+    rank: rankOf(priority),
+    lease: by === undefined ? undefined : { by, until: timeOf(subkey(claimed, 'until')) },
+    awaited: waiting === undefined ? undefined : (nameOf(subkey(waiting, 'for') ?? waiting) ?? 'someone'),
+    isDeleted: value('deleted') !== undefined,
+  };
 }

@@ -12,7 +12,7 @@ import { editKeys, type KeyValues } from '../../core/text/yaml/span-editor';
 import { flowSource, Verbatim } from '../../core/text/yaml/span-editor-values';
 import { indexOfText, SCHEMA, type IndexFile } from './index-file';
 import { entriesBelow, freeName, INDEX, mintId, TRASH } from './layout';
-import type { Node } from './tree';
+import type { Node } from './node';
 
 export type ObjectKind = 'board' | 'lane' | 'card' | 'comment' | 'attachment' | 'relation';
 

@@ -6,6 +6,7 @@ import { isRecord, keySpan, valueSpan, type Entry } from '../../../core/text/yam
 import { uneditableShape } from '../../../core/text/yaml/span-editor-reader';
 import type { IndexFile } from '../index-file';
 import type { Observation } from '../integrity';
+import type { Skim } from '../skim';
 import { integerOf, labelEntries, labelOf, numberOf, stampedAt, textOfValue, timeOf } from '../values';
 import type { ObjectKind } from '../writer';
 
@@ -112,7 +113,7 @@ function* inFile(index: IndexFile, kind: ObjectKind): Generator<Observation> {
   if (kind !== 'board' && index.value('schema') === undefined) yield missing('schema', 'it reads as 1');
   if ((kind === 'lane' || kind === 'card') && index.value('order') === undefined)
     yield missing('order', `this ${kind} sorts last`);
-  if (index.isDeleted && (kind === 'lane' || kind === 'board'))
+  if (index.traits.isDeleted && (kind === 'lane' || kind === 'board'))
     yield {
       kind: 'ignored-key',
       message: `"deleted" means nothing on a ${kind}`,
@@ -122,10 +123,19 @@ function* inFile(index: IndexFile, kind: ObjectKind): Generator<Observation> {
     };
 }
 
+/** Spares the full reading of a file in which it could find nothing. */
+function isPlain({ order, extras }: Skim, kind: ObjectKind): boolean {
+  if ((order === undefined && kind !== 'comment') || extras.traits.isDeleted) return false;
+  for (const [key, value] of extras.values) if (value !== null && READINGS.get(key)?.(value)) return false;
+  return true;
+}
+
+const NONE: readonly Observation[] = [];
 const known = new WeakMap<IndexFile, readonly Observation[]>();
 
 /** What was read leniently in one file. It depends on that file alone, so it is kept with it. */
 export function coercionsIn(index: IndexFile, kind: ObjectKind): readonly Observation[] {
+  if (index.skim && isPlain(index.skim, kind)) return NONE;
   let observations = known.get(index);
   if (!observations) known.set(index, (observations = [...inFile(index, kind)]));
   return observations;

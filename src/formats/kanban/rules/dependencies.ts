@@ -7,13 +7,14 @@ import type { KanbanBoard } from '../board';
 import type { Card } from '../cards';
 import { textSpanOf } from '../details';
 import { RELATIONS } from '../layout';
-import { parseLink, relationsOf, targetOf } from '../relations';
-import type { Node } from '../tree';
+import { parseLink } from '../links';
+import { relationsOf, targetOf } from '../relations';
+import type { Node } from '../node';
 import { syntaxChoices } from './refusals';
 
 const relationsTo = (board: KanbanBoard, card: Card, ref: string): Node[] =>
-  board
-    .dependencyRelations(card)
+  board.resolver
+    .relations(card)
     .flatMap(({ relation, dependency }) => (dependency.ref === ref ? relation : []));
 
 function drop(board: KanbanBoard, card: Card, ref: string): readonly Change[] {
@@ -60,7 +61,7 @@ export function* brokenRelations(board: KanbanBoard, card: Card): Generator<Find
     };
   }
   if (card.dependencies.every(({ reason }) => reason === null || reason === 'not-done')) return;
-  for (const { relation, dependency } of board.dependencyRelations(card)) {
+  for (const { relation, dependency } of board.resolver.relations(card)) {
     const { ref, reason } = dependency;
     if (reason === null || reason === 'not-done') continue;
     yield {

@@ -9,7 +9,7 @@ import type { KanbanBoard } from '../board';
 import { NOISE } from '../guide';
 import type { Observation } from '../integrity';
 import { ATTACHMENTS, COMMENTS, INDEX, isItemFolder, isTemporary, RELATIONS, TRASH } from '../layout';
-import { titleOf, type Node } from '../tree';
+import { titleOf, type Node } from '../node';
 import { subkey } from '../values';
 import { displace } from '../writer';
 

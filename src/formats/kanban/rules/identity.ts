@@ -5,7 +5,8 @@ import type { KanbanBoard } from '../board';
 import type { Observation } from '../integrity';
 import { ItemPlanner } from '../items';
 import { mintId } from '../layout';
-import { titleOf, type Item } from '../tree';
+import { titleOf } from '../node';
+import type { Item } from '../tree';
 import { timeOf } from '../values';
 
 /** The copy was a copy, so it gets the fresh id that it should have had. Its files are not touched. */

@@ -1,21 +1,15 @@
-import { STALE_CLAIM_MS, staleClaim } from '../../../core/model/common-rules';
 import type { Finding } from '../../../core/model/finding';
 import type { KanbanBoard } from '../board';
 import type { Card } from '../cards';
 import { judge, type Observation } from '../integrity';
 import { COMMENTS, entriesBelow, TRASH } from '../layout';
 import { commentNodes } from '../thread';
+import { claimFindings } from './claims';
 import { coercionsIn } from './coercions';
 import { brokenRelations, cycles } from './dependencies';
 import { FolderRules, hollowFolder } from './folders';
 import { duplicateIds, tombstones } from './identity';
 import { refusalFindings, syntaxChoices } from './refusals';
-
-function claimWithoutEnd(card: Card, now: number): Finding[] {
-  const { index } = card.item;
-  const idleMs = card.claim?.until === undefined ? now - (index.stamp('modified').at ?? now) : 0;
-  return idleMs >= STALE_CLAIM_MS ? [staleClaim(card, idleMs, index.spanOf('claimed'))] : [];
-}
 
 export function findingsOf(board: KanbanBoard): Finding[] {
   const findings = refusalFindings(board);
@@ -39,7 +33,7 @@ export function findingsOf(board: KanbanBoard): Finding[] {
   for (const card of board.tasks) {
     const { id, item } = card;
     add(coercionsIn(item.index, 'card'), id);
-    if (card.claim) findings.push(...claimWithoutEnd(card, host.now()));
+    if (item.index.traits.lease) findings.push(...claimFindings(card, host.now()));
     if (item.entries.length === 1) continue;
     add(folders.inLeaf(item, 'card', item), id);
     findings.push(...brokenRelations(board, card));
@@ -49,7 +43,7 @@ export function findingsOf(board: KanbanBoard): Finding[] {
 
 /** A card's thread. A comment that cannot be read is only left out. */
 export function findingsWithin(board: KanbanBoard, { id, item }: Card): Finding[] {
-  const entries = entriesBelow(board.host.files, item.entries, COMMENTS);
+  const entries = item.below(COMMENTS);
   if (entries.length === 0) return [];
   const folders = new FolderRules(board);
   const inComments = commentNodes(board.host.files, item).flatMap((comment): Observation[] => {

@@ -1,0 +1,85 @@
+import { lazy } from '../../core/model/lazy';
+import type { Dependency } from '../../core/model/task';
+import type { KanbanBoard } from './board';
+import type { Card } from './cards';
+import { isIdentity } from './layout';
+import { namesBoard, parseLink, type Link } from './links';
+import type { Node } from './node';
+import { isDependency, relationsOf, targetOf } from './relations';
+
+function reasonFor(target: Card | undefined): Dependency['reason'] {
+  if (!target?.lane) return target ? 'archived' : 'missing';
+  return target.lane.state === 'done' ? null : 'not-done';
+}
+
+/** Finds what a board's links name. */
+export class Resolver {
+  private readonly homes = new Map<string, KanbanBoard | undefined>();
+  private readonly trashed = lazy(() => new Map(this.board.shelved().map((card) => [card.id, card])));
+  private readonly sortedIds = lazy(() => [...this.board.tree.byId.keys()].sort());
+
+  constructor(private readonly board: KanbanBoard) {}
+
+  /** Takes a link, or the id of a card here. A link into this board is known by the card's id. */
+  dependency(ref: string, link: Link | undefined = parseLink(ref)): Dependency {
+    const home = link ? this.homeOf(link.board) : this.board;
+    if (!home || home.loadError)
+      return { ref, reason: 'unresolved-project', target: undefined, local: false };
+    const target = link ? home.resolver.cardStarting(link.item) : this.cardWithId(ref.toLowerCase());
+    const isHere = home === this.board;
+    return {
+      ref: isHere ? (target?.id ?? link?.item ?? ref) : ref,
+      reason: reasonFor(target),
+      target,
+      local: isHere && target?.lane !== undefined,
+    };
+  }
+
+  /** A card's `depends-on` relations, each with what it names. */
+  relations({ item }: Card): { relation: Node; dependency: Dependency }[] {
+    return relationsOf(this.board.host.files, item)
+      .filter(isDependency)
+      .map((relation) => ({
+        relation,
+        dependency: this.dependency(targetOf(relation), relation.index.target()),
+      }));
+  }
+
+  readonly dependenciesOf = (card: Card): readonly Dependency[] => {
+    const dependencies: Dependency[] = [];
+    for (const relation of relationsOf(this.board.host.files, card.item)) {
+      if (isDependency(relation))
+        dependencies.push(this.dependency(targetOf(relation), relation.index.target()));
+    }
+    if (dependencies.length < 2) return dependencies;
+    const refs = new Set<string>();
+    return dependencies.filter(({ ref }) => refs.size < refs.add(ref).size);
+  };
+
+  private homeOf(name: string): KanbanBoard | undefined {
+    if (!this.homes.has(name)) {
+      const isNamed = ({ location, tree }: KanbanBoard): boolean =>
+        namesBoard(name, location.path, tree.root);
+      this.homes.set(name, isNamed(this.board) ? this.board : this.board.otherBoards().find(isNamed));
+    }
+    return this.homes.get(name);
+  }
+
+  private cardWithId(id: string): Card | undefined {
+    return this.board.tree.byId.get(id)?.card ?? this.trashed().get(id);
+  }
+
+  private cardStarting(prefix: string): Card | undefined {
+    const exact = this.cardWithId(prefix);
+    if (exact || isIdentity(prefix)) return exact;
+    const ids = this.sortedIds();
+    let low = 0;
+    for (let high = ids.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if ((ids[middle] ?? '') < prefix) low = middle + 1;
+      else high = middle;
+    }
+    const [id, other] = ids.slice(low, low + 2).filter((known) => known.startsWith(prefix));
+    return id === undefined || other !== undefined ? undefined : this.cardWithId(id);
+  }
+}
