@@ -177,11 +177,17 @@ describe('Lanework: findings in place', () => {
   it('offers a guess at broken YAML, which only a person applies', async () => {
     const board = fixture(`
     title: "open
-    ^^^^^^^^^^^^ malformed`);
+    ^^^^^^^^^^^^ malformed
+    order: 1`);
     assert.equal(board.expectMarkedFindings()[0].repair(), undefined);
     await board.expectFix('Add the closing "', (project) =>
       assert.equal(project.ok('list').tasks[0].title, 'open'),
     );
+  });
+
+  it('reports a conflict in a body, and still shows the card', async () => {
+    const project = new Kanban({ [inA]: card('A', 1, '', '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n') });
+    assert.deepEqual([project.titles(), await project.findings()], [['A'], [`error merge-conflict ${inA}`]]);
   });
 
   it('reports cycles and dead links in their relations, with a fix that trashes the relation', async () => {

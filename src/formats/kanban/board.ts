@@ -34,6 +34,7 @@ const CAPABILITIES: Capabilities = {
   namedLanes: true,
   opaqueIds: true,
   opaqueFiles: false,
+  shelf: 'trash',
 };
 
 export class KanbanBoard implements Board {

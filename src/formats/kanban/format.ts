@@ -91,6 +91,7 @@ export const kanban: FormatPlugin = {
     };
   },
 
+  teamwork: async () => (await import('./teamwork')).teamwork,
   verbs: async () => (await import('./verbs')).verbs,
   dialect: async () => (await import('./commands')).dialect,
 };

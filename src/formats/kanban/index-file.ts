@@ -2,12 +2,13 @@ import type { Look } from '../../core/model/cards';
 import { UnreadableFile, type Files, type FolderEntry, type TextFile } from '../../core/model/files';
 import { FILE_START } from '../../core/model/finding';
 import { conflictMarker } from '../../core/text/conflicts';
-import { textOf, type Span } from '../../core/text/edits';
+import { applyEdits, textOf, type Span } from '../../core/text/edits';
 import { lineAt, trimBlankLines } from '../../core/text/lines';
 import { findFrontmatter, type Frontmatter } from '../../core/text/yaml/frontmatter';
-import { valueSpan, type Entry } from '../../core/text/yaml/mapping';
+import { valueSpan, type Entry, type YamlProblem } from '../../core/text/yaml/mapping';
 import type { Keyed } from '../../core/text/yaml/span-editor';
 import { readLeniently, type LenientMapping } from '../../core/text/yaml/span-editor-reader';
+import { syntaxRepairs, type SyntaxRepair } from '../../core/text/yaml/syntax-repairs';
 import type { Observation, RefusalKind } from './integrity';
 import { INDEX } from './layout';
 import { parseLink, type Link } from './links';
@@ -38,6 +39,17 @@ export interface Stamp {
 const NO_FRONTMATTER: Frontmatter = { start: 0, yaml: FILE_START, closed: false, bodyStart: 0 };
 const NO_KEYS: LenientMapping = { entries: [], comments: [] };
 
+/** A parser notices an open quote or bracket only further down, where there is nothing to mend. */
+function faultyLine(text: string, { kind, span }: YamlProblem): Span {
+  const isCause = ({ title, edits }: SyntaxRepair): boolean => {
+    const mended = title.startsWith('Add the closing') ? applyEdits(text, edits) : '';
+    const frontmatter = findFrontmatter(mended);
+    return frontmatter !== undefined && !readLeniently(mended, frontmatter.yaml).problem;
+  };
+  const edit = kind === 'malformed' ? syntaxRepairs(text).find(isCause)?.edits[0] : undefined;
+  return edit && edit.start < span.start ? lineAt(text, edit.start) : span;
+}
+
 /** The `index.md` of a board, lane, card, comment, attachment or relation. */
 export class IndexFile implements Keyed {
   readonly path: string;
@@ -49,6 +61,7 @@ export class IndexFile implements Keyed {
   readonly order: number | undefined;
   readonly traits: Traits;
   private reading: Pick<IndexFile, 'frontmatter' | 'mapping'> | undefined;
+  private isConflicted: boolean | undefined;
   private link: Link | null | undefined;
 
   constructor({ path, text, bom, isLink = false }: TextFile, unreadable?: UnreadableFile) {
@@ -62,6 +75,11 @@ export class IndexFile implements Keyed {
     this.title = this.line('title');
     this.order = numberOf(this.value('order'));
     this.traits = this.skim?.extras.traits ?? traitsOf((key) => this.value(key));
+  }
+
+  /** A merge left a conflict somewhere in the file. */
+  get hasMarkers(): boolean {
+    return (this.isConflicted ??= conflictMarker(this.text) !== undefined);
   }
 
   get frontmatter(): Frontmatter {
@@ -157,7 +175,7 @@ export class IndexFile implements Keyed {
       const marker = conflictMarker(text);
       if (marker) return this.refuse('merge-conflict', 'A merge conflict is unresolved here', marker);
       if (mapping.problem)
-        return this.refuse(mapping.problem.kind, mapping.problem.message, mapping.problem.span);
+        return this.refuse(mapping.problem.kind, mapping.problem.message, faultyLine(text, mapping.problem));
       const message =
         frontmatter === NO_FRONTMATTER
           ? 'The file must start with frontmatter between "---" lines'

@@ -1,4 +1,5 @@
 import type { Finding } from '../../../core/model/finding';
+import { conflictFindings } from '../../../core/text/conflict-fixes';
 import type { KanbanBoard } from '../board';
 import type { Card } from '../cards';
 import { judge, type Observation } from '../integrity';
@@ -33,6 +34,7 @@ export function findingsOf(board: KanbanBoard): Finding[] {
   for (const card of board.tasks) {
     const { id, item } = card;
     add(coercionsIn(item.index, 'card'), id);
+    if (item.index.hasMarkers) findings.push(...conflictFindings(card.file, item.index.text, id));
     if (item.index.traits.lease) findings.push(...claimFindings(card, host.now()));
     if (item.entries.length === 1) continue;
     add(folders.inLeaf(item, 'card', item), id);

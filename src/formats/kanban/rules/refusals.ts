@@ -2,6 +2,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import type { Defect } from '../../../core/model/cards';
 import { BoardError, conflict, orRefusal } from '../../../core/model/errors';
 import { editFix, type Finding, type Fix } from '../../../core/model/finding';
+import { conflictFixes } from '../../../core/text/conflict-fixes';
 import { applyEdits } from '../../../core/text/edits';
 import { indexLines } from '../../../core/text/lines';
 import { plural } from '../../../core/text/words';
@@ -50,9 +51,11 @@ function repairOf(board: KanbanBoard, { kind, file }: Refusal): Fix | undefined 
 }
 
 /** Guesses that make the file readable, for a person to choose from. */
-export function syntaxChoices({ host }: KanbanBoard, { kind, file }: Refusal): Fix[] {
-  const read = kind === 'malformed' ? orRefusal(() => host.files.read(file)) : undefined;
+export function syntaxChoices({ host }: KanbanBoard, { kind, file, span }: Refusal): readonly Fix[] {
+  const read = orRefusal(() => host.files.read(file));
   if (!read || read instanceof BoardError) return [];
+  if (kind === 'merge-conflict') return conflictFixes(file, read.text, span);
+  if (kind !== 'malformed') return [];
   return syntaxRepairs(read.text)
     .filter(({ edits }) => !indexOfText(file, applyEdits(read.text, edits)).refusal)
     .map(({ title, edits }) => editFix(title, file, ...edits));
