@@ -7,6 +7,13 @@ const sharedYaml = {
   setup: (bundler) => bundler.onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.js', external: true })),
 };
 
+/** Trackers and wikis are a bundle of their own, so that other commands never parse them. */
+const sharedRemotes = {
+  name: 'shared-remotes',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\.\/sync\/remotes$/ }, () => ({ path: './remotes.js', external: true })),
+};
+
 const common = {
   bundle: true,
   minify: !process.argv.includes('--debug'),
@@ -15,7 +22,7 @@ const common = {
   logLevel: 'warning',
 };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
-const ours = { ...node, plugins: [sharedYaml], external: ['vscode'] };
+const ours = { ...node, plugins: [sharedYaml, sharedRemotes], external: ['vscode'] };
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
@@ -28,6 +35,7 @@ await Promise.all([
     loader: { '.ttf': 'dataurl' },
   }),
   build({ ...ours, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...ours, entryPoints: { remotes: 'src/sync/remotes.ts', 'remote-worker': 'src/sync/worker.ts' } }),
   build({ ...ours, entryPoints: { server: 'server/main.ts' } }),
   build({ ...ours, entryPoints: { extension: 'src/extension/main.ts' } }),
 ]);

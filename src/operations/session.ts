@@ -7,6 +7,7 @@ import { BoardError, notFound, orRefusal, usage } from '../core/model/errors';
 import type { Host } from '../core/model/host';
 import { lazy } from '../core/model/lazy';
 import type { Program, ProgramResult, Programs } from '../core/model/programs';
+import type { Remotes } from '../core/model/remotes';
 import type { Store, Transaction } from '../core/model/store';
 import { requireOneLine } from '../core/text/words';
 import { boardsNamed, projectAround, type Project } from './discovery';
@@ -77,6 +78,11 @@ export class Session {
 
   programs(): Programs {
     return programsOf(this.store);
+  }
+
+  /** Trackers and wikis; nothing in Restricted Mode. */
+  async remotes(): Promise<Remotes | undefined> {
+    return this.store.remotes?.();
   }
 
   /** Runs a program that a board names, if the user has consented to it. */

@@ -36,6 +36,8 @@ export interface Action {
   readonly target: 'task' | 'shelved-task' | 'board';
   /** The editor shows the dry run's message and asks before it goes on. */
   readonly erases?: boolean;
+  /** It reaches a tracker or a wiki. The editor shows the dry run's page first, signs in, and shows progress. */
+  readonly remote?: boolean;
   applies?(board: Board, task: Task | undefined): boolean;
   prompts?(board: Board, task: Task | undefined): readonly Prompt[];
 }
@@ -46,6 +48,8 @@ export interface Outcome {
   readonly notes?: readonly string[];
   /** The verbs that reverse it, run in order on the same board. */
   readonly undo?: readonly Offer[];
+  /** A remote verb that was due but had no token. An editor, which keeps its own, runs it. */
+  readonly followUp?: Offer;
   /** A file for the editor to open. */
   readonly open?: string;
   /** Markdown for the editor to show. */

@@ -4,6 +4,7 @@ import { pathsWritten, type Change, type Lock, type Plan } from '../core/model/c
 import { BoardError, conflict } from '../core/model/errors';
 import type { Host } from '../core/model/host';
 import type { Programs } from '../core/model/programs';
+import type { Attendant, Remotes } from '../core/model/remotes';
 import type { Store, Transaction } from '../core/model/store';
 import { requireInside } from './boundary';
 import { commit, MovedMeanwhile } from './commit';
@@ -19,6 +20,7 @@ const FEW_FOLDERS = 16;
 export interface StoreOptions {
   /** A long-lived process passes the cache that it keeps current. */
   readonly disk?: DiskFiles;
+  readonly attendant?: Attendant;
   readonly settings?: (name: string) => unknown;
   /** Sees each plan just before it is written, and may throw to refuse it. */
   readonly beforeCommit?: (changes: readonly Change[]) => void;
@@ -45,6 +47,10 @@ export class DiskStore implements Store {
     this.host = nodeHost(this.disk, cwd, options.settings);
     // Anything may have changed while a program ran.
     this.programs = nodePrograms(this.host, () => this.refresh(this.disk.known()));
+  }
+
+  async remotes(): Promise<Remotes> {
+    return (await import('../sync/remotes')).nodeRemotes(this.options.attendant);
   }
 
   async transact<P extends Plan>(transaction: Transaction<P>): Promise<P> {

@@ -2,6 +2,7 @@ import type { BoardLocation } from './board';
 import type { Lock, Plan } from './change';
 import type { Host } from './host';
 import type { Programs } from './programs';
+import type { Remotes } from './remotes';
 
 export interface Transaction<P extends Plan> {
   readonly location: BoardLocation;
@@ -22,6 +23,8 @@ export interface Store {
   readonly host: Host;
   /** Absent where nothing may be run. */
   readonly programs?: Programs;
+  /** Absent where nothing outside may be reached. */
+  remotes?(): Promise<Remotes>;
   /** Plans, locks, checks that the plan still holds, and commits it. */
   transact<P extends Plan>(transaction: Transaction<P>): Promise<P>;
 }
