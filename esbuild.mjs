@@ -36,6 +36,7 @@ await Promise.all([
   }),
   build({ ...ours, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...ours, entryPoints: { remotes: 'src/sync/remotes.ts', 'remote-worker': 'src/sync/worker.ts' } }),
+  build({ ...ours, entryPoints: { mcp: 'src/mcp/main.ts' } }),
   build({ ...ours, entryPoints: { server: 'server/main.ts' } }),
   build({ ...ours, entryPoints: { extension: 'src/extension/main.ts' } }),
 ]);

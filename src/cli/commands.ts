@@ -276,8 +276,15 @@ export const commonCommands: readonly Command[] = [
   },
   {
     ...about(lint),
-    flags: [['--fix', 'apply the repairs that need no knowledge of intent']],
-    run: async (call, session) =>
-      validationReply(session, await lint.run({ fix: call.flag('fix') }, session)),
+    flags: [
+      ['--fix', 'apply the repairs that need no knowledge of intent'],
+      ['--format <kind>', 'text, github for annotations in a workflow, or sarif'],
+    ],
+    async run(call, session) {
+      const kind = call.text('format') ?? 'text';
+      const print = kind !== 'text' && (await import('../agents/lint-formats')).lintPrinter(kind, session);
+      const result = await lint.run({ fix: call.flag('fix') }, session);
+      return { ...validationReply(session, result), ...(print && { text: () => print(result.findings) }) };
+    },
   },
 ];

@@ -5,6 +5,7 @@ import { version } from '../../package.json';
 import { toBoardError, usage, type BoardError, type ErrorCode } from '../core/model/errors';
 import { formats } from '../formats/registry';
 import type { Command, Dialect } from '../operations/command';
+import { hookCommand } from '../operations/hooks/commands';
 import type { FormatPlugin } from '../operations/plugin';
 import { Session } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
@@ -80,7 +81,10 @@ function addCommands(
   }
 }
 
-export async function runProgram(argv: readonly string[]): Promise<void> {
+export const everydayCommands: readonly Command[] = [...commonCommands, ...viewCommands, hookCommand];
+
+/** `tools` are given by the bundle that has them. Without them, their commands hand over to that bundle. */
+export async function runProgram(argv: readonly string[], tools?: readonly Command[]): Promise<void> {
   const program = new Parser('plainboard')
     .description('Task boards kept in plain files.')
     .version(version)
@@ -88,7 +92,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
   addPlaceOptions(program);
-  addCommands(program, { commands: [...commonCommands, ...viewCommands, setupCommand] }, formats);
+  addCommands(program, { commands: [...everydayCommands, ...(tools ?? [setupCommand])] }, formats);
   addServers(program);
 
   let dialect: Dialect | undefined;

@@ -1,8 +1,11 @@
+import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Command as Parser } from 'commander';
+import { usage } from '../core/model/errors';
+import type { serve } from '../mcp/main';
 
 /** Servers are bundles of their own beside this one, so that other commands never load them. */
-const start = (bundle: string): void => void createRequire(__filename)(`./${bundle}.js`);
+const start = (bundle: string): unknown => createRequire(__filename)(`./${bundle}.js`);
 
 export function addServers(program: Parser): void {
   program
@@ -14,4 +17,35 @@ export function addServers(program: Parser): void {
       process.argv.push('--stdio');
       start('server');
     });
+  const mcp = program
+    .command('mcp')
+    .description('Serve the Model Context Protocol on standard input and output')
+    .option('--read-only', 'offer no tool that writes')
+    .option('--as <name>', 'who is acting, instead of a fresh name for each connection')
+    .option('--board <path>', 'the board to use unless a call names another')
+    .option('-C <dir>', 'run as if started in this folder')
+    .action(() => {
+      const { C: cwd = '.', ...options } = mcp.optsWithGlobals<{ C?: string }>();
+      if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw usage(`There is no folder ${cwd}.`);
+      (start('mcp') as { serve: typeof serve }).serve({ ...options, cwd });
+    });
+}
+
+export const TOOL_SUMMARIES = {
+  convert: 'Copy a board into another format, or import a checklist, a Backlog.md project or GitHub issues',
+  setup: 'Install one of: claude, mcp, merge-driver, git-hooks',
+  'merge-file': 'Merge three versions of a board file into the first, by task and by field',
+  completion: 'Print the completion script for bash, zsh or fish',
+};
+
+/** Seldom-used commands are in a bundle of their own too, which reads the command line afresh. */
+export function addTools(program: Parser): void {
+  for (const [name, summary] of Object.entries(TOOL_SUMMARIES))
+    program
+      .command(name)
+      .description(summary)
+      .helpOption(false)
+      .allowUnknownOption()
+      .allowExcessArguments()
+      .action(() => void start('tools'));
 }

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { OverlayFiles } from '../core/files/overlay';
 import { ancestors, isWithin } from '../core/files/paths';
 import { pathsWritten, type Change } from '../core/model/change';
@@ -112,6 +112,7 @@ function commitOne(
     case 'move':
       return renameToNew(file, change.to, below);
     case 'copy':
+      if (change.asLink) return fs.symlinkSync(relative(dirname(change.to), file), change.to);
       return publish(
         temporaryBeside(change.to, mark),
         below,

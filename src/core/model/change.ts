@@ -26,8 +26,8 @@ type Step =
   | { readonly kind: 'append'; readonly file: string; readonly text: string }
   /** A file or folder. Never overwrites. */
   | { readonly kind: 'move'; readonly file: string; readonly to: string }
-  /** A file or folder, byte for byte, with links left as links. Never overwrites. */
-  | { readonly kind: 'copy'; readonly file: string; readonly to: string }
+  /** A file or folder, byte for byte, with links left as links; or a relative link to it. Never overwrites. */
+  | { readonly kind: 'copy'; readonly file: string; readonly to: string; readonly asLink?: boolean }
   /** A file, or a folder with all that it holds. */
   | { readonly kind: 'delete'; readonly file: string }
   | { readonly kind: 'make-folder'; readonly file: string }

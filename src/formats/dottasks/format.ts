@@ -89,5 +89,6 @@ export const dottasks: FormatPlugin = {
   },
 
   verbs: async () => (await import('./verbs')).verbs,
+  teamwork: async () => (await import('./teamwork')).teamwork,
   dialect: async () => (await import('./commands')).dialect,
 };

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { editFix, type Finding, type Fix } from '../../../core/model/finding';
+import { conflictFixes } from '../../../core/text/conflict-fixes';
 import { conflictMarker } from '../../../core/text/conflicts';
 import { applyEdits, insert, remove, replace, textOf, type TextEdit } from '../../../core/text/edits';
 import { lineEndingOf, wholeLines } from '../../../core/text/lines';
@@ -25,6 +26,7 @@ export function malformedFile(board: DotBoard, file: TaskFile): Finding[] {
         kind: 'merge-conflict',
         message: 'A merge conflict keeps this task from being read',
         span: marker,
+        choices: () => conflictFixes(file.path, file.text, marker),
       },
     ];
   return file.defects.map((defect) => ({
