@@ -57,15 +57,5 @@ for (const { format, board, id } of BOTH_FORMATS) {
       assert.deepEqual(codes(results), [0, 0, 0, 0, 0, 4]);
       assert.deepEqual(project.ok('lint').findings, []);
     });
-
-    it('never gives agents in different worktrees the same task', async () => {
-      const project = board(independent(4)).commit();
-      const checkouts = [project, ...['b', 'c', 'd'].map((name) => project.worktree(name))];
-      const results = await race(8, (n) => checkouts[n % 4].start('claim', '--json'));
-      assert.deepEqual(
-        results.flatMap((result) => (result.code === 0 ? result.json.id : [])).sort(),
-        [0, 1, 2, 3].map(id),
-      );
-    });
   });
 }

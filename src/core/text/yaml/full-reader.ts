@@ -7,6 +7,30 @@ import type { Entry, Mapping, YamlProblem } from './mapping';
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep it off start-up
 export const loadYaml = (): typeof Yaml => require('yaml') as typeof Yaml;
 
+/** The syntax tree, as far as its first error. `undefined` once the nesting is clearly past the limit. */
+function tokensOf(yaml: string): Yaml.CST.Token[] | undefined {
+  const { Lexer, Parser } = loadYaml();
+  const parser = new Parser();
+  const tokens: Yaml.CST.Token[] = [];
+  for (const lexeme of new Lexer().lex(yaml)) {
+    tokens.push(...parser.next(lexeme));
+    if (parser.stack.length > 2 * MAX_YAML_DEPTH) return undefined;
+    if (tokens.at(-1)?.type === 'error') break;
+  }
+  return [...tokens, ...parser.end()];
+}
+
+/** Damaged text can hold an error for each character, and recording their stacks would take seconds. */
+function withoutStacks<T>(work: () => T): T {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = limit;
+  }
+}
+
 /** Walks the syntax tree without recursion, since its depth is not yet known to be safe. */
 function survey(tokens: readonly Yaml.CST.Token[]): { comments: Span[]; depth: number } {
   const comments: Span[] = [];
@@ -41,7 +65,7 @@ function repeatedInnerKey(top: Yaml.YAMLMap): Yaml.Scalar | undefined {
 
 /** Reads any YAML mapping with the `yaml` package. `base` is added to every offset. */
 export function readAnyMapping(yaml: string, base: number): Mapping {
-  const { Parser, Composer, isMap, isNode, isScalar, isSeq } = loadYaml();
+  const { Composer, isMap, isNode, isScalar, isSeq } = loadYaml();
   const problemAt = (
     message: string,
     offset: number,
@@ -58,12 +82,12 @@ export function readAnyMapping(yaml: string, base: number): Mapping {
     return spanAt(base + start, source.replace(/(?<![ \t\r\n])[ \t\r\n]+$/, ''));
   };
 
-  const tokens = [...new Parser().parse(yaml)];
-  const surveyed = survey(tokens);
+  const tokens = tokensOf(yaml);
+  const surveyed = survey(tokens ?? []);
   const comments = surveyed.comments.map((comment) => shift(comment, base));
   const entries: Entry[] = [];
   const failed = (problem: YamlProblem): Mapping => ({ entries, comments, problem });
-  if (surveyed.depth > MAX_YAML_DEPTH) {
+  if (!tokens || surveyed.depth > MAX_YAML_DEPTH) {
     return failed(problemAt(`YAML is nested more than ${MAX_YAML_DEPTH} levels deep`, 0, 'too-large'));
   }
   const composer = new Composer({
@@ -72,7 +96,7 @@ export function readAnyMapping(yaml: string, base: number): Mapping {
     resolveKnownTags: false,
     logLevel: 'silent',
   });
-  const [document, second] = composer.compose(tokens, true, yaml.length);
+  const [document, second] = withoutStacks(() => [...composer.compose(tokens, true, yaml.length)]);
   const contents = document?.contents;
   const error = document?.errors[0];
   let problem = error && problemAt(error.message, error.pos[0] - 1);

@@ -22,7 +22,8 @@ function delimiterRepairs(text: string): SyntaxRepair[] {
   const firstLine = frontmatter ? '' : (/^[-–—]+[ \t]*\r?\n/.exec(text)?.[0] ?? '');
   const start = frontmatter?.yaml.start ?? firstLine.length;
   const end = endOfYamlLines(text, start);
-  if (end === start) return [];
+  // Between two delimiters, a line that is neither YAML nor the start of a body is just a broken line.
+  if (end === start || (frontmatter?.closed && !/[-–—#\r\n]/.test(text.charAt(end)))) return [];
   const edits: TextEdit[] = frontmatter ? [] : [replace(spanAt(0, firstLine), `---${eol}`)];
   const nearMiss = /^[-–—]+[ \t]*(?=\r?\n|$)/.exec(text.slice(end, end + 80))?.[0];
   if (nearMiss === undefined) edits.push(insert(end, `${text[end - 1] === '\n' ? '' : eol}---${eol}`));

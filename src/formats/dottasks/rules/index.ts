@@ -1,5 +1,7 @@
 import type { Finding } from '../../../core/model/finding';
 import type { DotBoard } from '../board';
+import type { Config } from '../config';
+import type { TaskFile } from '../task-file';
 import type { Shelf } from '../tree';
 import { staleClaims } from './claims';
 import { cycles, unmetForEver } from './dependencies';
@@ -11,19 +13,28 @@ import { staleIndex } from './stale-index';
 import { unknownFields } from './unknown-field';
 import { unknownStatuses } from './unknown-status';
 
-const RULES: readonly ((board: DotBoard) => Iterable<Finding>)[] = [
+/** Whether these find anything in a task depends only on its file and the configuration. */
+const FILE_RULES = [
   malformedValues,
   unknownFields,
   unknownStatuses,
-  duplicateIds,
   filenameMismatches,
   phaseDrifts,
   strayFolders,
-  unmetForEver,
-  cycles,
-  staleClaims,
-  staleIndex,
 ];
+const BOARD_RULES = [duplicateIds, unmetForEver, cycles, staleClaims, staleIndex];
+
+/** So that a keystroke checks one file again, not all of them. */
+const cleanUnder = new WeakMap<TaskFile, Config>();
+
+function fileFindings(board: DotBoard): Finding[] {
+  const { config } = board.tree;
+  const unchecked = board.tasks.filter(({ source }) => cleanUnder.get(source) !== config);
+  const findings = FILE_RULES.flatMap((rule) => [...rule(board, unchecked)]);
+  const faulty = new Set(findings.map(({ file }) => file));
+  for (const { source } of unchecked) if (!faulty.has(source.path)) cleanUnder.set(source, config);
+  return findings;
+}
 
 export function hiddenTaskFindings(board: DotBoard, { unreadable, malformed }: Shelf): Finding[] {
   return [...unreadable, ...malformed.flatMap((file) => malformedFile(board, file))];
@@ -34,6 +45,7 @@ export function findingsOf(board: DotBoard): Finding[] {
   return [
     ...hiddenTaskFindings(board, live),
     ...hiddenTaskFindings(board, archive()),
-    ...RULES.flatMap((rule) => [...rule(board)]),
+    ...fileFindings(board),
+    ...BOARD_RULES.flatMap((rule) => [...rule(board)]),
   ];
 }

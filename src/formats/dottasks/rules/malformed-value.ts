@@ -16,8 +16,8 @@ const TIMESTAMP = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[
 const MALFORMED = { severity: 'error', kind: 'malformed' } as const;
 
 /** Values that break the format's rules but leave the task readable, so it is still shown. */
-export function* malformedValues(board: DotBoard): Generator<Finding> {
-  for (const task of board.tasks) {
+export function* malformedValues(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
+  for (const task of tasks) {
     const { fields } = task;
     if (!ID_PATTERN.test(task.id)) {
       const message = `"${task.id}" is not a valid id: use lowercase letters, digits and hyphens`;

@@ -22,8 +22,8 @@ function moveFix(board: DotBoard, task: DotTask, title: string, to: string): Fix
   };
 }
 
-export function* filenameMismatches(board: DotBoard): Generator<Finding> {
-  for (const task of board.tasks) {
+export function* filenameMismatches(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
+  for (const task of tasks) {
     if (task.file.endsWith(`${sep}${task.id}.md`)) continue;
     const stem = stemOf(task.file);
     const dependants = (): DotTask[] =>
@@ -43,8 +43,8 @@ export function* filenameMismatches(board: DotBoard): Generator<Finding> {
   }
 }
 
-export function* phaseDrifts(board: DotBoard): Generator<Finding> {
-  for (const task of board.tasks) {
+export function* phaseDrifts(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
+  for (const task of tasks) {
     const { phase, fields } = task;
     if (fields.phase === phase || !PHASE_PATTERN.test(phase)) continue;
     const asWriter = (): ReturnType<DotPlanner['update']> =>
@@ -68,9 +68,8 @@ export function* phaseDrifts(board: DotBoard): Generator<Finding> {
   }
 }
 
-export function* strayFolders(board: DotBoard): Generator<Finding> {
-  if (board.tree.folders.every(({ name }) => PHASE_PATTERN.test(name))) return;
-  for (const task of board.tasks) {
+export function* strayFolders(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
+  for (const task of tasks) {
     if (PHASE_PATTERN.test(task.phase)) continue;
     const phase = PHASE_PATTERN.test(task.fields.phase) ? task.fields.phase : slugOf(task.phase) || 'inbox';
     yield {

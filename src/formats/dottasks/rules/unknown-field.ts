@@ -7,12 +7,13 @@ import { entrySpan, keySpan, lastEntry } from '../../../core/text/yaml/mapping';
 import type { DotBoard } from '../board';
 import { FIELD_NAMES } from '../fields';
 import { bodyOf, type TaskFile } from '../task-file';
+import type { DotTask } from '../tree';
 
 const KNOWN = new Set(FIELD_NAMES);
 const WARNING = { severity: 'warning', kind: 'unknown-field' } as const;
 
-export function* unknownFields(board: DotBoard): Generator<Finding> {
-  for (const { source, file, id } of board.tasks) {
+export function* unknownFields(_board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
+  for (const { source, file, id } of tasks) {
     const { text, mapping } = source;
     for (const entry of mapping.entries) {
       if (KNOWN.has(entry.key)) continue;

@@ -1,9 +1,10 @@
 import type { Finding } from '../../../core/model/finding';
 import { nearest } from '../../../core/text/words';
 import type { DotBoard } from '../board';
+import type { DotTask } from '../tree';
 import { atField, setFieldFix } from './splices';
 
-export function* unknownStatuses({ tasks, tree }: DotBoard): Generator<Finding> {
+export function* unknownStatuses({ tree }: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
   const { statuses } = tree.config;
   for (const task of tasks) {
     if (statuses.includes(task.status)) continue;
