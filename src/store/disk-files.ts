@@ -95,6 +95,8 @@ export type DiskObserver = (path: string, use: 'read' | 'list' | 'stat') => void
 
 /** The disk, with each file read and parsed once until `refresh` finds that it changed. */
 export class DiskFiles implements Files {
+  /** Grows whenever `refresh` finds a change, whoever asked it to look. */
+  generation = 0;
   private readonly files = new Map<string, CachedFile>();
   private readonly folders = new Map<string, Listing>();
 
@@ -181,6 +183,7 @@ export class DiskFiles implements Files {
         changed.push(path);
       }
     }
+    if (changed.length > 0) this.generation++;
     return changed;
   }
 

@@ -62,7 +62,10 @@ export class DiskStore implements Store {
         await this.acquire(transaction, lockFirst, held, busy);
         const plan = transaction.plan(busy);
         if (plan.changes.length === 0) return plan;
+        const { generation } = this.disk;
         const outcome = await this.acquire(transaction, [...lockFirst, ...(plan.locks ?? [])], held, busy);
+        // A watcher or another write may have refreshed a shared cache while we waited.
+        if (this.disk.generation !== generation) continue;
         // A writer that takes no lock, such as a person's editor, may have changed what we are about to replace.
         if (outcome !== 'unchanged' || this.refresh(this.reliedOn(plan.changes))) continue;
         transaction.check?.(plan);
