@@ -1,5 +1,6 @@
 import type { Span } from '../text/edits';
 import type { Look } from './cards';
+import type { Offer } from './extras';
 
 export const STATES = ['ready', 'active', 'blocked', 'waiting', 'backlog', 'done', 'dropped'] as const;
 export type State = (typeof STATES)[number];
@@ -53,6 +54,15 @@ export interface Task {
   readonly shelf?: 'archived' | 'trashed';
 }
 
+/** A field that changed both here and on a tracker, with the write that settles it each way. */
+export interface Conflict {
+  readonly field: string;
+  readonly ours: string;
+  readonly theirs: string;
+  readonly keepOurs: Offer;
+  readonly takeTheirs: Offer;
+}
+
 /** What cards, sorting and reports use. Apart from Task because listing a board needs none of it. */
 export interface TaskFacts extends Look {
   readonly created?: number;
@@ -65,6 +75,9 @@ export interface TaskFacts extends Look {
   readonly labelColors?: Readonly<Record<string, string>>;
   /** A short name that people cite the task by, where its id is opaque. */
   readonly citeAs?: string;
+  /** The ticket that mirrors it. The address is always http or https. */
+  readonly ticket?: { readonly key: string; readonly url?: string };
+  readonly conflicts?: readonly Conflict[];
 }
 
 export interface HistoryEntry {
