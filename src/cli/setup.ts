@@ -9,10 +9,14 @@ import type { Outcome } from '../operations/verb';
 export type Installer = (session: Session, options: { readonly remove: boolean }) => Promise<Outcome>;
 
 const INSTALLERS = new Map<string, () => Promise<Installer>>([
+  ['claude', async () => (await import('../agents/setup/claude')).installClaude],
+  ['mcp', async () => (await import('../agents/setup/mcp')).installMcp],
+  ['merge-driver', async () => (await import('../agents/setup/merge-driver')).installMergeDriver],
   ['git-hooks', async () => (await import('./setup-git-hooks')).installGitHooks],
 ]);
 
-const CHOICES = [...INSTALLERS.keys()].join(', ');
+export const SETUP_CHOICES = [...INSTALLERS.keys()];
+const CHOICES = SETUP_CHOICES.join(', ');
 
 export const setupCommand: Command = {
   name: 'setup',

@@ -1,6 +1,7 @@
 import { statfsSync, watch } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Board } from '../core/model/board';
+import type { Host } from '../core/model/host';
 import type { FormatPlugin } from '../operations/plugin';
 import { Session, type SessionOptions } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
@@ -21,6 +22,7 @@ const watchIfPrompt: WatchFolder = (folder, listener) => {
 
 /** Sessions that see every write finished before they began, without reading what has not changed. */
 export class LiveFiles {
+  readonly host: Host;
   private generation = 0;
   private readonly boards = new Map<string, { readonly board: Board; readonly until: number }>();
   private readonly disk = new WatchedFiles(() => {
@@ -32,14 +34,20 @@ export class LiveFiles {
   constructor(
     private readonly cwd: string,
     formats: readonly FormatPlugin[],
+    private readonly settings: (name: string) => unknown,
   ) {
+    this.host = new DiskStore(cwd).host;
     this.formats = formats.map((format) => this.reusingBoards(format));
   }
 
   async session(options: SessionOptions): Promise<Session> {
     let seen = await this.catchUp();
     const catchUp = async (): Promise<boolean> => seen !== (seen = await this.catchUp());
-    return new Session(new DiskStore(this.cwd, { disk: this.disk, catchUp }), this.formats, options);
+    return new Session(
+      new DiskStore(this.cwd, { disk: this.disk, settings: this.settings, catchUp }),
+      this.formats,
+      options,
+    );
   }
 
   private async catchUp(): Promise<number> {

@@ -1,11 +1,14 @@
 import { randomBytes } from 'node:crypto';
+import { basename } from 'node:path';
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod/mini';
 import { version } from '../../package.json';
+import { enclosingCheckout, isLinkedWorktree } from '../core/files/checkout';
 import { toBoardError } from '../core/model/errors';
+import type { Host } from '../core/model/host';
+import { isRecord } from '../core/text/yaml/mapping';
 import { formats } from '../formats/registry';
-import { DiskStore } from '../store/disk-store';
 import { Connection, type CommonInput } from './connection';
 import { LiveFiles } from './live-files';
 import { inputOf, TOOLS, type Tool } from './tools';
@@ -36,8 +39,15 @@ async function answer(connection: Connection, tool: Tool, input: CommonInput): P
   }
 }
 
-function createServer(files: LiveFiles, { cwd, board, as, readOnly }: McpOptions): McpServer {
-  const name = as ?? `${new DiskStore(cwd).host.login()}+mcp-${randomBytes(3).toString('hex')}`;
+/** Like the command line's name, which tells the worktree, but this connection's alone. */
+function freshName(host: Host): string {
+  const checkout = enclosingCheckout(host.files, host.cwd);
+  const worktree = checkout && isLinkedWorktree(checkout) ? [basename(checkout.gitDir)] : [];
+  return [host.login(), ...worktree, `mcp-${randomBytes(3).toString('hex')}`].join('+');
+}
+
+function createServer(files: LiveFiles, { board, as, readOnly }: McpOptions): McpServer {
+  const name = as ?? freshName(files.host);
   const connection = new Connection(files, { board, as: name });
   const server = new McpServer({ name: 'plainboard', version }, { instructions: INSTRUCTIONS });
   for (const tool of TOOLS) {
@@ -60,6 +70,10 @@ function createServer(files: LiveFiles, { cwd, board, as, readOnly }: McpOptions
 }
 
 export function serve(options: McpOptions): void {
-  const files = new LiveFiles(options.cwd, formats);
+  // An editor passes its settings on, so that the server and the views read a board alike.
+  const given: unknown = JSON.parse(process.env.PLAINBOARD_EDITOR_SETTINGS || '{}');
+  const setting = (name: string): unknown =>
+    name.split('.').reduce((value, step) => (isRecord(value) ? value[step] : undefined), given);
+  const files = new LiveFiles(options.cwd, formats, setting);
   serveStdio(() => createServer(files, options), { onerror: (error) => console.error(error.message) });
 }

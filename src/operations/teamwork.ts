@@ -45,6 +45,8 @@ export const IMPORTED_FOLDER = 'docs/imported';
 
 /** Fills a new board in one write. */
 export interface Receiver {
+  /** For someone who has no board yet. */
+  readonly isRecommended?: boolean;
   /** The format's words for the four grades of priority, most urgent first. */
   readonly priorities?: readonly [string, string, string, string];
   /** In code points. */

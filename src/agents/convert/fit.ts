@@ -2,6 +2,8 @@ import { basename, join, relative, sep } from 'node:path';
 import type { Board } from '../../core/model/board';
 import type { Change } from '../../core/model/change';
 import type { Host } from '../../core/model/host';
+import { conflictMarkers } from '../../core/text/conflicts';
+import { applyEdits, insert } from '../../core/text/edits';
 import { unclosedFence } from '../../core/text/fences';
 import { trimBlankLines, withLineEnding } from '../../core/text/lines';
 import { listItem } from '../../core/text/markdown';
@@ -23,7 +25,12 @@ const isSameWord = (a: string, b: string): boolean =>
   a.toLowerCase().replace(/[\s_-]/g, '') === b.toLowerCase().replace(/[\s_-]/g, '');
 
 function withRemainder(body: string, items: readonly string[]): string {
-  const text = trimBlankLines(withLineEnding(body, '\n'));
+  const whole = trimBlankLines(withLineEnding(body, '\n'));
+  // Markers that someone quoted must not pass for a conflict on the new board.
+  const text = applyEdits(
+    whole,
+    conflictMarkers(whole).map(({ start }) => insert(start, ' ')),
+  );
   if (items.length === 0) return text;
   const fence = unclosedFence(text);
   const closed = fence ? `${text}\n${fence.marker}` : text;

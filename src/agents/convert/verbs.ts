@@ -56,22 +56,33 @@ export const convert = defineVerb({
       source: { kind: source.kind, path: source.path },
       ...receipt(session, location),
       notes: [...source.notes, ...(plan.notes ?? [])],
-      tasks: session.dryRun ? tasks.map(({ id, title, status }) => ({ id, title, status })) : undefined,
+      tasks: session.dryRun
+        ? tasks.map(({ title, status, phase, labels }) => ({
+            title,
+            status,
+            group: [phase ?? [], labels].flat().join(', '),
+          }))
+        : undefined,
     };
   },
 });
 
 export const importable = defineVerb({
   name: 'importable',
-  summary: 'List what a folder has that could become a board',
+  summary: 'List what a folder has that could become a board, and the format to begin with',
   writes: false,
   input: (s) => s.object({}),
-  run: (_input, session) => ({
-    sources: importableIn(session, session.host.cwd).map(({ kind, path, tasks }) => ({
-      kind,
-      path,
-      name: relative(session.host.cwd, path),
-      count: tasks.length,
-    })),
-  }),
+  async run(_input, session) {
+    const { formats, host } = session;
+    const teamwork = await Promise.all(formats.map(async (format) => format.teamwork?.()));
+    return {
+      recommended: formats[teamwork.findIndex((own) => own?.receiver.isRecommended)]?.name,
+      sources: importableIn(session, host.cwd).map(({ kind, path, tasks }) => ({
+        kind,
+        path,
+        name: relative(host.cwd, path),
+        count: tasks.length,
+      })),
+    };
+  },
 });

@@ -42,6 +42,8 @@ function configWith(further: readonly string[]): string {
 }
 
 export const receiver: Receiver = {
+  isRecommended: true,
+
   holds(field, value, state) {
     if (field === 'phase') return PHASE_PATTERN.test(value) && value.length <= LONGEST_NAME;
     if (field === 'status') return state === null && statusName(value) !== '';

@@ -7,7 +7,8 @@ import type { KanbanBoard } from '../board';
 import { LabelList } from '../labels';
 import { laneStates } from '../lane-states';
 import { mintId, RELATIONS } from '../layout';
-import { DEPENDS_ON, linkTo } from '../relations';
+import { linkTo } from '../links';
+import { DEPENDS_ON } from '../relations';
 
 const STEP = 1024;
 

@@ -7,7 +7,7 @@ import { canonicalJson } from '../log/event';
 // Every member is given a comma while it is merged, so that any of them may come last.
 
 /** The comma of a last member, also where that is one side of a conflict at the end. */
-const LAST_COMMA = /,(?=\n(?:={7,}\n(?:[ \t].*\n)*)?(?:>{7,}.*\n)? *\})/g;
+const LAST_COMMA = /,(?=\n(?:(?:={7,}\n(?: .*\n)*)?>{7,}.*\n)? *\})/g;
 
 function partsOf(members: Record<string, unknown>, head: string, tail: string, margin: string): Part[] {
   const parts = Object.keys(members)
