@@ -3,7 +3,7 @@ import type { TaskView } from '../../src/protocol';
 import { swimlaneField } from '../../src/views/grid';
 import { request } from '../host';
 import { board, byKey, readOnly } from '../state/board';
-import { moveCards, type Destination } from '../state/gestures';
+import { isPlaced, moveCards, type Destination } from '../state/gestures';
 import { columns, swimlanes } from '../state/grid';
 import { announce, warn } from '../state/notices';
 import { cardsIn, targetsOf, type Cursor } from '../state/selection';
@@ -71,7 +71,7 @@ function destinationAt(x: number, y: number, from: Cursor): Destination | undefi
   if (!element) return undefined;
   const { status = element.dataset.column ?? '', row: rowThere = from.row } = element.dataset;
   const cell = { status, row: crossesSwimlanes() ? rowThere : from.row };
-  if (!board.value.can.reorder) return cell;
+  if (!isPlaced(carry.value?.cards ?? [], status)) return cell;
   const drawn = [...element.querySelectorAll<HTMLElement>('[data-key]')];
   if (cell.row !== rowThere || drawn.length === 0) return { ...cell, before: null };
   const above = drawn.findLast((card) => {

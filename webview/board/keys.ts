@@ -1,7 +1,7 @@
 import { openCard } from '../card/open';
 import { snapshot } from '../host';
-import { board, can, describe, readOnly } from '../state/board';
-import { ask, claimOrRelease, clip, paste, removeCards, type Destination } from '../state/gestures';
+import { can, describe, readOnly } from '../state/board';
+import { ask, claimOrRelease, clip, isPlaced, paste, removeCards, type Destination } from '../state/gestures';
 import { columns, isCollapsed, isFolded, rows } from '../state/grid';
 import { announce } from '../state/notices';
 import {
@@ -90,7 +90,9 @@ function slotAt({ status, row }: Cell, index: number): Destination {
   return {
     status,
     row,
-    before: board.value.can.reorder ? (keys[clamp(index, keys.length)] ?? null) : undefined,
+    before: isPlaced(carry.value?.cards ?? [], status)
+      ? (keys[clamp(index, keys.length)] ?? null)
+      : undefined,
   };
 }
 

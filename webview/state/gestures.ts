@@ -42,6 +42,15 @@ export interface Destination extends Cell {
   readonly before?: string | null;
 }
 
+/**
+ * Whether a move puts cards at a chosen place in a column. Where order is only the order of one file, a change
+ * of status leaves the text where it is, so that the diff shows what was asked and no more.
+ */
+export function isPlaced(cards: readonly TaskView[], status: string): boolean {
+  const { can, capabilities } = board.value;
+  return can.reorder && (capabilities.namedLanes || cards.every((task) => task.status === status));
+}
+
 /** The step that takes a task from one swimlane to another, and how the task will then look. */
 function laneChange(task: TaskView, from: string, to: string): [Step[], Partial<TaskView>] {
   const by = swimlanes.value;
@@ -68,7 +77,7 @@ function changesNothing(cards: readonly TaskView[], { before, ...cell }: Destina
 /** Shows the move at once, and takes it back if the board refuses it. */
 export async function moveCards(cards: readonly TaskView[], fromRow: string, to: Destination): Promise<void> {
   const { status, row } = to;
-  const before = board.value.can.reorder ? to.before : undefined;
+  const before = isPlaced(cards, status) ? to.before : undefined;
   const changes = cards.map((task) => laneChange(task, fromRow, row));
   const stays = changesNothing(cards, { ...to, before });
   if (stays && changes.every(([steps]) => steps.length === 0)) return announce('Not moved.');

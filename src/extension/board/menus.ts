@@ -1,4 +1,4 @@
-import { commands, window, type Disposable } from 'vscode';
+import { commands, window, type Disposable, type Uri } from 'vscode';
 import type { Client } from '../client';
 import { uriOf } from '../paths';
 import { addressOf, isTaskRef } from './addresses';
@@ -15,8 +15,10 @@ export function keepMenusCurrent(client: Client): Disposable[] {
     if (serial !== latest) return;
     const boards = [...[...client.boards.keys()].map(uriOf), ...uris.filter((_, index) => addresses[index])];
     const tasks = uris.filter((_, index) => isTaskRef(addresses[index]));
+    // A local window compares by the system's own path, and a remote one by the URI's.
+    const spellings = ({ fsPath, path }: Uri): string[] => [fsPath, path];
     for (const [key, members] of Object.entries({ boardFiles: boards, taskFiles: tasks }))
-      await commands.executeCommand('setContext', `plainboard.${key}`, members.map(String));
+      await commands.executeCommand('setContext', `plainboard.${key}`, members.flatMap(spellings));
   };
   void update();
   return [window.onDidChangeVisibleTextEditors(update), client.onDidChangeBoards(update)];

@@ -128,7 +128,13 @@ export class PageSession {
 
   private healIfDue(): void {
     const { board, subject } = this;
-    if (!this.mustHeal || !board || !subject || (board.view.loadError ?? writeErrorOf(this.desk.backend, board))) return;
+    if (
+      !this.mustHeal ||
+      !board ||
+      !subject ||
+      (board.view.loadError ?? writeErrorOf(this.desk.backend, board))
+    )
+      return;
     this.mustHeal = false;
     heal(this.desk, board, 'card' in subject ? { id: board.task(subject.card)?.id } : {}).then(
       (text) => this.notify(text),

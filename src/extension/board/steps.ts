@@ -77,7 +77,7 @@ export class StepRunner {
     const { id } = card;
     const write = (verb: string, input: RunParams['input'] = {}): Promise<WrittenTask> =>
       this.write(verb, { id, ...input }, track);
-    const back = this.wayBack(card);
+    const back = this.wayBack(card, step.kind === 'move' && step.before !== undefined);
     const setBack = (field: string): HostStep[] => [
       { kind: 'set', id, field, value: card.values[field] ?? '' },
     ];
@@ -254,9 +254,10 @@ export class StepRunner {
     return { ...this.backend.leaseTerms(this.board), force: isReturn || isFree };
   }
 
-  private wayBack({ id, status, holder, values }: CardDetails): Move {
+  private wayBack({ id, status, holder, values }: CardDetails, isPlaced: boolean): Move {
     const was = { held: holder !== undefined, values };
-    return { kind: 'move', id, status, before: this.followerOf(id) ?? null, was };
+    const losesPlace = isPlaced || this.board.view.capabilities.namedLanes;
+    return { kind: 'move', id, status, before: losesPlace ? (this.followerOf(id) ?? null) : undefined, was };
   }
 
   private placeOf({ id, status, before }: Of<'move'>): Omit<Of<'restore'>, 'kind'> {
