@@ -423,7 +423,8 @@ describe('worklog wiki-add', () => {
       project.run('worklog.wikiAdd', { file: outside, key: 'k', title: 'T' }),
       /outside the project/,
     );
-    project.write({ [ledger]: '<<<<<<< HEAD' });
+    project.write({ [ledger]: '<<<<<<< HEAD\n{}\n=======\n{"a":1}\n>>>>>>> topic\n' });
+    assert.equal(findingsOf(project, 'merge-conflict')[0].file, project.path(ledger));
     await assert.rejects(
       project.run('worklog.wikiAdd', { file: 'docs/a.md', key: 'k', title: 'T' }),
       /published\.json is not valid JSON/,

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { parseLog } from '../../src/formats/worklog/log/log-file';
 import { Project } from '../support/project';
 import { someEvent } from './support/arbitraries';
 import {
   A,
   B,
+  boardOf,
   C,
   close,
   create,
@@ -63,28 +63,59 @@ describe('worklog fold', () => {
     );
   });
 
-  it('parses an edited log as it would from scratch, and reuses the lines that did not change', () => {
+  it('reads an edited log as it would from scratch, and reuses what did not change', () => {
+    const events = [
+      create(1, A, 'One'),
+      create(1, B, 'Same id'),
+      close(2, A),
+      update(3, B, { title: 'Two' }),
+      update(3, B, { title: 'Rival' }),
+      snapshot(5, A, undefined, { title: 'Old' }),
+      marker(6, 1),
+      update(7, C, { parent: A }),
+    ];
     const piece = fc.constantFrom(
-      JSON.stringify(create(1, A, 'One')),
-      JSON.stringify(close(2, A)),
-      '\n',
+      ...events.map((line) => lines(line)),
+      JSON.stringify(close(8, C)),
       '\n',
       '\r\n',
       '{',
       ' ',
     );
-    const text = fc.array(piece, { maxLength: 14 }).map((pieces) => pieces.join(''));
-    const parse = (content, previous) => parseLog({ path: 'log', text: content, bom: false }, previous);
+    const edit = fc.record({
+      file: fc.constantFrom(TODO, TODO, DONE),
+      at: fc.nat(9),
+      drop: fc.nat(2),
+      put: fc.array(piece, { maxLength: 2 }),
+    });
+    const reading = (project) => {
+      const board = boardOf(project);
+      const places = board.tasks.map((task) => [task.file, task.line, board.syntax(task)]);
+      return [
+        fold(project),
+        places,
+        board.findings().map(({ file, span, message }) => [file, span, message]),
+      ];
+    };
     fc.assert(
-      fc.property(text, text, text, text, (head, old, fresh, tail) => {
-        assert.deepEqual(parse(head + fresh + tail, parse(head + old + tail)), parse(head + fresh + tail));
+      fc.property(fc.array(edit, { maxLength: 14, size: 'max' }), (edits) => {
+        const pieces = { [TODO]: [], [DONE]: [] };
+        const files = () => ({ [TODO]: pieces[TODO].join(''), [DONE]: pieces[DONE].join('') });
+        const edited = new MemoryProject(files());
+        for (const { file, at, drop, put } of edits) {
+          pieces[file].splice(at, drop, ...put);
+          assert.deepEqual(reading(edited.write(files())), reading(new MemoryProject(files())));
+        }
       }),
-      { seed: 6, numRuns: 1000 },
+      { seed: 6, numRuns: 200 },
     );
-    const before = parse(lines(create(1, A, 'One'), update(2, A, { title: 'Two' }), close(3, A)));
-    const after = parse(before.text.replace('Two', 'Three'), before);
+    const project = new MemoryProject({
+      [TODO]: lines(create(1, A, 'One'), create(2, B, 'Two'), create(3, C, 'Three')),
+    });
+    const before = boardOf(project);
+    const after = boardOf(project.write({ [TODO]: project.read(TODO).replace('Two', 'Second') }));
     assert.deepEqual(
-      after.entries.map((entry, index) => entry.event === before.entries[index].event),
+      [A, B, C].map((id) => after.find(id).item === before.find(id).item),
       [true, false, true],
     );
   });

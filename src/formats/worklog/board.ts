@@ -14,7 +14,7 @@ import { newerVersion, readConfig } from './config';
 import { editWarning } from './documents/frozen';
 import { explain } from './explain';
 import { FIELD_SPECS, STATUSES } from './fields';
-import { configPath, todoPath } from './layout';
+import { configPath, ledgerPath, todoPath } from './layout';
 import { textIn } from './log/event';
 import { emptyLog, lastChangeOf, readLog, type Log } from './log/log';
 import { timeOf } from './log/ulid';
@@ -115,7 +115,9 @@ export class WorkBoard implements Board {
   }
 
   owns(file: string): boolean {
-    const isRead = file === configPath(this.location.path) || this.log.fileOf(file) !== undefined;
+    const { path } = this.location;
+    const isRead =
+      file === configPath(path) || file === ledgerPath(path) || this.log.fileOf(file) !== undefined;
     return isRead || this.editWarning(file) !== undefined;
   }
 

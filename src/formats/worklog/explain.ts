@@ -1,4 +1,4 @@
-import type { Span } from '../../core/text/edits';
+import { spanAt, type Span } from '../../core/text/edits';
 import { utcSeconds } from '../../core/text/time';
 import type { WorkBoard } from './board';
 import { spell, textIn } from './log/event';
@@ -47,10 +47,13 @@ export function explain(
   offset: number,
 ): { span: Span; markdown: string } | undefined {
   const { log } = board;
-  const entry = log.fileOf(file)?.entries.find(({ start, end }) => start <= offset && offset <= end);
+  const source = log.fileOf(file);
+  const entry = source?.entries[source.starts.findLastIndex((start) => start <= offset)];
   if (!entry) return undefined;
+  const { start, end } = log.placeOf(entry);
+  if (offset > end) return undefined;
   for (const { 0: id, index } of log.textOf(entry).matchAll(/\b[0-9A-HJKMNP-TV-Z]{8,26}\b/g)) {
-    const span = { start: entry.start + index, end: entry.start + index + id.length };
+    const span = spanAt(start + index, id);
     if (offset < span.start || offset > span.end) continue;
     const task = board.find(id);
     if (task) return { span, markdown: aboutTask(task) };
@@ -60,5 +63,5 @@ export function explain(
     if (time !== undefined)
       return { span, markdown: `An id from ${utcSeconds(time)}. No item or event in the logs has it.` };
   }
-  return { span: { start: entry.start, end: entry.end }, markdown: aboutEvent(board, entry) };
+  return { span: { start, end }, markdown: aboutEvent(board, entry) };
 }

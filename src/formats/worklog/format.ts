@@ -53,5 +53,6 @@ export const worklog: FormatPlugin = {
   },
 
   verbs: async () => (await import('./verbs')).verbs,
+  teamwork: async () => (await import('./teamwork')).teamwork,
   dialect: async () => (await import('./commands')).dialect,
 };

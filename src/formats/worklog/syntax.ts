@@ -5,12 +5,18 @@ import type { Log } from './log/log';
 import type { Entry } from './log/log-file';
 import type { WorkTask } from './task';
 
-const treeOf = (log: Log, entry: Entry): JsonNode | undefined => jsonNodes(log.textOf(entry), entry.start)[0];
+const treeOf = (log: Log, entry: Entry): JsonNode | undefined =>
+  jsonNodes(log.textOf(entry), log.placeOf(entry).start)[0];
 
-/** Where a value stands on a line of either log, or else the start of that line. */
+function lineSpan(log: Log, entry: Entry): Span {
+  const { start, end } = log.placeOf(entry);
+  return { start, end };
+}
+
+/** Where a value stands on a line of either log, or else that whole line. */
 export function spanIn(log: Log, entry: Entry, ...path: string[]): Span {
   const node = nodeAt(treeOf(log, entry), ...path);
-  if (!node) return { start: entry.start, end: entry.end };
+  if (!node) return lineSpan(log, entry);
   const content = inside(log.fileOf(entry.file)?.text ?? '', node);
   return content.end > content.start ? content : { start: node.start, end: node.end };
 }
@@ -28,7 +34,7 @@ function lineSyntax(log: Log, entry: Entry): TaskSyntax {
   );
   return {
     file: entry.file,
-    span: { start: entry.start, end: entry.end },
+    span: lineSpan(log, entry),
     id: strings(nodeAt(tree, 'item'))[0],
     title: strings(nodeAt(set, 'title'))[0],
     status: strings(nodeAt(set, 'status'))[0],

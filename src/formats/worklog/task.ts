@@ -6,7 +6,7 @@ import { PRIORITIES, STATUSES } from './fields';
 import { stringsIn, textIn } from './log/event';
 import { names } from './log/fold';
 import type { Item, Log } from './log/log';
-import type { Entry } from './log/log-file';
+import type { Entry, LogLine } from './log/log-file';
 import { ascending, timeOf } from './log/ulid';
 
 const NONE: readonly never[] = [];
@@ -41,14 +41,15 @@ export class WorkTask implements Task {
     readonly item: Item,
     /** The line that stands for it: its snapshot, or else its `create`. */
     readonly origin: Entry,
+    { start, end, line }: LogLine,
   ) {
     const { id, fields, applied } = item;
     this.id = id;
     this.title = textIn(fields.title) ?? id;
     this.status = textIn(fields.status) ?? '';
     this.file = origin.file;
-    this.span = { start: origin.start, end: origin.end };
-    this.line = origin.line;
+    this.span = { start, end };
+    this.line = line;
     this.labels = stringsIn(fields.labels);
     this.priority = textIn(fields.priority);
     this.parent = textIn(fields.parent);
@@ -65,7 +66,8 @@ export const isEpic = ({ item }: WorkTask): boolean => item.fields.level === 'ep
 export const isOpen = ({ state }: WorkTask): boolean => state !== 'done' && state !== 'dropped';
 
 /** An epic's work is in the items within it, for as long as any is open. */
-export const isBusyEpic = (task: WorkTask): boolean => task.children !== undefined && isEpic(task) && task.children.some(isOpen);
+export const isBusyEpic = (task: WorkTask): boolean =>
+  task.children !== undefined && isEpic(task) && task.children.some(isOpen);
 
 export interface Ticket {
   readonly system?: string;
@@ -106,7 +108,7 @@ export function tasksOf(log: Log): { tasks: WorkTask[]; byId: Map<string, WorkTa
   for (const item of Array.from(log.items.values()).sort((a, b) => ascending(a.id, b.id))) {
     const origin = originOf(item);
     if (!origin) continue;
-    const task = new WorkTask(item, origin);
+    const task = new WorkTask(item, origin, log.placeOf(origin));
     byId.set(item.id, task);
     byPriority[priorityIndex(task)]?.push(task);
   }

@@ -1,5 +1,5 @@
 import { parsedOrSalvaged, type Files, type Parser } from '../../../core/model/files';
-import type { Span } from '../../../core/text/edits';
+import { shift, type Span } from '../../../core/text/edits';
 import { countLineFeeds, lineStart, nextLineStart } from '../../../core/text/lines';
 import { readEvent, type LogEvent } from './event';
 
@@ -10,9 +10,13 @@ export interface LogLine extends Span {
   readonly line: number;
 }
 
-export interface Entry extends LogLine {
-  /** The same object for as long as the line is unchanged, so it can key a cache. */
+/** A line that holds an event. It is the same object for as long as its text is, wherever edits move it. */
+export interface Entry {
   readonly event: LogEvent;
+  readonly file: string;
+  readonly length: number;
+  /** Its index when it was last looked for, which spares `placeIn` a search. */
+  lastIndex: number;
 }
 
 export interface BadLine extends LogLine {
@@ -23,7 +27,28 @@ export interface LogFile {
   readonly path: string;
   readonly text: string;
   readonly entries: readonly Entry[];
+  /** The offset and the line of each entry. */
+  readonly starts: readonly number[];
+  readonly lines: readonly number[];
   readonly bad: readonly BadLine[];
+  /** The same object for every version of the file that was parsed from another. */
+  readonly lineage: object;
+}
+
+export const emptyLogFile = (path: string): LogFile => ({
+  path,
+  text: '',
+  entries: [],
+  starts: [],
+  lines: [],
+  bad: [],
+  lineage: {},
+});
+
+export function placeIn({ entries, starts, lines }: LogFile, entry: Entry): LogLine {
+  if (entries[entry.lastIndex] !== entry) entries.forEach((each, index) => (each.lastIndex = index));
+  const start = starts[entry.lastIndex] ?? 0;
+  return { file: entry.file, line: lines[entry.lastIndex] ?? 1, start, end: start + entry.length };
 }
 
 export const NOT_UTF8 = 'it is not UTF-8 text';
@@ -52,12 +77,15 @@ function sharedEnds(old: string, text: string): { head: number; tail: number } {
 
 /** Parses only the lines that differ from `previous`, so that an append or a keystroke costs one line. */
 export const parseLog: Parser<LogFile> = ({ path: file, text, invalidLines }, previous) => {
-  const old = previous ?? { text: '', entries: [], bad: [] };
+  const old = previous ?? emptyLogFile(file);
   const { head, tail } = sharedEnds(old.text, text);
-  const entries = old.entries.filter(({ start }) => start < head);
+  const countBefore = (offset: number): number => old.starts.findLastIndex((start) => start < offset) + 1;
+  const kept = countBefore(head);
+  const entries = old.entries.slice(0, kept);
+  const starts = old.starts.slice(0, kept);
+  const lines = old.lines.slice(0, kept);
   const bad = old.bad.filter(({ start }) => start < head);
-  const anchor = entries.at(-1) ?? { start: 0, line: 1 };
-  const firstLine = anchor.line + countLineFeeds(text.slice(anchor.start, head));
+  const firstLine = (lines.at(-1) ?? 1) + countLineFeeds(text.slice(starts.at(-1) ?? 0, head));
   let line = firstLine;
   for (let start = head, next; start < text.length - tail; start = next, line++) {
     const feed = text.indexOf('\n', start);
@@ -68,23 +96,33 @@ export const parseLog: Parser<LogFile> = ({ path: file, text, invalidLines }, pr
     if (content.charCodeAt(0) !== 123 && content.trim() === '') continue;
     const event = invalidLines?.has(line) ? NOT_UTF8 : readEvent(content);
     if (typeof event === 'string') bad.push({ file, line, start, end, reason: event });
-    else entries.push({ file, line, start, end, event });
+    else {
+      entries.push({ event, file, length: end - start, lastIndex: starts.length });
+      starts.push(start);
+      lines.push(line);
+    }
   }
-  if (tail > 0) {
-    const oldTail = old.text.length - tail;
-    const by = text.length - old.text.length;
-    const down = line - firstLine - countLineFeeds(old.text.slice(head, oldTail));
-    for (const { line: was, start, end, event } of old.entries)
-      if (start >= oldTail) entries.push({ file, line: was + down, start: start + by, end: end + by, event });
-    for (const { line: was, start, end, reason } of old.bad)
-      if (start >= oldTail) bad.push({ file, line: was + down, start: start + by, end: end + by, reason });
-  }
-  return { path: file, text, entries, bad };
+  if (tail === 0) return { path: file, text, entries, starts, lines, bad, lineage: old.lineage };
+  const oldTail = old.text.length - tail;
+  const resumed = countBefore(oldTail);
+  const by = text.length - old.text.length;
+  const down = line - firstLine - countLineFeeds(old.text.slice(head, oldTail));
+  for (const was of old.bad)
+    if (was.start >= oldTail) bad.push({ ...was, ...shift(was, by), line: was.line + down });
+  return {
+    path: file,
+    text,
+    entries: entries.concat(old.entries.slice(resumed)),
+    starts: starts.concat(old.starts.slice(resumed).map((start) => start + by)),
+    lines: lines.concat(old.lines.slice(resumed).map((was) => was + down)),
+    bad,
+    lineage: old.lineage,
+  };
 };
 
 /** An absent file reads as an empty one. @throws UnreadableFile */
 export function readLogFile(files: Files, path: string): LogFile {
-  const file = parsedOrSalvaged(files, path, parseLog) ?? { path, text: '', entries: [], bad: [] };
+  const file = parsedOrSalvaged(files, path, parseLog) ?? emptyLogFile(path);
   // In UTF-16 no line can be salvaged, and none must be added.
   if (file.text.startsWith('\ufffd\ufffd')) files.read(path);
   return file;

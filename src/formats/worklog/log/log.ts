@@ -1,10 +1,12 @@
 import type { Files } from '../../../core/model/files';
 import { lazy } from '../../../core/model/lazy';
+import { textOf } from '../../../core/text/edits';
 import { donePath, todoPath } from '../layout';
+import { smallDifference, type Difference } from './difference';
 import type { LogEvent } from './event';
-import { foldItem, groupEntries, isSnapshot, type Folded, type Grouped } from './fold';
+import { byEv, foldItem, groupEntries, isSnapshot, type Folded, type Grouped } from './fold';
 import { History, isDerived } from './history';
-import { readLogFile, type Entry, type LogFile } from './log-file';
+import { emptyLogFile, placeIn, readLogFile, type Entry, type LogFile, type LogLine } from './log-file';
 import { greater } from './ulid';
 
 export interface Item extends Folded {
@@ -37,11 +39,24 @@ export function lastChangeOf({ applied, cutoff }: Folded): string {
   return last?.event.ev ?? cutoff;
 }
 
+/** The entries of the items that must be folded again. History may have changed, so that includes refolded ones. */
+function touchedItems({ items }: Log, { removed, added }: Difference): Map<string, readonly Entry[]> {
+  const touched = new Map<string, readonly Entry[]>();
+  const entriesOf = (id: string): readonly Entry[] => touched.get(id) ?? items.get(id)?.entries ?? [];
+  items.forEach(({ id, plain, entries }) => plain && touched.set(id, entries));
+  for (const gone of removed)
+    touched.set(
+      gone.event.item,
+      entriesOf(gone.event.item).filter((entry) => entry !== gone),
+    );
+  for (const entry of added) touched.set(entry.event.item, [...entriesOf(entry.event.item), entry]);
+  return new Map([...touched].map(([id, entries]) => [id, entries.toSorted(byEv)]));
+}
+
 /** Both logs of a board, folded. */
 export class Log {
-  readonly grouped: Grouped;
-  readonly items = new Map<string, Item>();
-  readonly history: History;
+  readonly grouped: Omit<Grouped, 'byItem'>;
+  readonly items: ReadonlyMap<string, Item>;
 
   /** The id of the last change to any item; empty for an empty log. */
   readonly through = lazy((): string => {
@@ -53,11 +68,20 @@ export class Log {
   constructor(
     readonly todo: LogFile,
     readonly done: LogFile,
-    history: History,
+    readonly history: History,
+    /** An earlier reading, whose untouched items are reused. */
+    previous?: Log,
   ) {
-    this.history = history;
-    this.grouped = groupEntries(todo.entries, done.entries);
-    this.grouped.byItem.forEach((entries, id) => this.items.set(id, this.fold(id, entries)));
+    const difference = previous && smallDifference(previous.files, this.files, previous.grouped.repeats);
+    const { byItem, ...grouped } = difference
+      ? { ...previous.grouped, byItem: touchedItems(previous, difference) }
+      : groupEntries(todo.entries, done.entries);
+    this.grouped = grouped;
+    const items = new Map(difference && previous.items);
+    byItem.forEach((entries, id) =>
+      entries.length > 0 ? items.set(id, this.fold(id, entries)) : items.delete(id),
+    );
+    this.items = items;
   }
 
   /** The greatest `ev` on any line, the compactor's own included. */
@@ -76,9 +100,13 @@ export class Log {
     return this.files.find((file) => file.path === path);
   }
 
-  /** The text of a line of either log. */
-  textOf({ file, start, end }: Pick<Entry, 'file' | 'start' | 'end'>): string {
-    return (file === this.todo.path ? this.todo : this.done).text.slice(start, end);
+  /** Where a line of either log stands. */
+  placeOf(entry: Entry): LogLine {
+    return placeIn(entry.file === this.todo.path ? this.todo : this.done, entry);
+  }
+
+  textOf(entry: Entry): string {
+    return textOf((entry.file === this.todo.path ? this.todo : this.done).text, this.placeOf(entry));
   }
 
   /** An item's events in order, with those that compaction moved into history. */
@@ -112,11 +140,16 @@ export class Log {
   }
 }
 
-/** @throws UnreadableFile */
-export const readLog = (files: Files, work: string): Log =>
-  new Log(readLogFile(files, todoPath(work)), readLogFile(files, donePath(work)), new History(files, work));
+const lastReadings = new WeakMap<object, Log>();
 
-export function emptyLog(files: Files, work: string): Log {
-  const empty = (path: string): LogFile => ({ path, text: '', entries: [], bad: [] });
-  return new Log(empty(todoPath(work)), empty(donePath(work)), new History(files, work));
+/** @throws UnreadableFile */
+export function readLog(files: Files, work: string): Log {
+  const todo = readLogFile(files, todoPath(work));
+  const done = readLogFile(files, donePath(work));
+  const log = new Log(todo, done, new History(files, work), lastReadings.get(todo.lineage));
+  lastReadings.set(todo.lineage, log);
+  return log;
 }
+
+export const emptyLog = (files: Files, work: string): Log =>
+  new Log(emptyLogFile(todoPath(work)), emptyLogFile(donePath(work)), new History(files, work));

@@ -4,7 +4,7 @@ import { hiddenWork, recoveredWork } from './covered';
 import { cycles, missingTargets, orphans } from './references';
 import { clashingIds, schemaViolations } from './schema';
 import { missingNewlines, unreadableLines } from './unreadable-lines';
-import { longLog, missingSetup, sharedTickets, staleClaims, staleRoadmap } from './upkeep';
+import { ledgerConflicts, longLog, missingSetup, sharedTickets, staleClaims, staleRoadmap } from './upkeep';
 
 const RULES: readonly ((board: WorkBoard) => Iterable<Finding>)[] = [
   unreadableLines,
@@ -19,6 +19,7 @@ const RULES: readonly ((board: WorkBoard) => Iterable<Finding>)[] = [
   staleClaims,
   sharedTickets,
   staleRoadmap,
+  ledgerConflicts,
   missingSetup,
   longLog,
   (board) => board.config().findings,

@@ -121,7 +121,7 @@ export function* clashingIds({ log }: WorkBoard): Generator<Finding> {
     yield {
       severity: 'warning',
       kind: 'duplicate-event',
-      message: `This event is ignored: a different one has its id, on line ${first.line} of ${first.file === log.todo.path ? 'todo' : 'done'}.jsonl`,
+      message: `This event is ignored: a different one has its id, on line ${log.placeOf(first).line} of ${first.file === log.todo.path ? 'todo' : 'done'}.jsonl`,
       file: entry.file,
       span: spanIn(log, entry, 'ev'),
       task: textIn(entry.event.item),

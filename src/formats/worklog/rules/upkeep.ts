@@ -3,10 +3,12 @@ import { enclosingCheckout } from '../../../core/files/checkout';
 import { ancestors, isWithin } from '../../../core/files/paths';
 import { STALE_CLAIM_MS, staleClaim } from '../../../core/model/common-rules';
 import { FILE_START, type Finding } from '../../../core/model/finding';
+import { conflictFindings } from '../../../core/text/conflict-fixes';
 import { lineAt } from '../../../core/text/lines';
 import type { WorkBoard } from '../board';
 import { isRoadmapFresh, roadmapChanges, roadmapKeeper } from '../documents/roadmap-file';
 import { textOrNothing } from '../documents/frozen';
+import { ledgerPath } from '../layout';
 import { lastChangeOf } from '../log/log';
 import { timeOf } from '../log/ulid';
 import { mergeRuleChanges, missingSchemas } from '../scaffold';
@@ -50,6 +52,11 @@ export function* staleRoadmap(board: WorkBoard): Generator<Finding> {
     span: lineAt(textOrNothing(board.host.files, file) ?? '', 0),
     repair: () => ({ title: 'Regenerate the roadmap', changes: roadmapChanges(board) }),
   };
+}
+
+export function ledgerConflicts({ host, location }: WorkBoard): Finding[] {
+  const file = ledgerPath(location.path);
+  return conflictFindings(file, textOrNothing(host.files, file) ?? '');
 }
 
 function hasMergeRule({ host, location }: WorkBoard, top: string): boolean {
