@@ -53,4 +53,18 @@ describe('worklog reference logs', () => {
       );
     }
   });
+
+  it('compacts the real logs to the same items', async function () {
+    for (const { name, project } of casesIn(this, 'real')) {
+      const before = fold(project);
+      await project.run('worklog.compact');
+      assert.deepEqual(fold(project), before, name);
+      const { findings } = await project.run('lint');
+      assert.deepEqual(
+        findings.filter(({ kind }) => kind === 'covered-event'),
+        [],
+        name,
+      );
+    }
+  });
 });
