@@ -1,3 +1,4 @@
+import { convert, importable } from '../src/agents/convert/verbs';
 import { isWithin } from '../src/core/files/paths';
 import type { Actor } from '../src/core/model/board';
 import { pathsWritten, type Change } from '../src/core/model/change';
@@ -78,7 +79,7 @@ export function savedSession(workspace: Workspace, params: Omit<RunParams, 'verb
 export async function run(workspace: Workspace, params: RunParams): Promise<unknown> {
   const verb =
     (await allVerbs(workspace.formats)).get(params.verb) ??
-    viewVerbs.find(({ name }) => name === params.verb);
+    [...viewVerbs, convert, importable].find(({ name }) => name === params.verb);
   if (!verb) throw usage(`"${params.verb}" is not something that Plainboard can do.`);
   // Refused before it starts, since a verb may run a program on its way to a write.
   if (verb.writes && !workspace.trusted) throw restricted();

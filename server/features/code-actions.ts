@@ -26,17 +26,19 @@ const MOST_FINDINGS_FIXED = 20;
 
 export function codeActions(context: Context, params: CodeActionParams): CodeAction[] {
   const file = BoardFile.of(context.workspace, params.textDocument);
-  if (!file || context.workspace.buffers.isBehind(file.path)) return [];
+  if (!file) return [];
+  const isCurrent = !context.workspace.buffers.isBehind(file.path);
   const { only, triggerKind } = params.context;
   const isAsked = (kind: string): boolean =>
     only?.some((asked) => `${kind}.`.startsWith(`${asked}.`)) ?? false;
   const isAutomatic = triggerKind === CodeActionTriggerKind.Automatic;
-  const fixes = !only || isAsked(CodeActionKind.QuickFix) ? quickFixes(context, file, params) : [];
+  const fixes =
+    isCurrent && (!only || isAsked(CodeActionKind.QuickFix)) ? quickFixes(context, file, params) : [];
   // A problem under the cursor has the menu to itself, and no lightbulb shows on lines that are sound.
   const offersTask = only ? isAsked(TASK_ACTION) : fixes.length === 0 && !isAutomatic;
   return [
     ...fixes,
-    ...(isAsked(FIX_ALL) ? fixAll(context, file, isAutomatic) : []),
+    ...(isCurrent && isAsked(FIX_ALL) ? fixAll(context, file, isAutomatic) : []),
     ...(offersTask ? taskActions(context, file, params) : []),
   ];
 }

@@ -5,7 +5,9 @@ import {
   type Location,
 } from 'vscode-languageserver';
 import { toBoardError, usage } from '../../src/core/model/errors';
+import type { WrittenTask } from '../../src/operations/write-task';
 import type { RunParams } from '../../src/protocol';
+import { Leases } from '../../src/store/leases';
 import type { Context } from '../context';
 import { refusal } from '../handlers';
 import { propertyOf } from '../settings';
@@ -66,6 +68,21 @@ async function commitFix({ workspace }: Context, key: FixKey): Promise<unknown> 
   return { message: `${key.title}: done.`, notes: plan.notes };
 }
 
+const leases = new Leases();
+
+async function runAndKeepLease({ workspace }: Context, params: RunParams): Promise<unknown> {
+  const result = await run(workspace, params);
+  if (params.dryRun || propertyOf(result, 'claimed_by') === undefined) return result;
+  const task = result as WrittenTask;
+  const input = { id: task.id, lease: params.input.lease };
+  // Unsaved edits must not cost the claim.
+  const renew = (): Promise<WrittenTask> =>
+    run(workspace, { verb: 'renew', input, board: task.board.path, unsaved: [] }) as Promise<WrittenTask>;
+  if (params.verb === 'claim') leases.keep(task, renew);
+  else if (task.claimed_by === null) leases.forget(task);
+  return result;
+}
+
 /** How an editor without our extension claims tasks and changes their status. */
 export async function executeCommand(context: Context, params: ExecuteCommandParams): Promise<unknown> {
   const argument: unknown = params.arguments?.[0];
@@ -75,7 +92,7 @@ export async function executeCommand(context: Context, params: ExecuteCommandPar
     if (params.command === SERVER_COMMANDS.reveal) return await revealOne(context, argument as NamedPlace[]);
     const result = await (params.command === SERVER_COMMANDS.fix
       ? commitFix(context, argument as FixKey)
-      : run(context.workspace, argument as RunParams));
+      : runAndKeepLease(context, argument as RunParams));
     tell(context, describe(result));
     return result;
   } catch (error) {

@@ -1,5 +1,6 @@
 import type { CodeLens, InlayHint, InlayHintParams } from 'vscode-languageserver';
 import { unblockedBy } from '../../src/core/graph/readiness';
+import type { Task } from '../../src/core/model/task';
 import { CLIENT_COMMANDS } from '../../src/protocol';
 import type { Context } from '../context';
 import type { Request } from '../handlers';
@@ -8,7 +9,15 @@ import { nameOf, shorten, standingOf } from './labels';
 import { commandOf, SERVER_COMMANDS, taskOffers } from './offers';
 import { atHome, locationOf } from './places';
 
-const LONGEST_HINTED_TITLE = 36;
+/** VS Code cuts off the hints of a line at this many characters between them. */
+const ROOM_ON_A_LINE = 43;
+const SHORTEST_USEFUL_TITLE = 6;
+
+function labelWithin(room: number, task: Task): string {
+  const lead = `${standingOf(task)} · `;
+  const left = Math.floor(room) - lead.length;
+  return left < SHORTEST_USEFUL_TITLE ? standingOf(task) : lead + shorten(task.title, left);
+}
 
 export async function inlayHints(request: Request, { range }: InlayHintParams): Promise<InlayHint[]> {
   const { file, workspace, each } = request;
@@ -16,19 +25,24 @@ export async function inlayHints(request: Request, { range }: InlayHintParams): 
   const { board, lines, snapshot } = file;
   const visible = spanOf(lines, range);
   const hints: InlayHint[] = [];
-  const hint = (offset: number, label: string): unknown =>
-    hints.push({ position: lines.position(offset), label, paddingLeft: true });
   await each(file.parts(visible), ({ syntax }) => {
-    for (const { ref, span } of syntax.references) {
+    const hinted = syntax.references.flatMap(({ ref, span }) => {
       const target = touches(span, visible) ? board.resolve(ref) : undefined;
-      if (!target) continue;
-      const { task } = atHome(workspace, snapshot, target);
       const afterQuote = span.end + Number(/["']/.test(lines.text[span.end] ?? ''));
-      hint(afterQuote, `${shorten(task.title, LONGEST_HINTED_TITLE)} · ${standingOf(task)}`);
+      return target
+        ? { task: atHome(workspace, snapshot, target).task, position: lines.position(afterQuote) }
+        : [];
+    });
+    const onLine = new Map<number, number>();
+    for (const { position } of hinted) onLine.set(position.line, (onLine.get(position.line) ?? 0) + 1);
+    for (const { task, position } of hinted) {
+      const label = labelWithin(ROOM_ON_A_LINE / (onLine.get(position.line) ?? 1), task);
+      hints.push({ position, label, tooltip: shorten(task.title, 200), paddingLeft: true });
     }
   });
   for (const { span, text } of snapshot.latest.annotations?.(file.path) ?? [])
-    if (touches(span, visible)) hint(span.end, text);
+    if (touches(span, visible))
+      hints.push({ position: lines.position(span.end), label: text, paddingLeft: true });
   return hints;
 }
 

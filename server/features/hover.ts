@@ -1,7 +1,13 @@
 import { MarkupKind, type Hover } from 'vscode-languageserver';
-import { unblockedBy } from '../../src/core/graph/readiness';
+import { dependantsOf, unblockedBy } from '../../src/core/graph/readiness';
 import type { FieldSpec } from '../../src/core/model/syntax';
-import { unmetDependencies, type Claim, type Dependency, type Task } from '../../src/core/model/task';
+import {
+  isFinished,
+  unmetDependencies,
+  type Claim,
+  type Dependency,
+  type Task,
+} from '../../src/core/model/task';
 import type { Span } from '../../src/core/text/edits';
 import { roughDuration } from '../../src/core/text/time';
 import type { Request } from '../handlers';
@@ -31,6 +37,9 @@ export function describeTask({ snapshot: { board, host }, task }: BoardTask): st
   const brief = (other: Task): string => `${asText(nameOf(board, other))} (${asText(standingOf(other))})`;
   const blocker = ({ ref, target, reason }: Dependency): string =>
     target ? brief(target) : `${asText(ref)} (${WHY_UNMET[reason as keyof typeof WHY_UNMET] ?? reason})`;
+  const named = (other: Task): string => asText(nameOf(board, other));
+  const unblocked = new Set(unblockedBy(board, task));
+  const others = dependantsOf(board, task).filter((other) => !isFinished(other) && !unblocked.has(other));
   const facts = new Set([task.id, standingOf(task), task.status, task.priority, task.phase, ...task.labels]);
   return [
     `**${asText(shorten(task.title, 200) || task.id)}**`,
@@ -38,7 +47,8 @@ export function describeTask({ snapshot: { board, host }, task }: BoardTask): st
     ...(task.claim ? [holderLine(task.claim, host.now())] : []),
     ...(task.waitingOn === undefined ? [] : [`Waiting for: ${asText(shorten(task.waitingOn, 300))}`]),
     ...list('Blocked by:', task.state === 'done' ? [] : unmetDependencies(task), blocker),
-    ...list('Unblocks:', unblockedBy(board, task), (other) => asText(nameOf(board, other))),
+    ...list('Unblocks:', [...unblocked], named),
+    ...list(unblocked.size > 0 ? 'Also needed by:' : 'Needed by:', others, named),
   ].join('\n\n');
 }
 

@@ -1,4 +1,4 @@
-import { lstatSync, statSync, watch, type FSWatcher, type Stats } from 'node:fs';
+import { lstatSync, statfsSync, statSync, watch, type FSWatcher, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { realPath } from './disk-files';
 import { isAbsent } from './system-errors';
@@ -10,6 +10,13 @@ const LARGEST_TRUSTED_BURST = 8000;
 const SHORTEST_POLL_MS = 1000;
 /** Polling rests this many times as long as it works. */
 const POLL_REST = 30;
+
+/** NFS, SMB, CIFS, SMB2, 9P and FUSE, by their Linux `statfs` types. */
+const SHARED_FILE_SYSTEMS = new Set([0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997, 0x65735546]);
+
+/** Whether others may write to a folder unseen by our kernel. */
+export const isOnSharedFileSystem = (folder: string): boolean =>
+  SHARED_FILE_SYSTEMS.has(statfsSync(folder).type);
 
 export type WatchFolder = (
   folder: string,
@@ -33,8 +40,8 @@ function addTo(sets: Map<string, Set<string>>, key: string, value: string): bool
 
 /**
  * Tells which of some paths may have changed. It watches the folders that hold them, or the nearest that
- * exist, because a watch on a file ends with the first atomic save. A folder that the system will not watch
- * is polled.
+ * exist, because a watch on a file ends with the first atomic save. A folder that the system will not watch,
+ * or that other machines write to, is polled.
  */
 export class PathWatcher {
   private readonly known = new Set<string>();
@@ -134,11 +141,12 @@ export class PathWatcher {
         folder,
         watcher.on('error', () => this.notice(folder, 'rename', null)),
       );
+      if (!isOnSharedFileSystem(folder)) return;
     } catch (error) {
       if (isAbsent(error)) return this.notice(folder, 'rename', null);
-      this.polled.add(folder);
-      if (!this.polling) this.pollAfter(SHORTEST_POLL_MS);
     }
+    this.polled.add(folder);
+    if (!this.polling) this.pollAfter(SHORTEST_POLL_MS);
   }
 
   private uncover(folder: string): void {

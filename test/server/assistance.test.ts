@@ -128,6 +128,7 @@ describe('language server: hover, hints, lenses and colours', () => {
       await hover(editor, PAINT, 'hang-door'),
       '**Hang the door**\n\nhang-door · blocked · PENDING · build\n\nBlocked by:\n\n- sand-door Sand (active)\n\nUnblocks:\n\n- paint-door Paint 🎨 it',
     );
+    assert.match(await hover(editor, HANG, 'sand-door-frame'), /Needed by:\n\n- hang-door/);
     assert.match(await hover(editor, HANG, '[‸sand-door'), /Claimed by ana, \d+ s ago/);
     assert.match(await hover(editor, HANG, 'status'), /config\.yml[^]*One of: PENDING, IN\\_PROGRESS, DONE/);
   });
@@ -154,12 +155,12 @@ describe('language server: hover, hints, lenses and colours', () => {
       (await editor.askFile('inlayHint', HANG, EVERYTHING)).map(
         ({ position, label }) => `${position.character} ${label}`,
       );
-    assert.deepEqual(await hints(), ['22 Sand the door · ready', '39 Smooth the frame · done']);
+    assert.deepEqual(await hints(), ['22 ready · Sand the door', '39 done · Smooth the fr…']);
     const refreshes = () => editor.all('workspace/inlayHint/refresh').length;
     await eventually(() => assert.equal(refreshes(), 1));
     project.ok('claim', 'sand-door');
     await eventually(() => assert.ok(refreshes() > 1));
-    assert.equal((await hints())[0], '22 Sand the door · active');
+    assert.equal((await hints())[0], '22 active · Sand the do…');
     await editor.notify('workspace/didChangeConfiguration', {
       settings: { plainboard: { inlayHints: false } },
     });

@@ -54,7 +54,9 @@ describe('language server: code actions', () => {
     await editor.open(SAND);
     assert.equal((await editor.actions(SAND, 'gone')).length, 1);
     project.write({ [SAND]: taskFile('sand-door', { deps: ['gone', 'too'] }) });
-    await eventually(async () => assert.deepEqual(await editor.actions(SAND, 'gone'), []));
+    await eventually(async () =>
+      assert.deepEqual(await editor.actions(SAND, 'gone', { only: ['quickfix'] }), []),
+    );
   });
 
   it('renames a file as an edit, or through the store for an editor that cannot', async () => {
@@ -108,5 +110,18 @@ describe('language server: code actions', () => {
     ]);
     await editor.act(SAND, 'Plane', 'Finish sand-door');
     assert.equal(project.ok('show', 'hang-door').state, 'ready');
+  });
+
+  it('renews a lease that a command took', async () => {
+    const project = shed();
+    const editor = await start(project);
+    const claim = { verb: 'claim', input: { id: 'k4d7e', lease: '6s' }, board: project.path(MANIFEST) };
+    const { lease_until } = await editor.request('workspace/executeCommand', {
+      command: 'plainboard.server.run',
+      arguments: [claim],
+    });
+    await eventually(async () =>
+      assert.ok((await project.run('show', { id: 'k4d7e' })).lease_until > lease_until),
+    );
   });
 });

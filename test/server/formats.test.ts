@@ -31,7 +31,7 @@ describe('language server: every format', () => {
       const hints = await editor.request('textDocument/inlayHint', { ...onUse, range: use.range });
       assert.deepEqual(
         hints.map(({ label }) => label),
-        ['Sand the door · ready'],
+        ['ready · Sand the door'],
       );
 
       const [item] = await editor.request('textDocument/prepareCallHierarchy', onSand);

@@ -54,6 +54,21 @@ describe('language server: views', () => {
     assert.equal((await run('list', {}, { board: '/no/such/board' })).error.code, 'NOT_FOUND');
   });
 
+  it('plans again if its watcher took in a change while it waited for a lock', async () => {
+    const { project, run, copy } = await doors();
+    const lock = '.tasks/.locks/sand-door.lock';
+    project.write({ [lock]: '' });
+    const claiming = run('claim', { id: 'sand-door' });
+    // Answered only once the claim has been planned and is waiting.
+    await run('list', {});
+    project.write(tree({ 'sand-door': { status: 'IN_PROGRESS', by: 'ana' } }));
+    const theirs = project.read(SAND);
+    await eventually(() => assert.equal(copy().tasks.get('sand-door').claim?.by, 'ana'));
+    fs.rmSync(project.path(lock));
+    assert.match((await claiming).error.message, /claimed by ana/);
+    assert.equal(project.read(SAND), theirs);
+  });
+
   it('refuses to write over unsaved edits', async () => {
     const { project, run } = await doors();
     const before = project.snapshot();
