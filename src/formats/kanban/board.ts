@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import { isWithin } from '../../core/files/paths';
 import type { Actor, Board, BoardLocation, Capabilities, Planner } from '../../core/model/board';
 import type { Attachment, Comment, Defect, Look, ShelvedLane } from '../../core/model/cards';
@@ -12,11 +13,12 @@ import { attachmentsOf } from './attachments';
 import { Card, lanesOf, type Lane } from './cards';
 import { annotationsOf, factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
 import { cardFields } from './fields';
-import { INDEX, isIdentity } from './layout';
+import { readIndex, type IndexFile } from './index-file';
+import { entriesOf, INDEX, isIdentity } from './layout';
 import { folderTitle } from './links';
 import { KanbanPlanner } from './planner';
 import { Resolver } from './resolver';
-import { findingsOf, findingsWithin, hiddenCards } from './rules';
+import { Checks, findingsWithin, hiddenCards } from './rules';
 import { defectsOf, loadErrorOf } from './rules/refusals';
 import { commentsOf } from './thread';
 import { titleOf } from './node';
@@ -46,7 +48,8 @@ export class KanbanBoard implements Board {
   readonly fields: readonly FieldSpec[];
   readonly look: Look | undefined;
   readonly loadError: BoardError | undefined;
-  readonly findings = lazy((): readonly Finding[] => findingsOf(this));
+  readonly findings = lazy((): readonly Finding[] => this.checks.findings());
+  private readonly checks: Checks;
   readonly shelved = lazy((): readonly Card[] => {
     const items = this.tree.trash.flatMap((item) => (item.kind === 'lane' ? item.cards : item));
     return this.loadError
@@ -60,8 +63,10 @@ export class KanbanBoard implements Board {
     readonly host: Host,
     /** The other boards that links may name. */
     readonly otherBoards: () => readonly KanbanBoard[],
+    carried?: { readonly tree: Tree; readonly checks: Checks; readonly edited: readonly string[] },
   ) {
-    this.tree = readTree(location, host);
+    this.tree = carried?.tree ?? readTree(location, host);
+    this.checks = new Checks(this, carried?.checks, carried?.edited);
     const { root } = this.tree;
     this.name = root?.title ?? folderTitle(location.path);
     this.fields = cardFields(root);
@@ -72,14 +77,35 @@ export class KanbanBoard implements Board {
     this.statuses = lanesOf(lanes, host);
     const tasks: Card[] = [];
     for (const [at, { cards }] of lanes.entries()) {
-      for (const item of cards)
-        tasks.push((item.card = new Card(item, this.statuses[at], now, this.resolver.dependenciesOf)));
+      for (const item of cards) {
+        item.position = tasks.length;
+        tasks.push(new Card(item, this.statuses[at], now, this.resolver.dependenciesOf));
+      }
     }
     this.tasks = tasks;
   }
 
+  /** Typing in a card seldom changes where anything is, and then the walk and the other cards' findings hold. */
+  afterEdits(files: readonly string[]): KanbanBoard | undefined {
+    const edits: { card: Card; index: IndexFile }[] = [];
+    for (const file of files) {
+      const card = this.find(basename(dirname(file)));
+      const index =
+        card?.file === file
+          ? readIndex(this.host.files, entriesOf(this.host.files, card.item.folder))
+          : undefined;
+      if (!card || !index || index.refusal || index.traits.isDeleted || index.order !== card.item.index.order)
+        return undefined;
+      edits.push({ card, index });
+    }
+    for (const { card, index } of edits) card.item.index = index;
+    const carried = { tree: this.tree, checks: this.checks, edited: edits.map(({ card }) => card.id) };
+    return new KanbanBoard(this.location, this.host, this.otherBoards, carried);
+  }
+
   find(id: string): Card | undefined {
-    return this.tree.byId.get(id.toLowerCase())?.card;
+    const position = this.tree.byId.get(id.toLowerCase())?.position ?? -1;
+    return position < 0 ? undefined : this.tasks[position];
   }
 
   resolve(ref: string): Task | undefined {

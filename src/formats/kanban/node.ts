@@ -13,7 +13,8 @@ export class Node {
     /** The folder's name in lowercase. */
     readonly id: string,
     readonly folder: string,
-    readonly index: IndexFile,
+    /** Replaced only by `KanbanBoard.afterEdits`. */
+    public index: IndexFile,
     private listing?: readonly FolderEntry[],
   ) {}
 

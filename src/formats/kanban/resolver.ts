@@ -66,7 +66,7 @@ export class Resolver {
   }
 
   private cardWithId(id: string): Card | undefined {
-    return this.board.tree.byId.get(id)?.card ?? this.trashed().get(id);
+    return this.board.find(id) ?? this.trashed().get(id);
   }
 
   private cardStarting(prefix: string): Card | undefined {

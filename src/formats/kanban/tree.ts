@@ -5,7 +5,6 @@ import type { Files, FolderEntry } from '../../core/model/files';
 import { FILE_START } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
 import { MAX_TASKS } from '../../core/model/limits';
-import type { Card } from './cards';
 import { settleDuplicates, type Withheld } from './duplicates';
 import type { IndexFile, Refusal } from './index-file';
 import { compareText, entriesBelow, entriesOf, INDEX, isItemFolder, TRASH } from './layout';
@@ -20,8 +19,8 @@ export interface Item extends Node {
   readonly isTrashed: boolean;
   /** A lane's cards, in order. */
   cards: readonly Item[];
-  /** The task that a live card is, once the board has made it. */
-  card: Card | undefined;
+  /** A live card's place among the board's tasks, and otherwise -1. */
+  position: number;
 }
 
 export interface Tree {
@@ -77,7 +76,7 @@ class Walk {
           parent,
           isTrashed,
           cards: NO_CARDS,
-          card: undefined,
+          position: -1,
         } as const);
         if (kind === 'lane') item.cards = this.items(node.entries, item).sort(byRank);
         items.push(item);

@@ -47,32 +47,34 @@ function describe(
 }
 
 /** Relations that cannot be read, and those that no amount of work would satisfy. */
-export function* brokenRelations(board: KanbanBoard, card: Card): Generator<Finding> {
+export function brokenRelations(board: KanbanBoard, card: Card): Finding[] {
+  const findings: Finding[] = [];
   for (const { index } of relationsOf(board.host.files, card.item)) {
     const { refusal } = index;
     if (!refusal) continue;
     const message = `This relation of "${card.title}" is ignored: ${refusal.message}`;
-    yield {
+    findings.push({
       ...refusal,
       severity: 'warning',
       message,
       task: card.id,
       choices: () => syntaxChoices(board, refusal),
-    };
+    });
   }
-  if (card.dependencies.every(({ reason }) => reason === null || reason === 'not-done')) return;
+  if (card.dependencies.every(({ reason }) => reason === null || reason === 'not-done')) return findings;
   for (const { relation, dependency } of board.resolver.relations(card)) {
     const { ref, reason } = dependency;
     if (reason === null || reason === 'not-done') continue;
-    yield {
+    findings.push({
       ...describe(card, targetOf(relation), dependency),
       file: relation.index.path,
       span: textSpanOf(relation.index, 'to'),
       task: card.id,
       subject: ref,
       choices: () => [{ title: 'Remove this dependency', changes: drop(board, card, ref) }],
-    };
+    });
   }
+  return findings;
 }
 
 export function cycles(board: KanbanBoard): Finding[] {

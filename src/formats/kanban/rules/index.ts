@@ -12,35 +12,75 @@ import { FolderRules, hollowFolder } from './folders';
 import { duplicateIds, tombstones } from './identity';
 import { refusalFindings, syntaxChoices } from './refusals';
 
-export function findingsOf(board: KanbanBoard): Finding[] {
-  const findings = refusalFindings(board);
-  if (board.loadError) return findings;
+const judged = (observations: readonly Observation[], task?: string): Finding[] =>
+  observations.map((observation) => judge({ task, ...observation }));
+
+function aroundCards(board: KanbanBoard, folders: FolderRules): Finding[] {
   const { tree, host } = board;
-  const folders = new FolderRules(board);
-  const add = (observations: readonly Observation[], task?: string): void => {
-    for (const observation of observations) findings.push(judge({ task, ...observation }));
-  };
-  if (tree.root) add(coercionsIn(tree.root, 'board'));
-  add(duplicateIds(board));
-  add(tombstones(board));
-  add(folders.atRoot());
-  add(folders.inContainer(entriesBelow(host.files, tree.entries, TRASH)));
-  add(tree.hollow.map(hollowFolder));
-  for (const lane of tree.lanes) {
-    add(coercionsIn(lane.index, 'lane'));
+  const inLanes = tree.lanes.flatMap(({ index, entries, cards }) => [
+    coercionsIn(index, 'lane'),
     // Nearly always, a lane holds its cards and its own file and nothing else.
-    if (lane.entries.length > lane.cards.length + 1) add(folders.inContainer(lane.entries));
+    entries.length > cards.length + 1 ? folders.inContainer(entries) : [],
+  ]);
+  const observations = [
+    tree.root ? coercionsIn(tree.root, 'board') : [],
+    duplicateIds(board),
+    tombstones(board),
+    folders.atRoot(),
+    folders.inContainer(entriesBelow(host.files, tree.entries, TRASH)),
+    tree.hollow.map(hollowFolder),
+    ...inLanes,
+  ];
+  return judged(observations.flat());
+}
+
+function inCard(board: KanbanBoard, folders: FolderRules, card: Card): Finding[] {
+  const { id, item } = card;
+  const { index } = item;
+  const findings = judged(coercionsIn(index, 'card'), id);
+  if (index.hasMarkers) findings.push(...conflictFindings(card.file, index.text, id));
+  if (index.traits.lease) findings.push(...claimFindings(card, board.host.now()));
+  if (item.entries.length > 1)
+    findings.push(...judged(folders.inLeaf(item, 'card', item), id), ...brokenRelations(board, card));
+  return findings;
+}
+
+interface Results {
+  readonly general: readonly Finding[];
+  /** Only the cards that have findings. */
+  readonly byCard: ReadonlyMap<string, readonly Finding[]>;
+}
+
+/** A board's findings. After edits to some cards, only those cards are checked again. */
+export class Checks {
+  private results: Results | undefined;
+  private readonly unchecked: Set<string>;
+
+  constructor(
+    private readonly board: KanbanBoard,
+    earlier?: Checks,
+    edited: readonly string[] = [],
+  ) {
+    this.results = earlier?.results;
+    this.unchecked = new Set([...(earlier?.unchecked ?? []), ...edited]);
   }
-  for (const card of board.tasks) {
-    const { id, item } = card;
-    add(coercionsIn(item.index, 'card'), id);
-    if (item.index.hasMarkers) findings.push(...conflictFindings(card.file, item.index.text, id));
-    if (item.index.traits.lease) findings.push(...claimFindings(card, host.now()));
-    if (item.entries.length === 1) continue;
-    add(folders.inLeaf(item, 'card', item), id);
-    findings.push(...brokenRelations(board, card));
+
+  findings(): Finding[] {
+    const { board, results } = this;
+    if (board.loadError) return refusalFindings(board);
+    const folders = new FolderRules(board);
+    const byCard = new Map(results?.byCard);
+    for (const card of results ? [...this.unchecked].flatMap((id) => board.find(id) ?? []) : board.tasks) {
+      const found = inCard(board, folders, card);
+      if (found.length > 0) byCard.set(card.id, found);
+      else byCard.delete(card.id);
+    }
+    const general =
+      results?.general ?? [refusalFindings(board), aroundCards(board, folders), cycles(board)].flat();
+    this.results = { general, byCard };
+    this.unchecked.clear();
+    return [general, ...byCard.values()].flat();
   }
-  return findings.concat(cycles(board));
 }
 
 /** A card's thread. A comment that cannot be read is only left out. */
@@ -55,9 +95,7 @@ export function findingsWithin(board: KanbanBoard, { id, item }: Card): Finding[
     const message = `This comment is not shown: ${refusal.message}`;
     return [{ ...refusal, kind: 'stray', message, choices: () => syntaxChoices(board, refusal) }];
   });
-  return [...folders.inThread(entries), ...inComments].map((observation) =>
-    judge({ task: id, ...observation }),
-  );
+  return judged([...folders.inThread(entries), ...inComments], id);
 }
 
 export function hiddenCards(board: KanbanBoard): Finding[] {
