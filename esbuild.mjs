@@ -1,5 +1,23 @@
-import { rm } from 'node:fs/promises';
-import { build } from 'esbuild';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import { build, transform } from 'esbuild';
+
+const isDebug = process.argv.includes('--debug');
+const common = {
+  bundle: true,
+  minify: !isDebug,
+  sourcemap: isDebug && 'inline',
+  outdir: 'dist',
+  logLevel: 'warning',
+};
+const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+
+const PROGRAMS = {
+  cli: 'src/cli/main.ts',
+  server: 'server/main.ts',
+  mcp: 'src/mcp/main.ts',
+  'remote-worker': 'src/sync/worker.ts',
+};
 
 /** `yaml` is large and rarely needed, so every Node bundle loads one shared copy, on first use. */
 const sharedYaml = {
@@ -7,26 +25,68 @@ const sharedYaml = {
   setup: (bundler) => bundler.onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.js', external: true })),
 };
 
-/** Trackers and wikis are a bundle of their own, so that other commands never parse them. */
-const sharedRemotes = {
-  name: 'shared-remotes',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\.\/sync\/remotes$/ }, () => ({ path: './remotes.js', external: true })),
-};
+/**
+ * esbuild makes a chunk for each combination of entry points that reach a module, and loading fifty chunks
+ * costs more than splitting saves. With every entry point importing all the everyday code, that is one chunk.
+ */
+function oneEverydayChunk() {
+  const everyday = ['src/formats/registry.ts', 'src/store/disk-store.ts', 'src/cli/commands.ts'];
+  const imports = everyday.map((path) => `import ${JSON.stringify(resolve(path))};`).join('');
+  const entries = new Set(Object.values(PROGRAMS).map((path) => resolve(path)));
+  return {
+    name: 'one-everyday-chunk',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+        if (kind === 'dynamic-import')
+          for (const end of ['.ts', '/index.ts']) entries.add(resolve(resolveDir, path + end));
+      });
+      bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) =>
+        entries.has(path) ? { contents: imports + (await readFile(path, 'utf8')), loader: 'ts' } : undefined,
+      );
+    },
+  };
+}
 
-const common = {
-  bundle: true,
-  minify: !process.argv.includes('--debug'),
-  sourcemap: process.argv.includes('--debug'),
-  outdir: 'dist',
-  logLevel: 'warning',
-};
-const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
-const ours = { ...node, plugins: [sharedYaml, sharedRemotes], external: ['vscode'] };
+/** The programs share chunks and load the rest on demand. esbuild splits only ES modules, which start slower. */
+async function buildPrograms() {
+  const plugins = [sharedYaml, oneEverydayChunk()];
+  const { outputFiles } = await build({
+    ...node,
+    entryPoints: PROGRAMS,
+    format: 'esm',
+    splitting: true,
+    write: false,
+    plugins,
+  });
+  const asCommonJs = {
+    format: 'cjs',
+    platform: 'node',
+    minify: !isDebug,
+    sourcemap: common.sourcemap,
+    supported: { 'dynamic-import': false },
+  };
+  await Promise.all(
+    outputFiles.map(async ({ path, text }) => {
+      const { code } = await transform(text, asCommonJs);
+      const isCommand = basename(path) === 'cli.js';
+      await writeFile(path, isCommand ? `#!/usr/bin/env node\n${code}` : code, {
+        mode: isCommand ? 0o755 : 0o644,
+      });
+    }),
+  );
+}
 
 await rm('dist', { recursive: true, force: true });
+await mkdir('dist');
 await Promise.all([
+  buildPrograms(),
   build({ ...node, entryPoints: { yaml: 'yaml' } }),
+  build({
+    ...node,
+    entryPoints: { extension: 'src/extension/main.ts' },
+    plugins: [sharedYaml],
+    external: ['vscode'],
+  }),
   build({
     ...common,
     entryPoints: ['main.tsx', 'styles/index.css'].map((name) => ({ in: `webview/${name}`, out: 'webview' })),
@@ -34,9 +94,4 @@ await Promise.all([
     // The icon font goes into the style sheet, so that an exported page needs no other file.
     loader: { '.ttf': 'dataurl' },
   }),
-  build({ ...ours, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-  build({ ...ours, entryPoints: { remotes: 'src/sync/remotes.ts', 'remote-worker': 'src/sync/worker.ts' } }),
-  build({ ...ours, entryPoints: { mcp: 'src/mcp/main.ts' } }),
-  build({ ...ours, entryPoints: { server: 'server/main.ts' } }),
-  build({ ...ours, entryPoints: { extension: 'src/extension/main.ts' } }),
 ]);
