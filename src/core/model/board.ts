@@ -114,6 +114,12 @@ export interface Board {
   /** Findings in files that load with their task only, and so are not in `findings`. */
   findingsWithin?(task: Task): readonly Finding[];
 
+  /**
+   * The board again, for much less than a new reading, when nothing has changed but these files; or nothing
+   * if the format must read afresh. A board that it returns takes the place of this one.
+   */
+  afterEdits?(files: readonly string[]): Board | undefined;
+
   planner(actor: Actor): Planner;
 }
 
