@@ -16,6 +16,7 @@ const PROGRAMS = {
   cli: 'src/cli/main.ts',
   server: 'server/main.ts',
   mcp: 'src/mcp/main.ts',
+  tools: 'src/agents/main.ts',
   'remote-worker': 'src/sync/worker.ts',
 };
 

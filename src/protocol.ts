@@ -7,6 +7,7 @@ import type { Task, TaskFacts, UnmetReason } from './core/model/task';
 import type { Checklist } from './core/text/markdown';
 import type { Expectation } from './operations/revision';
 import type { Action, Prompt } from './operations/verb';
+import type { PlacedClaim } from './operations/worktree-claims';
 
 // What the extension and the language server say to each other beyond the standard protocol.
 // Boards are named by `location.path`, and files by their paths.
@@ -42,6 +43,7 @@ export interface DependencyView {
 export interface TaskView extends Omit<Task, 'dependencies' | 'span' | 'line'>, TaskFacts {
   /** The id, made unique where two tasks share one. */
   readonly key: string;
+  readonly claim?: PlacedClaim;
   readonly dependencies: readonly DependencyView[];
   readonly checklist?: Checklist;
   readonly problems?: ProblemCount;

@@ -13,8 +13,7 @@ import { viewCommands } from '../views/commands';
 import { callOf, type Options } from './call';
 import { commonCommands } from './commands';
 import { printError, printReply } from './output';
-import { addServers } from './servers';
-import { setupCommand } from './setup';
+import { addServers, addTools } from './servers';
 
 const EXIT_CODES: Record<ErrorCode, number> = { INTERNAL: 1, USAGE: 2, NOT_FOUND: 3, CONFLICT: 4 };
 
@@ -92,7 +91,8 @@ export async function runProgram(argv: readonly string[], tools?: readonly Comma
     .exitOverride()
     .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
   addPlaceOptions(program);
-  addCommands(program, { commands: [...everydayCommands, ...(tools ?? [setupCommand])] }, formats);
+  addCommands(program, { commands: [...everydayCommands, ...(tools ?? [])] }, formats);
+  if (!tools) addTools(program);
   addServers(program);
 
   let dialect: Dialect | undefined;

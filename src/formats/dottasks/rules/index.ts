@@ -1,8 +1,9 @@
 import type { Finding } from '../../../core/model/finding';
+import { conflictFindings } from '../../../core/text/conflict-fixes';
 import type { DotBoard } from '../board';
 import type { Config } from '../config';
 import type { TaskFile } from '../task-file';
-import type { Shelf } from '../tree';
+import type { DotTask, Shelf } from '../tree';
 import { staleClaims } from './claims';
 import { cycles, unmetForEver } from './dependencies';
 import { duplicateIds } from './duplicate-id';
@@ -21,6 +22,8 @@ const FILE_RULES = [
   filenameMismatches,
   phaseDrifts,
   strayFolders,
+  (_board: DotBoard, tasks: readonly DotTask[]) =>
+    tasks.flatMap(({ id, file, source }) => conflictFindings(file, source.text, id)),
 ];
 const BOARD_RULES = [duplicateIds, unmetForEver, cycles, staleClaims, staleIndex];
 
