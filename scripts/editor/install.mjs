@@ -1,4 +1,4 @@
-// Installs every editor that the tests use. One that cannot be had is an error only in CI.
+// Installs every program that the tests use. One that cannot be had is an error only in CI.
 import { obtain, TOOL_NAMES } from './tools.mjs';
 
 for (const name of TOOL_NAMES) {

@@ -35,6 +35,7 @@ function fromCondaForge(folder, spec, program) {
 const TOOLS = {
   'code-server': fromCondaForge('code-server', 'code-server=4.114.0', 'share/code-server/out/node/entry.js'),
   neovim: fromCondaForge('nvim', 'nvim', 'bin/nvim'),
+  gitea: fromCondaForge('gitea', 'gitea', 'bin/gitea'),
   chromium: {
     find: () => process.env.PLAINBOARD_CHROMIUM || onPath('chromium', 'chromium-browser', 'google-chrome'),
     install() {

@@ -1,14 +1,14 @@
-import { basename } from 'node:path';
-import { EventEmitter, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { EventEmitter, ProgressLocation, window, workspace, type ExtensionContext } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { toBoardError } from '../core/model/errors';
+import type { ConsentRequest } from '../core/model/programs';
 import type { CommonVerbs, InputOf, OutputOf } from '../operations/catalogue';
 import type { Outcome } from '../operations/verb';
 import type { Answer, BoardDelta, Refusal, Requests, RunParams } from '../protocol';
 import { connect } from './connection';
-import { confirm, inform, warn, withoutLinks } from './messages';
+import { inform, warn, withoutLinks } from './messages';
 import { MirroredBoard, type BoardChange } from './mirror';
-import { pathOf } from './paths';
+import { askConsent, offerToSave, unsavedFiles } from './permissions';
 import { hasBoard, whenBoardAppears } from './presence';
 
 type Input<V> = V extends keyof CommonVerbs ? InputOf<V> : RunParams['input'];
@@ -29,17 +29,6 @@ export function report<T>(answer: Answer<T>): T | undefined {
   const { notes, dry_run } = answer.result as { notes?: readonly string[]; dry_run?: true };
   if (notes?.length && !dry_run) void inform(notes.join(' '));
   return answer.result;
-}
-
-const unsavedDocuments = (): TextDocument[] =>
-  workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
-
-async function offerToSave(files: readonly string[]): Promise<boolean> {
-  const documents = unsavedDocuments().filter(({ uri }) => files.includes(pathOf(uri)));
-  const names = files.map((file) => basename(file)).join(', ');
-  const detail = 'This command rewrites a file that has unsaved edits.';
-  if (!(await confirm(`Save ${names} first?`, detail, 'Save and Continue'))) return false;
-  return (await Promise.all(documents.map((document) => document.save()))).every(Boolean);
 }
 
 /** The extension's one way to the boards. The language server starts only once there is a use for it. */
@@ -92,17 +81,27 @@ export class Client {
     return answer as Answer<T>;
   }
 
-  /** Runs a verb, offering to save any file with unsaved edits that it must rewrite. */
+  /** Runs a verb, offering to save any file that it must rewrite, and to approve any program that it must run. */
   async attempt<V extends string>(verb: V, input: Input<V>, options: RunOptions): Promise<Answer<Output<V>>> {
     for (;;) {
-      const unsaved = unsavedDocuments().map(({ uri }) => pathOf(uri));
-      const params = { verb, input: input as RunParams['input'], ...options, unsaved };
-      const answer = await this.send<Output<V>>(params);
+      const params = { verb, input: input as RunParams['input'], ...options, unsaved: unsavedFiles() };
+      const answer = await window.withProgress(
+        { location: ProgressLocation.Window, title: 'Plainboard' },
+        () => this.send<Output<V>>(params),
+      );
       if ('result' in answer) return answer;
       const { details } = answer.error;
-      if (!Array.isArray(details?.unsaved)) return answer;
-      if (!(await offerToSave(details.unsaved as string[])))
-        return { error: { ...answer.error, details: { ...details, cancelled: true } } };
+      const { unsaved, consent } = (details ?? {}) as { unsaved?: string[]; consent?: ConsentRequest };
+      const agreed = unsaved ? await offerToSave(unsaved) : consent && (await askConsent(consent));
+      if (agreed === undefined) return answer;
+      if (!agreed) return { error: { ...answer.error, details: { ...details, cancelled: true } } };
+      if (!consent) continue;
+      const approval = await this.send({
+        verb: 'approve',
+        input: { command: consent.command },
+        board: options.board,
+      });
+      if ('error' in approval) return approval;
     }
   }
 

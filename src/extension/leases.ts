@@ -1,5 +1,6 @@
 import type { Disposable } from 'vscode';
 import { parseTime } from '../core/text/time';
+import type { TaskJson } from '../operations/results';
 import type { WrittenTask } from '../operations/write-task';
 import type { Client } from './client';
 import { warn } from './messages';
@@ -17,10 +18,11 @@ interface Lease {
   readonly renewAt: number;
 }
 
-const halfwayTo = (until: number): number => (Date.now() + until) / 2;
+/** Early enough that a lease outlasts one renewal that is lost. */
+const renewalTime = (until: number): number => Date.now() + (until - Date.now()) / 3;
 
 /**
- * Renews the leases that this window took, halfway through each, and no others: an agent under the same
+ * Renews the leases that this window took, and no others: an agent under the same
  * login that has died must lose its task. They are remembered, so that reloading the window keeps them.
  */
 export class LeaseKeeper implements Disposable {
@@ -33,7 +35,7 @@ export class LeaseKeeper implements Disposable {
       .get<Lease[]>(LEASES, [])
       .filter(({ until }) => until > Date.now());
     this.subscriptions = [
-      client.onDidChange((change) => this.forgetEnded(change)),
+      client.onDidChange((change) => void this.forgetEnded(change)),
       client.onDidRun(({ verb, input, result }) => {
         if (verb === 'claim' || verb === 'renew')
           this.took(result as WrittenTask, input.lease as string | undefined);
@@ -49,7 +51,7 @@ export class LeaseKeeper implements Disposable {
   private took({ board, id, lease_until }: WrittenTask, lease: string | undefined): void {
     const until = parseTime(lease_until);
     if (until !== undefined)
-      this.replace(board.path, id, { board: board.path, id, lease, until, renewAt: halfwayTo(until) });
+      this.replace(board.path, id, { board: board.path, id, lease, until, renewAt: renewalTime(until) });
   }
 
   private replace(board: string, id: string, ...replacement: Lease[]): void {
@@ -57,11 +59,21 @@ export class LeaseKeeper implements Disposable {
     void this.client.context.workspaceState.update(LEASES, this.leases);
   }
 
-  /** A task that is only missing, as while its header is being retyped, keeps its lease. */
-  private forgetEnded({ board }: BoardChange): void {
-    for (const { id, until } of this.leases.filter((held) => held.board === board.path)) {
-      const task = board.task(id);
-      if (!task || board.isMine(task)) continue;
+  /** The mirror follows unsaved text, which may be half typed, so the saved files have the last word. */
+  private async forgetEnded({ board, changed, removed }: BoardChange): Promise<void> {
+    const doubtful = new Set([
+      ...removed,
+      ...changed.filter((task) => !board.isMine(task)).map(({ id }) => id),
+    ]);
+    for (const held of this.leases.filter((lease) => lease.board === board.path && doubtful.has(lease.id))) {
+      const { id, until } = held;
+      const saved = await this.client.send<TaskJson>({
+        verb: 'show',
+        input: { id, archived: true },
+        board: board.path,
+      });
+      if ('error' in saved || saved.result.claimed_by === board.view.me || !this.leases.includes(held))
+        continue;
       this.replace(board.path, id);
       if (until <= Date.now()) void warn(`Your claim on ${id} ran out before it could be renewed.`);
     }
@@ -72,8 +84,8 @@ export class LeaseKeeper implements Disposable {
       ({ renewAt, board }) => renewAt <= Date.now() && this.client.boards.has(board),
     )) {
       const { board, id, lease, until } = held;
-      // If this attempt fails, as on a busy lock, the next comes halfway through what is left.
-      this.replace(board, id, ...(until > Date.now() ? [{ ...held, renewAt: halfwayTo(until) }] : []));
+      // If this attempt fails, as on a busy lock, another follows within what is left.
+      this.replace(board, id, ...(until > Date.now() ? [{ ...held, renewAt: renewalTime(until) }] : []));
       // Unsaved edits must not cost the claim. The save guard brings this write into the buffer.
       const answer = await this.client.send({ verb: 'renew', input: { id, lease }, board, unsaved: [] });
       if ('error' in answer && until <= Date.now())

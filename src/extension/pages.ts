@@ -1,4 +1,5 @@
 import { commands, Disposable, EventEmitter, Uri, workspace } from 'vscode';
+import type { OutputOf } from '../operations/catalogue';
 import type { Outcome } from '../operations/verb';
 import type { TaskRef } from '../protocol';
 import type { Client } from './client';
@@ -39,7 +40,11 @@ async function contentOf(client: Client, { path, query }: Uri): Promise<string> 
   await client.ready();
   const board = client.boards.get(ref.board);
   if (!board) return 'This board is no longer in the workspace.';
-  const answer = await client.attempt('show', { id: ref.key, archived: true }, { board: ref.board });
+  const answer = await client.send<OutputOf<'show'>>({
+    verb: 'show',
+    input: { id: ref.key, archived: true },
+    board: ref.board,
+  });
   return 'result' in answer ? taskPage(board, answer.result) : escapeMarkdown(answer.error.message);
 }
 

@@ -4,11 +4,18 @@ import { escapeMarkdown, joinFacts, lookOf, shownId, titleOf, UNMET_REASONS } fr
 
 type Shown = OutputOf<'show'> & Readonly<Record<string, unknown>>;
 
+/** Kept on one line by no-break spaces. */
 const localTime = (time: string): string =>
-  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  new Date(time)
+    .toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+    .replace(/\s/g, '\u00a0');
 
 function spell(value: unknown): string {
   if (Array.isArray(value)) return value.map(spell).join(', ');
+  if (typeof value === 'object' && value !== null)
+    return Object.entries(value)
+      .map(([name, part]) => `${name}: ${spell(part)}`)
+      .join(', ');
   return typeof value === 'string' || typeof value === 'number' || value === true ? String(value) : '';
 }
 
@@ -40,7 +47,6 @@ export function taskPage(board: MirroredBoard, task: Shown): string {
     )
     .map(({ name }) => [name, name === 'parent' && parent ? titleOf(parent) : spell(task[name])])
     .filter(([, value]) => value !== '');
-  const tick = (isDone: boolean): string => (isDone ? '✓' : '○');
   return [
     `# ${escapeMarkdown(titleOf(task))}`,
     summary,
@@ -49,13 +55,13 @@ export function taskPage(board: MirroredBoard, task: Shown): string {
       'Contains',
       board.tasks
         .filter((child) => child.parent === task.id)
-        .map((child) => `- ${tick(child.state === 'done')} ${nameOf(child.id)}`),
+        .map((child) => `- ${nameOf(child.id)} (${lookOf(child).title.toLowerCase()})`),
     ),
     ...section(
       'Needs',
       task.dependencies.map(
         ({ ref, title, reason }) =>
-          `- ${tick(reason === null)} ${nameOf(ref, title ?? undefined)}${reason ? ` (${UNMET_REASONS[reason]})` : ''}`,
+          `- ${nameOf(ref, title ?? undefined)} (${reason ? UNMET_REASONS[reason] : 'done'})`,
       ),
     ),
     ...section(

@@ -81,4 +81,4 @@ export const problemsText = ({ errors, warnings }: ProblemCount): string =>
 
 /** Keeps a person's text from being read as Markdown, HTML or an icon. */
 export const escapeMarkdown = (text: string): string =>
-  text.replace(/[\\`*_{}[\]()#+!|<>~&$]/g, '\\$&').replace(/\s+/g, ' ');
+  text.replace(/[\\`*_{}[\]()#+!|<>~&$]/g, '\\$&').replace(/[ \t\r\n]+/g, ' ');

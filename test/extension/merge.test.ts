@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { lineEdits } from '../../src/agents/merge/lines';
 import { applyEdits } from '../../src/core/text/edits';
-import { lineEdits, mergeUnsaved } from '../../src/extension/saving/merge';
+import { loadMerge } from '../../src/extension/saving/merge';
+
+let mergeUnsaved;
 
 const clean = (base, buffer, disk) => {
   const { text, conflicts } = mergeUnsaved({ base, buffer, disk });
@@ -10,6 +13,11 @@ const clean = (base, buffer, disk) => {
 };
 
 describe('merging unsaved edits with a write made meanwhile', () => {
+  before(async () => {
+    const merge = await loadMerge();
+    mergeUnsaved = (versions) => merge('/project/notes.md', versions);
+  });
+
   it('takes changes to neighbouring lines from both sides', () => {
     assert.equal(
       clean('status: todo\ndeps: []\n', 'status: todo\ndeps: [a]\n', 'status: done\ndeps: []\n'),

@@ -55,7 +55,7 @@ describe('the rows of the Boards view', () => {
 
   it('groups a board with lanes by lane, also when it lacks the chosen axis', () => {
     const lanes = board(tasks, { capabilities: { namedLanes: true } });
-    for (const grouping of ['automatic', 'phase'])
+    for (const grouping of ['automatic', 'phase', 'parent'])
       assert.deepEqual(groups(lanes, grouping), groups(lanes, 'status'));
   });
 
@@ -68,7 +68,7 @@ describe('the rows of the Boards view', () => {
 
   it('shows every task once in a hierarchy, even with missing or circular parents', () => {
     fc.assert(
-      fc.property(fc.array(fc.nat(12), { maxLength: 10 }), (parents) => {
+      fc.property(fc.array(fc.nat(12), { minLength: 1, maxLength: 10 }), (parents) => {
         const mirror = board(
           Object.fromEntries(parents.map((parent, id) => [`t${id}`, { parent: `t${parent}` }])),
         );

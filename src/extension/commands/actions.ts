@@ -1,16 +1,16 @@
 import { commands, Disposable, window } from 'vscode';
 import type { Offer } from '../../core/model/extras';
-import type { Receipt } from '../../operations/results';
 import type { Outcome } from '../../operations/verb';
 import { CLIENT_COMMANDS, type ActionView, type RunParams } from '../../protocol';
-import type { Client } from '../client';
-import { confirm, inform, withoutIcons } from '../messages';
+import type { Client, RunOptions } from '../client';
+import { inform, withoutIcons } from '../messages';
 import type { MirroredBoard } from '../mirror';
 import { leaseTerms } from '../move';
 import { showPage } from '../pages';
-import { shortPath, uriOf } from '../paths';
+import { uriOf } from '../paths';
 import type { TreeNode } from '../tree/nodes';
 import { mention } from '../wording';
+import { mayErase } from './erasing';
 import { askAll } from './prompts';
 import { boardOf, candidates, givenTargets, pickTask, type CommandArguments, type Target } from './targets';
 import { moveTo } from './work';
@@ -22,21 +22,22 @@ const ACTION_COMMAND = /^plainboard\.(\w+\.\w+)$/;
 const actionOn = ({ view }: MirroredBoard, verb: string): ActionView | undefined =>
   view.actions.find((action) => action.verb === verb);
 
-async function showOutcome({ message, open, page }: Partial<Outcome>): Promise<void> {
-  if (open !== undefined) await commands.executeCommand('vscode.open', uriOf(open));
-  if (page) await showPage(page);
-  else if (message) void inform(message);
+async function undoAll(client: Client, steps: readonly Offer[], options: RunOptions): Promise<void> {
+  for (const { verb, input } of steps) if (!(await client.run(verb, input, options))) return;
 }
 
-async function mayErase(client: Client, title: string, params: RunParams): Promise<boolean> {
-  const preview: (Outcome & Partial<Receipt>) | undefined = await client.run(params.verb, params.input, {
-    board: params.board,
-    dryRun: true,
-  });
-  if (!preview) return false;
-  const files = new Set(preview.changes?.map(({ kind, file }) => `${kind} ${shortPath(file)}`));
-  const detail = [preview.message, ...(preview.notes ?? []), [...files].join('\n')].filter(Boolean);
-  return confirm(`${title}?`, detail.join('\n\n'), title);
+/** Runs a verb and shows what its Outcome holds. The common verbs have none, and show nothing. */
+async function runAndShow(client: Client, { verb, input, ...options }: RunParams): Promise<boolean> {
+  const outcome: Partial<Outcome> | undefined = await client.run(verb, input, options);
+  if (!outcome) return false;
+  const { message, open, page, undo = [] } = outcome;
+  if (open !== undefined) await commands.executeCommand('vscode.open', uriOf(open));
+  if (page) await showPage(page);
+  else if (message)
+    void inform(message, ...(undo.length > 0 ? ['Undo'] : [])).then(
+      (chosen) => void (chosen && undoAll(client, undo, options)),
+    );
+  return true;
 }
 
 /** Asks what `given` leaves open, previews an erasure, runs the verb and shows how it went. */
@@ -56,10 +57,8 @@ async function runAction(
   const answers = await askAll(title, prompts?.filter(({ name }) => !(name in given)) ?? []);
   if (!answers) return false;
   const input = { ...(task && { id: task.id }), ...given, ...answers };
-  if (erases && !(await mayErase(client, title, { verb, input, board: board.path }))) return false;
-  const outcome = await client.run(verb, input, { board: board.path });
-  if (outcome) await showOutcome(outcome);
-  return outcome !== undefined;
+  if (erases && !(await mayErase(client, board, { verb, title, input }))) return false;
+  return runAndShow(client, { verb, input, board: board.path });
 }
 
 async function pickApplicable(client: Client, { verb, title, target }: ActionView): Promise<Target[]> {
@@ -79,7 +78,7 @@ async function pickApplicable(client: Client, { verb, title, target }: ActionVie
 async function runActionCommand(client: Client, verb: string, given: CommandArguments): Promise<void> {
   await client.ready();
   const [action] = client.boardList.flatMap((board) => actionOn(board, verb) ?? []);
-  if (!action) return void inform('No board in this workspace has that command.');
+  if (!action) return void inform('That command applies to no board in this workspace now.');
   if (action.target === 'board') {
     const suits = (board: MirroredBoard): boolean => actionOn(board, verb) !== undefined;
     const board = await boardOf(client, given, `${action.title}: which board?`, suits);
@@ -98,7 +97,7 @@ async function runGiven(client: Client, { verb, input, ...options }: RunParams):
   if (board && task && verb === 'status' && Object.keys(input).length === 2)
     return moveTo(client, [{ board, task }], String(input.status));
   const terms = board && (verb === 'claim' || verb === 'renew') ? leaseTerms(board) : {};
-  await showOutcome((await client.run(verb, { ...terms, ...input }, options)) ?? {});
+  await runAndShow(client, { verb, input: { ...terms, ...input }, ...options });
 }
 
 async function runOffer(client: Client, row: TreeNode): Promise<void> {
@@ -117,13 +116,17 @@ export function registerActions(client: Client): Disposable {
     contributes: { commands: readonly { command: string }[] };
   };
   const verbs = contributes.commands.flatMap(({ command }) => ACTION_COMMAND.exec(command)?.[1] ?? []);
+  const offered = new Set<string>();
   const showInPalette = (): void => {
     for (const verb of verbs) {
       const isOffered = client.boardList.some((board) => actionOn(board, verb));
+      if (isOffered === offered.has(verb)) continue;
+      offered[isOffered ? 'add' : 'delete'](verb);
       void commands.executeCommand('setContext', `plainboard.has.${verb}`, isOffered);
     }
   };
   return Disposable.from(
+    client.onDidChange(showInPalette),
     client.onDidChangeBoards(showInPalette),
     commands.registerCommand(CLIENT_COMMANDS.run, (params: RunParams) => runGiven(client, params)),
     commands.registerCommand('plainboard.runOffer', (row: TreeNode) => runOffer(client, row)),

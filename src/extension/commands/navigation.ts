@@ -49,10 +49,15 @@ export async function openFiles(client: Client, given: CommandArguments): Promis
   else await window.showTextDocument(uri);
 }
 
-export async function getStarted({ context }: Client): Promise<void> {
-  const open = (): Thenable<unknown> =>
-    commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
-  // The editor reads extensions' walkthroughs only once its welcome page has first opened, on one of its own.
-  await open();
-  await open();
+export async function getStarted({ context, boardList }: Client): Promise<void> {
+  const walkthrough = `${context.extension.id}#start`;
+  const tick = (step: string): Thenable<unknown> =>
+    commands
+      .executeCommand('welcome.markStepComplete', `${walkthrough}#${step}`)
+      .then(undefined, () => undefined);
+  // The editor reads walkthroughs when one is first asked for, too late to open it or to see what is done.
+  await tick('none');
+  if (boardList.length > 0) await tick('create');
+  if (boardList.some(({ tasks }) => tasks.length > 0)) await tick('add');
+  await commands.executeCommand('workbench.action.openWalkthrough', walkthrough);
 }

@@ -1,7 +1,7 @@
 import { Position, Range, TextEdit, workspace, WorkspaceEdit, type TextDocument } from 'vscode';
+import { lineEdits } from '../../agents/merge/lines';
 import { LineIndex, withLineEnding } from '../../core/text/lines';
 import { readText } from '../../store/read-text';
-import { lineEdits } from './merge';
 
 // Texts are compared with LF endings. The editor gives inserted text the document's own.
 

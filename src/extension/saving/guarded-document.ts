@@ -1,15 +1,21 @@
-import { readdirSync, unwatchFile, watchFile } from 'node:fs';
-import { basename, dirname } from 'node:path';
-import { commands, TextDocumentChangeReason, Uri, window, workspace } from 'vscode';
+import { unwatchFile, watchFile } from 'node:fs';
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TextDocumentChangeReason, window } from 'vscode';
 import type { TextDocument, TextDocumentChangeEvent, TextEdit } from 'vscode';
-import type { TaskView } from '../../protocol';
+import type { Merged } from '../../agents/merge/merge';
 import type { Client } from '../client';
 import { inform, warn } from '../messages';
-import { pathOf, shortPath, uriOf } from '../paths';
+import { pathOf } from '../paths';
 import { bufferText, changeBuffer, diskText, editsTo } from './buffers';
-import { mergeUnsaved, type Merged } from './merge';
+import { loadMerge } from './merge';
+import { MovedFile, type Owner } from './moved-file';
 
+/** The editor gives up on a Save's helper after a second and a half, and after a few times stops asking it. */
+const LONGEST_WAIT_MS = 700;
 const POLL_MS = 250;
+/** A Save that the editor refuses never reports back. */
+const MOST_VERSIONS = 8;
 const CHANGES_SIZE = ' If Save then says that the file is newer, Overwrite keeps both.';
 
 /** Keeps one document's unsaved edits on top of whatever its file now holds. */
@@ -18,14 +24,14 @@ export class GuardedDocument {
   private base: string;
   /** The base to go back to when an undo brings back the text from before a merge. */
   private readonly beforeMerges: { readonly buffer: string; readonly base: string }[] = [];
-  private owner: { readonly board: string; readonly task?: TaskView } | undefined;
+  private owner: Owner | undefined;
   private isWatching = false;
   private hasReported = false;
   private work: Promise<unknown> = Promise.resolve();
-  /** A Save is making the file again after it had gone, so the edits have yet to follow it. */
-  private baseOfMovedFile: string | undefined;
+  private moved: MovedFile | undefined;
   /** A merge handed to a Save, which counts once it is in the buffer, even if the Save is then refused. */
   private offered: { readonly text: string; readonly disk: string } | undefined;
+  private sinceSaveBegan: string[] | undefined;
   private readonly path: string;
   private readonly memory: string;
   private readonly check = (): void => this.enqueue(() => this.catchUp());
@@ -41,7 +47,7 @@ export class GuardedDocument {
     if (document.isDirty) this.watch();
   }
 
-  changed({ contentChanges, reason }: TextDocumentChangeEvent): void {
+  changed({ reason }: TextDocumentChangeEvent): void {
     const { document } = this;
     if (reason === TextDocumentChangeReason.Undo && this.beforeMerges.at(-1)?.buffer === bufferText(document))
       this.rebase(this.beforeMerges.pop()?.base ?? this.base);
@@ -49,31 +55,43 @@ export class GuardedDocument {
       this.rebase(this.offered.disk);
       this.offered = undefined;
     }
+    if (this.sinceSaveBegan && this.sinceSaveBegan.length < MOST_VERSIONS)
+      this.sinceSaveBegan.push(bufferText(document));
     if (document.isDirty) this.watch();
-    // The first keystroke is reported before the document counts as dirty, and must not pass for a reload.
-    else if (contentChanges.length === 0 || bufferText(document) === diskText(this.path)) this.settle();
+    // The flag is also off at the first keystroke, and after a Save during which typing went on.
+    else if (bufferText(document) === diskText(this.path)) this.settle();
   }
 
   /** The last chance, for a write that has not been noticed yet. */
   async editsBeforeSave(): Promise<TextEdit[]> {
-    await this.work;
+    this.sinceSaveBegan = [bufferText(this.document)];
+    if (diskText(this.path) === this.base) return [];
+    const merge = await loadMerge();
+    const isOurs =
+      this.owner !== undefined || (await Promise.race([this.findOwner(), sleep(LONGEST_WAIT_MS, true)]));
     const disk = diskText(this.path);
-    if (disk === this.base || disk === null || !(await this.findOwner())) return [];
+    if (!isOurs || disk === null) return [];
     if (disk === undefined) {
-      this.baseOfMovedFile = this.base;
+      const [moved, savedAs] = [this.movedFile(), this.sinceSaveBegan];
+      void moved?.remade().then(() => this.enqueue(() => moved.takeBack(savedAs)));
       return [];
     }
-    const merged = mergeUnsaved({ base: this.base, buffer: bufferText(this.document), disk });
+    const merged = merge(this.path, { base: this.base, buffer: bufferText(this.document), disk });
     this.report(merged, disk);
     this.offered = { text: merged.text, disk };
+    this.sinceSaveBegan = [merged.text];
     return editsTo(this.document, merged.text);
   }
 
   saved(): void {
-    const base = this.baseOfMovedFile;
-    this.baseOfMovedFile = undefined;
+    // The text that was saved is one that the buffer held during the Save, though not always the last.
+    const [buffer, disk] = [bufferText(this.document), diskText(this.path)];
+    const versions = this.sinceSaveBegan ?? [];
+    const written = [buffer, ...versions].find((text) => text === disk) ?? versions[0] ?? buffer;
+    this.sinceSaveBegan = undefined;
     this.settle();
-    if (base !== undefined) this.enqueue(() => this.followAfterSave(base));
+    this.base = written;
+    if (written !== buffer) this.watch();
   }
 
   /** The base is remembered while there are unsaved edits, because those outlive a reload of the window. */
@@ -89,6 +107,7 @@ export class GuardedDocument {
     this.beforeMerges.length = 0;
     this.hasReported = false;
     this.offered = undefined;
+    this.moved = undefined;
   }
 
   private rebase(base: string): void {
@@ -121,14 +140,20 @@ export class GuardedDocument {
     return this.owner !== undefined;
   }
 
+  private movedFile(): MovedFile | undefined {
+    const { client, document, path, owner, base } = this;
+    return (this.moved ??= owner && new MovedFile(client, document, path, owner, base));
+  }
+
   private async catchUp(): Promise<void> {
-    while (this.isWatching && this.document.isDirty) {
+    const merge = await loadMerge();
+    while (this.isWatching && bufferText(this.document) !== this.base) {
       const disk = diskText(this.path);
-      if (disk === undefined) return this.followMove();
+      if (disk === undefined) return this.movedFile()?.follow();
       if (disk === null || disk === this.base) return;
       const before = { buffer: bufferText(this.document), base: this.base };
       if (disk === before.buffer) return this.rebase(disk);
-      const merged = mergeUnsaved({ ...before, disk });
+      const merged = merge(this.path, { ...before, disk });
       if (merged.text !== before.buffer && !(await changeBuffer(this.document, merged.text))) continue;
       this.report(merged, disk);
       this.beforeMerges.push(before);
@@ -147,53 +172,5 @@ export class GuardedDocument {
       void inform(`${name} changed on disk. The change is merged with your unsaved edits.${advice}`);
     else window.setStatusBarMessage('$(git-merge) Merged a change on disk with your unsaved edits', 5000);
     this.hasReported ||= advice !== '';
-  }
-
-  /** Where the task that this file held is now: under its id, or under a new id but otherwise the same. */
-  private async newPath(): Promise<string | undefined> {
-    const { board, task } = this.owner ?? {};
-    if (!task) return undefined;
-    const answer = await this.client.attempt('search', { text: '', all: true }, { board });
-    const others = 'result' in answer ? answer.result.tasks.filter(({ path }) => path !== this.path) : [];
-    const [namesake, another] = others.filter(({ title }) => title === task.title);
-    return (others.find(({ id }) => id === task.id) ?? (another ? undefined : namesake))?.path;
-  }
-
-  private async carryEdits(base: string): Promise<boolean> {
-    const path = await this.newPath();
-    if (path === undefined) return false;
-    const target = await workspace.openTextDocument(uriOf(path));
-    let carried = base;
-    while (carried !== bufferText(this.document)) {
-      const buffer = bufferText(this.document);
-      if (await changeBuffer(target, mergeUnsaved({ base: carried, buffer, disk: bufferText(target) }).text))
-        carried = buffer;
-    }
-    const wasActive = window.activeTextEditor?.document === this.document;
-    const selection = wasActive ? window.activeTextEditor?.selection : undefined;
-    await window.showTextDocument(this.document);
-    // The editor has no way to close a given document without asking, only the active one.
-    if (window.activeTextEditor?.document === this.document && carried === bufferText(this.document))
-      await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
-    await window.showTextDocument(target, { selection, preview: false });
-    void inform(
-      `${basename(this.path)} has moved to ${shortPath(path)}. Your edits went with it, and are not saved yet.`,
-    );
-    return true;
-  }
-
-  private async followMove(): Promise<void> {
-    if (await this.carryEdits(this.base)) return;
-    void warn(
-      `${basename(this.path)} was removed from the board while you were editing it. Saving brings it back.`,
-    );
-  }
-
-  /** A Save cannot be stopped, so the file that it made again is taken back once the edits are safe. */
-  private async followAfterSave(base: string): Promise<void> {
-    const saved = diskText(this.path);
-    if (!(await this.carryEdits(base)) || diskText(this.path) !== saved) return;
-    await workspace.fs.delete(Uri.file(this.path));
-    if (readdirSync(dirname(this.path)).length === 0) await workspace.fs.delete(Uri.file(dirname(this.path)));
   }
 }

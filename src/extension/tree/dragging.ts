@@ -6,7 +6,7 @@ import { warn } from '../messages';
 import { moveTask } from '../move';
 import { uriOf } from '../paths';
 import type { Group } from './grouping';
-import type { TreeNode } from './nodes';
+import { containerOf, type TreeNode } from './nodes';
 
 const TASKS = 'application/vnd.plainboard.tasks';
 
@@ -33,7 +33,7 @@ async function drop(client: Client, targets: readonly Target[], onto: TreeNode):
   if (targets.some(({ board }) => board.path !== onto.board))
     return void warn('A task cannot be dragged to another board.');
   const on = { board: onto.board };
-  const place = onto.kind === 'task' ? onto.parent : onto;
+  const place = containerOf(onto);
   if (place?.kind === 'archive')
     return forEachTarget(targets, ({ task }) => client.attempt('remove', { id: task.id }, on));
   if (place?.kind !== 'group') return;

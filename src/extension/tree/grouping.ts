@@ -26,11 +26,16 @@ export interface Group extends Look {
 }
 
 /** A board that cannot be grouped as chosen is grouped in its usual way. */
-export function groupingFor({ capabilities }: BoardView, chosen: Grouping): Axis | 'parent' {
+export function groupingFor(
+  { capabilities }: BoardView,
+  tasks: readonly TaskView[],
+  chosen: Grouping,
+): Axis | 'parent' {
   const lacks = {
     phase: !capabilities.phases,
     label: !capabilities.labels,
     priority: !capabilities.priorities,
+    parent: !tasks.some(({ parent }) => parent !== undefined),
   };
   const usual = capabilities.namedLanes ? 'status' : 'state';
   return chosen === 'automatic' || lacks[chosen as keyof typeof lacks] ? usual : chosen;

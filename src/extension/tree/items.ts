@@ -12,7 +12,7 @@ import type { MirroredBoard } from '../mirror';
 import { shortPath } from '../paths';
 import { dueText, joinFacts, lookOf, problemsText, shownId, situation, titleOf, type Look } from '../wording';
 import { fieldsOfGroup } from './grouping';
-import { PAGE, type TaskNode, type TreeNode } from './nodes';
+import { containerOf, PAGE, type TaskNode, type TreeNode } from './nodes';
 
 const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
 const PROBLEMS_SCHEME = 'plainboard-problems';
@@ -65,14 +65,18 @@ function taskItem(board: MirroredBoard, node: TaskNode, verbs: readonly string[]
   const now = Date.now();
   const look = lookOf(task);
   const children = node.hierarchy?.get(key);
-  const progress = children
-    ? { done: children.filter(isFinished).length, total: children.length }
-    : task.checklist;
+  // Within a group only some of a task's children are under it.
+  const progress =
+    children && containerOf(node)?.kind === 'board'
+      ? { done: children.filter(isFinished).length, total: children.length }
+      : task.checklist;
+  const parent = node.parent?.kind === 'task' ? undefined : board.task(task.parent ?? '');
   const isOpen = !isFinished(task) && !task.shelf;
   const description =
     node.remark ??
     joinFacts(
       situation(board, task, now) ?? shownId(board, task),
+      parent && `in ${titleOf(parent)}`,
       isOpen && dueText(task, now),
       isOpen && progress && `${progress.done}/${progress.total}`,
     );
@@ -120,13 +124,11 @@ export function itemOf(board: MirroredBoard, node: TreeNode, verbs: readonly str
         accessibilityInformation: { label: `${title}, ${tasks.length}` },
       };
     }
-    case 'archive':
-      return {
-        label: 'Archive',
-        tooltip: '',
-        iconPath: new ThemeIcon('archive'),
-        collapsibleState: Collapsed,
-      };
+    case 'archive': {
+      const [label, icon] =
+        board.view.capabilities.shelf === 'trash' ? ['Trash', 'trash'] : ['Archive', 'archive'];
+      return { label, tooltip: '', iconPath: new ThemeIcon(icon), collapsibleState: Collapsed };
+    }
     case 'section':
       return {
         label: node.section.title,

@@ -56,6 +56,19 @@ export const noticeNode = (parent: TreeNode, text: string, icon: string): TreeNo
   icon,
 });
 
+/** A row for each task, except that one whose parent is among them goes under that parent's row. */
+function nestedRows(node: TreeNode, tasks: readonly TaskView[]): TreeNode[] {
+  const hierarchy = tasks.some(({ parent }) => parent !== undefined) ? hierarchyOf(tasks) : undefined;
+  return (hierarchy?.get(undefined) ?? tasks).map((task) => taskNode(node, task, hierarchy));
+}
+
+/** The group, archive or board that a row is in, or is. */
+export function containerOf(node: TreeNode): TreeNode | undefined {
+  let container: TreeNode | undefined = node;
+  while (container?.kind === 'task') container = container.parent;
+  return container;
+}
+
 /** `matches` are the tasks that pass the filter, when there is one. */
 export function rowsOfBoard(
   node: TreeNode,
@@ -63,7 +76,7 @@ export function rowsOfBoard(
   grouping: Grouping,
   matches?: readonly TaskView[],
 ): TreeNode[] {
-  const axis = groupingFor(view, grouping);
+  const axis = groupingFor(view, all, grouping);
   const tasks = matches ?? all;
   const rows: TreeNode[] = [];
   if (view.loadError) rows.push(noticeNode(node, view.loadError, 'error'));
@@ -76,10 +89,7 @@ export function rowsOfBoard(
   if (rowless > 0 && !view.loadError)
     rows.push(noticeNode(node, `${plural(rowless, 'error')} outside these tasks`, 'error'));
   if (matches?.length === 0) rows.push(noticeNode(node, 'No task matches the filter', 'filter'));
-  if (axis === 'parent') {
-    const hierarchy = hierarchyOf(tasks);
-    return rows.concat((hierarchy.get(undefined) ?? []).map((task) => taskNode(node, task, hierarchy)));
-  }
+  if (axis === 'parent') return rows.concat(nestedRows(node, tasks));
   for (const group of groupTasks(view, tasks, axis)) {
     if (group.tasks.length === 0 && (matches || view.loadError)) continue;
     // A row keeps its folding as long as its id, and a group should open when it fills or is filtered.
@@ -102,12 +112,14 @@ export function rowsBesideTasks(node: TreeNode, { view }: MirroredBoard): TreeNo
       kind: 'section',
       section,
     }));
-  return view.loadError ? sections : [...sections, { ...rowUnder(node, 'archive'), kind: 'archive' }];
+  return view.loadError || view.capabilities.shelf === 'none'
+    ? sections
+    : [...sections, { ...rowUnder(node, 'archive'), kind: 'archive' }];
 }
 
 /** The rows under a group, a section or a task. */
 export function rowsWithin(node: TreeNode): TreeNode[] {
-  if (node.kind === 'group') return node.group.tasks.map((task) => taskNode(node, task));
+  if (node.kind === 'group') return nestedRows(node, node.group.tasks);
   if (node.kind === 'section')
     return node.section.items.map((item, index) => ({ ...rowUnder(node, `${index}`), kind: 'item', item }));
   if (node.kind !== 'task') return [];

@@ -2,7 +2,7 @@ import { obtain } from '../../../scripts/editor/tools.mjs';
 
 const reported = new Set();
 
-/** The path of `code-server`, `chromium` or `neovim`. Without it the test is skipped, or in CI fails. */
+/** The path of `code-server`, `chromium`, `neovim` or `gitea`. Without it the test is skipped, or in CI fails. */
 export function requireTool(test, name) {
   const { path, problem } = obtain(name);
   if (path) return path;

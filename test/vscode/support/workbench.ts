@@ -64,6 +64,8 @@ export class Workbench {
   async theme(name: keyof typeof THEMES) {
     const [theme, className] = THEMES[name];
     await this.command('Preferences: Color Theme');
+    await this.choices.filter({ hasText: 'Light Modern' }).waitFor();
+    await this.input.fill(theme);
     await this.pick(theme);
     await this.page.locator(`.monaco-workbench.${className}`).waitFor();
     await this.input.waitFor({ state: 'hidden' });
