@@ -83,25 +83,21 @@ export class Client {
 
   /** Runs a verb, offering to save any file that it must rewrite, and to approve any program that it must run. */
   async attempt<V extends string>(verb: V, input: Input<V>, options: RunOptions): Promise<Answer<Output<V>>> {
+    const allow: string[] = [];
     for (;;) {
-      const params = { verb, input: input as RunParams['input'], ...options, unsaved: unsavedFiles() };
-      const answer = await window.withProgress(
-        { location: ProgressLocation.Window, title: 'Plainboard' },
-        () => this.send<Output<V>>(params),
-      );
+      const params = { verb, input: input as RunParams['input'], ...options, allow, unsaved: unsavedFiles() };
+      const location = allow.length > 0 ? ProgressLocation.Notification : ProgressLocation.Window;
+      const title = allow.length > 0 ? withoutLinks(`Running ${allow.join('; ')}`) : 'Plainboard';
+      const answer = await window.withProgress({ location, title }, () => this.send<Output<V>>(params));
       if ('result' in answer) return answer;
       const { details } = answer.error;
       const { unsaved, consent } = (details ?? {}) as { unsaved?: string[]; consent?: ConsentRequest };
-      const agreed = unsaved ? await offerToSave(unsaved) : consent && (await askConsent(consent));
-      if (agreed === undefined) return answer;
+      if (!unsaved && !consent) return answer;
+      const agreed = consent ? await askConsent(consent) : await offerToSave(unsaved ?? []);
       if (!agreed) return { error: { ...answer.error, details: { ...details, cancelled: true } } };
-      if (!consent) continue;
-      const approval = await this.send({
-        verb: 'approve',
-        input: { command: consent.command },
-        board: options.board,
-      });
-      if ('error' in approval) return approval;
+      if (consent) allow.push(consent.command);
+      if (agreed === 'always')
+        report(await this.send({ verb: 'approve', input: { command: consent?.command }, board: options.board }));
     }
   }
 

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { workspace, type TextDocument } from 'vscode';
+import { window, workspace, type TextDocument } from 'vscode';
 import type { ConsentRequest } from '../core/model/programs';
 import { confirm } from './messages';
 import { pathOf, uriOf } from './paths';
@@ -20,7 +20,11 @@ export async function offerToSave(files: readonly string[]): Promise<boolean> {
   return (await Promise.all(documents.map((document) => document.save()))).every(Boolean);
 }
 
-export function askConsent({ origin, command, cwd }: ConsentRequest): Promise<boolean> {
-  const terms = `It would run in ${cwd}, with your permissions. Approval holds for this exact command in this project.`;
-  return confirm(`${origin} asks to run a command`, `${command}\n\n${terms}`, 'Approve and Run');
+const ANSWERS = { 'Run Once': 'once', 'Always Allow in This Project': 'always' } as const;
+
+export async function askConsent({ origin, command, cwd }: ConsentRequest): Promise<'once' | 'always' | undefined> {
+  const detail = `${command}\n\nIn ${cwd}. It runs with your permissions.`;
+  const buttons = Object.keys(ANSWERS) as (keyof typeof ANSWERS)[];
+  const chosen = await window.showWarningMessage(`${origin} asks to run a command`, { modal: true, detail }, ...buttons);
+  return chosen && ANSWERS[chosen];
 }

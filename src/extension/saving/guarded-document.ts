@@ -1,6 +1,5 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { TextDocumentChangeReason, window } from 'vscode';
 import type { TextDocument, TextDocumentChangeEvent, TextEdit } from 'vscode';
 import type { Merged } from '../../agents/merge/merge';
@@ -11,12 +10,16 @@ import { bufferText, changeBuffer, diskText, editsTo } from './buffers';
 import { loadMerge } from './merge';
 import { MovedFile, type Owner } from './moved-file';
 
-/** The editor gives up on a Save's helper after a second and a half, and after a few times stops asking it. */
-const LONGEST_WAIT_MS = 700;
 const POLL_MS = 250;
 /** A Save that the editor refuses never reports back. */
 const MOST_VERSIONS = 8;
 const CHANGES_SIZE = ' If Save then says that the file is newer, Overwrite keeps both.';
+
+/** Someone else's write: the file before it and after it. */
+interface Write {
+  readonly base: string;
+  readonly disk: string;
+}
 
 /** Keeps one document's unsaved edits on top of whatever its file now holds. */
 export class GuardedDocument {
@@ -24,14 +27,16 @@ export class GuardedDocument {
   private base: string;
   /** The base to go back to when an undo brings back the text from before a merge. */
   private readonly beforeMerges: { readonly buffer: string; readonly base: string }[] = [];
-  private owner: Owner | undefined;
+  /** Null once the file is known to be part of no board. */
+  private owner: Owner | null | undefined;
+  private moved: MovedFile | undefined;
+  /** A write handed to a Save that has not reached the buffer yet. The editor drops edits that come late. */
+  private offered: (Write & { readonly merged: string }) | undefined;
+  /** What the buffer has held since a Save began. One of these is what it writes. */
+  private saving: string[] = [];
   private isWatching = false;
   private hasReported = false;
   private work: Promise<unknown> = Promise.resolve();
-  private moved: MovedFile | undefined;
-  /** A merge handed to a Save, which counts once it is in the buffer, even if the Save is then refused. */
-  private offered: { readonly text: string; readonly disk: string } | undefined;
-  private sinceSaveBegan: string[] | undefined;
   private readonly path: string;
   private readonly memory: string;
   private readonly check = (): void => this.enqueue(() => this.catchUp());
@@ -47,51 +52,48 @@ export class GuardedDocument {
     if (document.isDirty) this.watch();
   }
 
-  changed({ reason }: TextDocumentChangeEvent): void {
-    const { document } = this;
+  changed({ reason, contentChanges }: TextDocumentChangeEvent): void {
+    const { document, offered, saving } = this;
     if (reason === TextDocumentChangeReason.Undo && this.beforeMerges.at(-1)?.buffer === bufferText(document))
       this.rebase(this.beforeMerges.pop()?.base ?? this.base);
-    if (this.offered && this.offered.text === bufferText(document)) {
-      this.rebase(this.offered.disk);
-      this.offered = undefined;
-    }
-    if (this.sinceSaveBegan && this.sinceSaveBegan.length < MOST_VERSIONS)
-      this.sinceSaveBegan.push(bufferText(document));
-    if (document.isDirty) this.watch();
-    // The flag is also off at the first keystroke, and after a Save during which typing went on.
-    else if (bufferText(document) === diskText(this.path)) this.settle();
+    if (offered && offered.merged === bufferText(document)) this.rebase(offered.disk);
+    if (saving.length > 0 && contentChanges.length > 0 && saving.push(bufferText(document)) > MOST_VERSIONS)
+      saving.shift();
+    if (document.isDirty) return this.watch();
+    // The flag is also off at the first keystroke, and at the end of a Save, which `saved` deals with.
+    const endsSave = saving.length > 0 && contentChanges.length === 0;
+    if (!endsSave && bufferText(document) === diskText(this.path)) this.settle();
   }
 
-  /** The last chance, for a write that has not been noticed yet. */
+  /** The last chance, for a write that has not been noticed yet. It must not wait for the server. */
   async editsBeforeSave(): Promise<TextEdit[]> {
-    this.sinceSaveBegan = [bufferText(this.document)];
-    if (diskText(this.path) === this.base) return [];
-    const merge = await loadMerge();
-    const isOurs =
-      this.owner !== undefined || (await Promise.race([this.findOwner(), sleep(LONGEST_WAIT_MS, true)]));
-    const disk = diskText(this.path);
-    if (!isOurs || disk === null) return [];
+    const [buffer, disk, { base }] = [bufferText(this.document), diskText(this.path), this];
+    const saving = (this.saving = [buffer]);
+    if (disk === base || disk === null || this.owner === null || this.client.boards.size === 0) return [];
     if (disk === undefined) {
-      const [moved, savedAs] = [this.movedFile(), this.sinceSaveBegan];
-      void moved?.remade().then(() => this.enqueue(() => moved.takeBack(savedAs)));
+      this.enqueue(async () => {
+        const moved = this.movedFile(base);
+        await moved?.remade();
+        await moved?.takeBack(saving);
+      });
       return [];
     }
-    const merged = merge(this.path, { base: this.base, buffer: bufferText(this.document), disk });
+    const merged = (await loadMerge())(this.path, { base, buffer, disk });
+    if (merged.text === buffer) return [];
     this.report(merged, disk);
-    this.offered = { text: merged.text, disk };
-    this.sinceSaveBegan = [merged.text];
+    this.offered = { base, disk, merged: merged.text };
     return editsTo(this.document, merged.text);
   }
 
   saved(): void {
-    // The text that was saved is one that the buffer held during the Save, though not always the last.
-    const [buffer, disk] = [bufferText(this.document), diskText(this.path)];
-    const versions = this.sinceSaveBegan ?? [];
-    const written = [buffer, ...versions].find((text) => text === disk) ?? versions[0] ?? buffer;
-    this.sinceSaveBegan = undefined;
+    const { document, offered } = this;
+    const [buffer, disk] = [bufferText(document), diskText(this.path)];
+    const written = [buffer, ...this.saving].find((text) => text === disk) ?? this.saving.at(-1) ?? buffer;
+    const cameTooLate = written !== buffer && this.beforeMerges.some((before) => before.buffer === written);
     this.settle();
     this.base = written;
     if (written !== buffer) this.watch();
+    if (offered || cameTooLate) this.enqueue(() => this.putBack(offered));
   }
 
   /** The base is remembered while there are unsaved edits, because those outlive a reload of the window. */
@@ -105,13 +107,14 @@ export class GuardedDocument {
     this.dispose(true);
     this.base = bufferText(this.document);
     this.beforeMerges.length = 0;
+    this.saving = [];
     this.hasReported = false;
     this.offered = undefined;
-    this.moved = undefined;
   }
 
   private rebase(base: string): void {
     this.base = base;
+    if (this.offered?.disk === base) this.offered = undefined;
     if (this.isWatching && this.owner) void this.client.context.workspaceState.update(this.memory, base);
   }
 
@@ -119,7 +122,9 @@ export class GuardedDocument {
     if (this.isWatching) return;
     this.isWatching = true;
     this.enqueue(async () => {
-      if (!(await this.findOwner()) || !this.isWatching) return;
+      this.moved = undefined;
+      this.owner = await this.findOwner();
+      if (!this.owner || !this.isWatching) return;
       this.rebase(this.base);
       watchFile(this.path, { interval: POLL_MS, persistent: false }, this.check);
       await this.catchUp();
@@ -130,35 +135,50 @@ export class GuardedDocument {
     this.work = this.work.then(step).catch((error: unknown) => console.error(error));
   }
 
-  private async findOwner(): Promise<boolean> {
-    await this.client.ready();
-    if (this.client.boards.size === 0) return false;
-    const board = await this.client.request('plainboard/boardOf', { file: this.path });
-    const [task, another] =
-      this.client.boards.get(board ?? '')?.tasks.filter(({ file }) => file === this.path) ?? [];
-    if (board !== null) this.owner = { board, task: another ? undefined : (task ?? this.owner?.task) };
-    return this.owner !== undefined;
+  private async findOwner(): Promise<Owner | null> {
+    const { client, path } = this;
+    await client.ready();
+    const board = client.boards.size > 0 ? await client.request('plainboard/boardOf', { file: path }) : null;
+    if (board === null) return this.owner ?? null;
+    const [task, another] = client.boards.get(board)?.tasks.filter(({ file }) => file === path) ?? [];
+    return { board, task: another ? undefined : (task ?? this.owner?.task) };
   }
 
-  private movedFile(): MovedFile | undefined {
-    const { client, document, path, owner, base } = this;
-    return (this.moved ??= owner && new MovedFile(client, document, path, owner, base));
+  private movedFile(base: string): MovedFile | undefined {
+    const { client, document, path, owner } = this;
+    return (this.moved ??= owner ? new MovedFile(client, document, path, owner, base) : undefined);
+  }
+
+  /** False if the person typed in the meantime. */
+  private async mergeIntoBuffer(write: Write): Promise<boolean> {
+    const merge = await loadMerge();
+    const buffer = bufferText(this.document);
+    const merged = merge(this.path, { ...write, buffer });
+    if (merged.text === buffer) return true;
+    this.beforeMerges.push({ buffer, base: write.base });
+    const isApplied = await changeBuffer(this.document, merged.text);
+    if (isApplied) this.report(merged, write.disk);
+    else this.beforeMerges.pop();
+    return isApplied;
   }
 
   private async catchUp(): Promise<void> {
-    const merge = await loadMerge();
     while (this.isWatching && bufferText(this.document) !== this.base) {
-      const disk = diskText(this.path);
-      if (disk === undefined) return this.movedFile()?.follow();
-      if (disk === null || disk === this.base) return;
-      const before = { buffer: bufferText(this.document), base: this.base };
-      if (disk === before.buffer) return this.rebase(disk);
-      const merged = merge(this.path, { ...before, disk });
-      if (merged.text !== before.buffer && !(await changeBuffer(this.document, merged.text))) continue;
-      this.report(merged, disk);
-      this.beforeMerges.push(before);
-      this.rebase(disk);
+      const [disk, { base }] = [diskText(this.path), this];
+      if (disk === undefined) return this.movedFile(base)?.follow();
+      // The editor's own Save may show on disk before it is reported.
+      if (disk === null || disk === base || this.saving.includes(disk)) return;
+      if (!(await this.mergeIntoBuffer({ base, disk }))) continue;
+      if (this.base === base) this.rebase(disk);
+      // A Save that ended in the meantime wrote the text from before this merge.
+      else if (this.base !== disk && this.base !== bufferText(this.document)) await this.document.save();
     }
+  }
+
+  /** Writes again what a Save has just overwritten. Without `write`, the buffer already holds it. */
+  private async putBack(write: Write | undefined): Promise<void> {
+    while (write && !(await this.mergeIntoBuffer(write))) if (this.document.isClosed) return;
+    await this.document.save();
   }
 
   private report({ conflicts }: Merged, disk: string): void {
