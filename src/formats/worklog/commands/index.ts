@@ -1,6 +1,7 @@
 import { BoardError, conflict } from '../../../core/model/errors';
 import type { Command, Dialect } from '../../../operations/command';
 import { outcomeReply } from '../../../operations/replies';
+import { syncCommands } from '../sync/commands';
 import { compact, completeLayout, mend, mergeRescue } from '../verbs/upkeep';
 import { commitCheck } from './commit-check';
 import { documentCommands } from './documents';
@@ -60,9 +61,14 @@ const withItsRefusals = (command: Command): Command => ({
 });
 
 export const dialect: Dialect = {
-  commands: [...itemCommands, ...trackerCommands, ...documentCommands, ...upkeepCommands, commitCheck].map(
-    withItsRefusals,
-  ),
+  commands: [
+    ...itemCommands,
+    ...trackerCommands,
+    ...documentCommands,
+    ...upkeepCommands,
+    ...syncCommands,
+    commitCheck,
+  ].map(withItsRefusals),
   actorFlag: 'actor',
   commitCheck: commitCheck.name,
   exitCode: ({ code }) => (code === 'USAGE' ? 2 : 1),

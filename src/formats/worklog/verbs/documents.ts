@@ -17,6 +17,7 @@ import { reportProse, reportText } from '../documents/report-prose';
 import { reportWindow } from '../documents/report-window';
 import { roadmapChanges, roadmapKeeper, snapshotChange, UPSTREAM_GUARDS_IT } from '../documents/roadmap-file';
 import { literal, mention } from '../markdown';
+import { afterCapture, afterReport } from '../sync/automatic';
 import { checkedChoice } from '../values';
 import { gitCommit, readBoard, writeBoard } from './writing';
 
@@ -62,12 +63,12 @@ export const capturePlan = defineVerb({
       body: s.optional(s.text("The epic's body")),
       supersedes: s.optional(s.text('The earlier plan that this one replaces')),
     }),
-  run({ file, draft: given, ...request }, session) {
+  async run({ file, draft: given, ...request }, session) {
     const { files, cwd } = session.host;
     const draft = file === undefined ? given : files.read(resolve(cwd, file))?.text;
     if (draft === undefined)
       throw file === undefined ? usage('Give the plan, or its file.') : notFound(`There is no file ${file}.`);
-    return writeBoard(session, (board, actor) => {
+    const captured = await writeBoard(session, (board, actor) => {
       const capture = planCapture(board, actor.name, { ...request, draft });
       const keeper = roadmapKeeper(board);
       const after = (): WorkBoard =>
@@ -80,6 +81,7 @@ export const capturePlan = defineVerb({
         open: capture.path,
       };
     });
+    return afterCapture(session, captured, [captured.epic, ...captured.items]);
   },
 });
 
@@ -248,19 +250,20 @@ export const report = defineVerb({
         ...(isPreview ? { page: { title: name, markdown: body } } : { open: path }),
       };
     });
-    if (save !== 'commit' || isPreview) return { ...written, committed: false };
+    if (isPreview) return { ...written, committed: false };
+    if (save !== 'commit') return afterReport(session, { ...written, committed: false });
     const { committed, notes } = gitCommit(
       session,
       session.location(),
       [written.path],
       `docs(status): ${written.name}`,
     );
-    return {
+    return afterReport(session, {
       ...written,
       committed,
       notes,
       message: committed ? written.message.replace('Wrote', 'Wrote and committed') : written.message,
-    };
+    });
   },
 });
 
