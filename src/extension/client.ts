@@ -97,7 +97,9 @@ export class Client {
       if (!agreed) return { error: { ...answer.error, details: { ...details, cancelled: true } } };
       if (consent) allow.push(consent.command);
       if (agreed === 'always')
-        report(await this.send({ verb: 'approve', input: { command: consent?.command }, board: options.board }));
+        report(
+          await this.send({ verb: 'approve', input: { command: consent?.command }, board: options.board }),
+        );
     }
   }
 

@@ -1,4 +1,5 @@
 import { commands, type ExtensionContext } from 'vscode';
+import { registerMcpServers } from './agents/mcp';
 import { registerBoardEditors } from './board/register';
 import { Client } from './client';
 import { registerActions } from './commands/actions';
@@ -29,6 +30,7 @@ export function activate(context: ExtensionContext): void {
     registerPages(client),
     registerStatusBar(client),
     registerSaveGuard(client),
+    registerMcpServers(client),
     new LeaseKeeper(client),
   );
 }

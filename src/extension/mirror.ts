@@ -30,7 +30,7 @@ export class MirroredBoard {
   }
 
   isMine(task: TaskView): boolean {
-    return task.claim?.by === this.view.me;
+    return task.claim?.by === this.view.me && !task.claim.isElsewhere;
   }
 
   /** Takes all the parts of one delta, so that no view ever sees half of it. */

@@ -22,9 +22,17 @@ export async function offerToSave(files: readonly string[]): Promise<boolean> {
 
 const ANSWERS = { 'Run Once': 'once', 'Always Allow in This Project': 'always' } as const;
 
-export async function askConsent({ origin, command, cwd }: ConsentRequest): Promise<'once' | 'always' | undefined> {
+export async function askConsent({
+  origin,
+  command,
+  cwd,
+}: ConsentRequest): Promise<'once' | 'always' | undefined> {
   const detail = `${command}\n\nIn ${cwd}. It runs with your permissions.`;
   const buttons = Object.keys(ANSWERS) as (keyof typeof ANSWERS)[];
-  const chosen = await window.showWarningMessage(`${origin} asks to run a command`, { modal: true, detail }, ...buttons);
+  const chosen = await window.showWarningMessage(
+    `${origin} asks to run a command`,
+    { modal: true, detail },
+    ...buttons,
+  );
   return chosen && ANSWERS[chosen];
 }

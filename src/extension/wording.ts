@@ -67,7 +67,13 @@ export function dueText({ due }: TaskView, now: number): string | undefined {
 /** Who holds the task, or what holds it back. */
 export function situation(board: MirroredBoard, task: TaskView, now: number): string | undefined {
   if (task.claim)
-    return [board.isMine(task) ? 'you' : task.claim.by, leaseLeft(task, now)].filter(Boolean).join(', ');
+    return [
+      board.isMine(task) ? 'you' : task.claim.by,
+      task.claim.branch && `on ${task.claim.branch}`,
+      leaseLeft(task, now),
+    ]
+      .filter(Boolean)
+      .join(', ');
   if (task.state === 'waiting') return `waits: ${task.waitingOn}`;
   if (task.state !== 'blocked') return undefined;
   const unmet = task.dependencies.filter(({ reason }) => reason !== null);

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { commands, window } from 'vscode';
 import type { InputOf } from '../../operations/catalogue';
+import { chooseFormat, createOrImport } from '../agents/new-board';
 import type { Client } from '../client';
 import { inform, withoutIcons } from '../messages';
 import { localFolders, pathOf, shortPath } from '../paths';
@@ -42,15 +43,9 @@ async function askOptions(client: Client, folder: string, format: string): Promi
 export async function createBoard(client: Client): Promise<void> {
   const folder = await chooseFolder();
   if (folder === undefined) return;
-  const formats = client
-    .request('plainboard/formats', {})
-    .then((all) => all.map(({ name, title, summary }) => ({ name, label: title, detail: summary })));
-  const format = await window.showQuickPick(formats, {
-    title: 'Create Board',
-    placeHolder: 'Choose a format',
-  });
-  const options = format && (await askOptions(client, folder, format.name));
-  const created = options && (await client.run('init', options, { folder }));
+  const format = await chooseFormat(client, folder);
+  const options = format === undefined ? undefined : await askOptions(client, folder, format);
+  const created = options && (await createOrImport(client, folder, options));
   if (!created) return;
   await commands.executeCommand('plainboard.boards.focus');
   void inform(`Created ${shortPath(created.path)}.`, 'Add Task').then(
