@@ -1,5 +1,5 @@
 import { spanAt, type Span } from '../../core/text/edits';
-import { findFences } from '../../core/text/fences';
+import { findFences, unfencedLines, type Line } from '../../core/text/fences';
 import { countLineFeeds, lineEnd } from '../../core/text/lines';
 import { splitWords } from '../../core/text/words';
 import { expectedInstead, isKnownField, isVendorField } from './fields';
@@ -58,6 +58,7 @@ export class Block {
   private parsedFields: readonly FieldLine[] | undefined;
   private parsedSummary: Summary | undefined;
   private parsedOddFields: readonly FieldLine[] | undefined;
+  private parsedHeadings: readonly Line[] | undefined;
 
   constructor(readonly text: string) {
     this.header = parseHeader(text.slice(0, lineEnd(text, 0)));
@@ -78,6 +79,13 @@ export class Block {
     return (this.parsedOddFields ??= this.fields.filter(({ name, value }) =>
       isKnownField(name) ? expectedInstead(name, value) !== undefined : !isVendorField(name),
     ));
+  }
+
+  /** The lines that start with `##` and are not a header. */
+  get otherHeadings(): readonly Line[] {
+    const { header, text } = this;
+    return (this.parsedHeadings ??=
+      header && !text.includes('\n##') ? NONE : unfencedLines(text, '##').slice(header ? 1 : 0));
   }
 
   /** The last line with this name, which is the one that counts. */

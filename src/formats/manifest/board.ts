@@ -262,6 +262,10 @@ export class ManifestBoard implements Board {
     if (document instanceof UnreadableFile) this.unreadable.push(unreadableFinding(document));
     if (!document || document instanceof BoardError) return parseDocument({ path, text: '' });
     if (document.isTooLarge) this.unreadable.push(tooManyTasks(path));
+    if (document.hasOnlyCarriageReturns) {
+      const reason = 'its lines end in a carriage return alone; save it with LF or CRLF endings';
+      this.unreadable.push(unreadableFinding(new UnreadableFile(path, 'malformed', reason)));
+    }
     return document;
   }
 

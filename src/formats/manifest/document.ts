@@ -28,6 +28,8 @@ export interface ManifestDocument {
   /** One for each `## ` line outside a fence. */
   readonly sections: readonly Section[];
   readonly isTooLarge: boolean;
+  /** Headers are there, but no line feed is, so every reader would see one long line. */
+  readonly hasOnlyCarriageReturns: boolean;
   readonly version: { readonly number: number; readonly span: Span } | undefined;
   readonly unclosedFence: Fence | undefined;
   readonly legacy: () => readonly Section[];
@@ -94,6 +96,9 @@ export function parseDocument(
     preamble,
     sections,
     isTooLarge,
+    hasOnlyCarriageReturns:
+      !text.trimEnd().includes('\n') &&
+      /(?:^|\r)## [TRk]\w+ \[[^\r]*\r|\r## [TRk]\w+ \[/.test(text.trimEnd()),
     version: versionIn(preamble),
     unclosedFence: lastFence?.closed === false ? lastFence : undefined,
   });

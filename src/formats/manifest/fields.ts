@@ -64,10 +64,13 @@ export const FIELDS: readonly Field[] = [
     'max',
   ]),
   choice('priority', 'Ready tasks are offered p0 first. No line means p1.', ['p0', 'p1', 'p2']),
-  text('path', 'The folder to work in, relative to the root, or `-` for the root.', [
-    /^(?!\.?\/|[A-Za-z]:|(?:.*\/)?\.\.(?:\/|$))[^\s\\]+$/,
-    'a relative path with no spaces, "./" or ".."',
-  ]),
+  {
+    ...text('path', 'The folder to work in, relative to the root, or `-` for the root.', [
+      /^(?!\.?\/|[A-Za-z]:|(?:.*\/)?\.\.(?:\/|$))[^\s\\]+$/,
+      'a relative path with no spaces, "./" or ".."',
+    ]),
+    jsonKey: 'work_path',
+  },
   { name: 'area', description: 'Tags that group related tasks.', type: 'words', settable: true },
   text('blocker', 'Something outside the board that the task waits for.'),
   text('waits-on', 'Who or what can lift the blocker.', [

@@ -90,5 +90,6 @@ export const manifest: FormatPlugin = {
   },
 
   verbs: async () => (await import('./verbs')).verbs,
+  teamwork: async () => (await import('./teamwork')).teamwork,
   dialect: async () => (await import('./commands')).dialect,
 };

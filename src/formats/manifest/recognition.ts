@@ -15,7 +15,8 @@ export function looksLikeManifest(document: ManifestDocument, hasArchive: () => 
   const { sections, preamble, version, isTooLarge } = document;
   if (version || isTooLarge || sections.some(({ block }) => block.header && block.header.kind !== 'ghost'))
     return true;
-  if (preamble.includes(BOARD_MARK) || document.legacy().length > 0) return true;
+  if (preamble.includes(BOARD_MARK) || document.hasOnlyCarriageReturns || document.legacy().length > 0)
+    return true;
   return /^\s*(?:# Tasks: |$)/.test(preamble) && hasArchive();
 }
 

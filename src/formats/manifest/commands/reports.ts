@@ -1,6 +1,9 @@
+import { join, sep } from 'node:path';
 import { BoardError, usage } from '../../../core/model/errors';
+import { DAY_MS } from '../../../core/text/time';
 import { plural } from '../../../core/text/words';
 import type { Call } from '../../../operations/command';
+import type { Session } from '../../../operations/session';
 import type { ManifestBoard } from '../board';
 import { idsIn } from '../ids';
 import { workGroups } from '../reports/groups';
@@ -9,10 +12,12 @@ import { suggestion } from '../reports/suggestion';
 import type { ManifestTask } from '../task';
 import { readBoard, report } from '../verbs/support';
 import { versionReply } from './status';
-import { plainReply, type ManifestCommand } from './support';
+import { plainReply, reply, type ManifestCommand } from './support';
 
 const DEFAULT_WORKERS = 4;
 const RECENT_IN_CORPUS = 30;
+const RECENT_ON_PAGE = 50;
+const JOURNAL_DAYS_ON_PAGE = 14;
 
 /** Like `call.count`, but none is a number too. */
 const amount = (call: Call, flag: string, usual: number): number =>
@@ -44,7 +49,43 @@ function corpusEntry({ id, title, status, shelf, labels, block }: ManifestTask):
   };
 }
 
+/** The command is ours and the user asked for it, so it needs no consent. The browser is left running. */
+async function openInBrowser(session: Session, file: string): Promise<void> {
+  const inBackground = '("${BROWSER:-xdg-open}" "$0" || open "$0") >/dev/null 2>&1 &';
+  const [command, ...args] = sep === '/' ? ['sh', '-c', inBackground, file] : ['explorer', file];
+  const { cwd } = session.host;
+  await session
+    .programs()
+    .run({ command, args, cwd, project: cwd, origin: '--open', timeoutMs: 10_000 }, [command]);
+}
+
 export const reportCommands: readonly ManifestCommand[] = [
+  {
+    name: 'board',
+    summary: 'Write the board as a read-only page',
+    writes: true,
+    flags: [
+      ['--out <file>', 'where to write it (.local/tasks/board.html)'],
+      ['--open', 'show it in the browser'],
+      ['--no-open', 'do not, which is the default'],
+      ['--archive-recent <count>', `how many archived tasks to include (${RECENT_ON_PAGE})`],
+      ['--journal-days <count>', `how many days of history to include (${JOURNAL_DAYS_ON_PAGE})`],
+    ],
+    async run(call, session) {
+      const { exportBoard } = await import('../../../views/export');
+      const board = readBoard(session);
+      const options = {
+        out: call.text('out') ?? join(board.layout.local, 'board.html'),
+        // The format's own tool writes its page to the same place.
+        force: call.text('out') === undefined,
+        archived: () => recentlyArchived(board, amount(call, 'archiveRecent', RECENT_ON_PAGE)),
+        historySince: session.host.now() - amount(call, 'journalDays', JOURNAL_DAYS_ON_PAGE) * DAY_MS,
+      };
+      const result = await exportBoard(session, options);
+      if (call.flag('open') && !session.dryRun) await openInBrowser(session, result.path);
+      return reply(session, result);
+    },
+  },
   {
     name: 'corpus',
     summary: 'Print each task as a line of JSON, for finding duplicates',

@@ -3,6 +3,7 @@ import { editFile, joinPlans, type Change, type Plan } from '../../../core/model
 import { conflict } from '../../../core/model/errors';
 import { applyEdits, replace, spanAt } from '../../../core/text/edits';
 import { plural } from '../../../core/text/words';
+import { isRecord } from '../../../core/text/yaml/mapping';
 import { refuseIfHeldByAnother } from '../../../operations/write-task';
 import { fieldEdits } from '../block-edits';
 import type { ManifestDocument, Section } from '../document';
@@ -84,7 +85,7 @@ export function planForget(
     ...withoutLines([layout.ledger], 'ledger line', ({ a, b }) => [a, b]),
     ...withoutLines([layout.splits], 'split record', ({ source, ids: made }) => [
       source,
-      ...Object.values(made ?? {}),
+      ...(isRecord(made) ? Object.values(made) : []),
     ]),
     ...briefs.map((file): Change => ({ kind: 'delete', file })),
     ...removeLines(

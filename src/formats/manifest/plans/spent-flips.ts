@@ -1,8 +1,14 @@
 import type { Change, Plan } from '../../../core/model/change';
+import type { Host } from '../../../core/model/host';
 import { textOf, type Span } from '../../../core/text/edits';
+import { lineAt } from '../../../core/text/lines';
 import type { ManifestBoard } from '../board';
+import type { Layout } from '../layout';
 import type { Flip } from '../overlay';
 import { lineOfFlip, removeLines } from '../set-aside';
+
+export const hasLiveLog = ({ files }: Host, { statusLog }: Layout): boolean =>
+  Boolean(files.stat(statusLog)?.size);
 
 /**
  * Others append to `status.log` with no lock, so nothing is ever taken out of it. It is renamed first, in a write of
@@ -10,7 +16,7 @@ import { lineOfFlip, removeLines } from '../set-aside';
  */
 export function planSnapshot({ host, layout }: ManifestBoard): Plan {
   const { statusLog, lock } = layout;
-  if (!host.files.stat(statusLog)?.size) return { changes: [] };
+  if (!hasLiveLog(host, layout)) return { changes: [] };
   const changes: Change[] = [
     { kind: 'move', file: statusLog, to: `${statusLog}.snap.${host.pid}.${host.now()}` },
     { kind: 'append', file: statusLog, text: '' },
@@ -77,7 +83,10 @@ export function setAside(board: ManifestBoard, flips: readonly Flip[], withSkipp
   const skipped = overlay.skipped.filter(({ file }) => sources.has(file) && file !== layout.statusLog);
   const lines = [
     ...flips.map((flip) => lineOfFlip(host.files, flip)),
-    ...skipped.map(({ file, span }) => textOf(host.files.read(file)?.text ?? '', span)),
+    ...skipped.map(({ file, span }) => {
+      const text = host.files.read(file)?.text ?? '';
+      return textOf(text, lineAt(text, span.start));
+    }),
   ];
   const present = new Set(lines.length > 0 ? board.setAside().text.split(/\r?\n/) : []);
   const text = lines.flatMap((line) => (present.has(line) ? [] : `${line}\n`)).join('');

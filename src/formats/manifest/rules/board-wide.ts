@@ -1,4 +1,5 @@
 import { FILE_START, type Finding } from '../../../core/model/finding';
+import { conflictFixes } from '../../../core/text/conflict-fixes';
 import { conflictMarkers } from '../../../core/text/conflicts';
 import { plural } from '../../../core/text/words';
 import type { ManifestBoard } from '../board';
@@ -51,6 +52,7 @@ export function mergeConflicts(board: ManifestBoard): Finding[] {
       message: 'A merge conflict was left here, so both sides are read as part of the board',
       file: path,
       span,
+      choices: () => conflictFixes(path, text, span).map((fix) => ({ ...fix, locks: [board.layout.lock] })),
     })),
   );
 }

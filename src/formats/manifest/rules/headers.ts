@@ -1,12 +1,12 @@
 import type { Finding } from '../../../core/model/finding';
 import { replace, spanAt } from '../../../core/text/edits';
-import { lineAt } from '../../../core/text/lines';
+import { unfencedLines, type Line } from '../../../core/text/fences';
 import { nearest } from '../../../core/text/words';
 import { bracketSpan, tokenSpan } from '../block';
 import type { ManifestBoard } from '../board';
 import { isChoreId, isTaskId } from '../ids';
 import { STATE_OF_STATUS, STATUS_NAMES, STATUS_SYNONYMS } from '../statuses';
-import { at, blockFix } from './section-fixes';
+import { at, blockFix, manifestFix } from './section-fixes';
 
 export function* unknownStatuses(board: ManifestBoard): Generator<Finding> {
   for (const section of board.document.sections) {
@@ -56,23 +56,27 @@ export function* oddBrackets(board: ManifestBoard): Generator<Finding> {
   }
 }
 
-/** Headings that would be a task's header but for their spacing. */
-export function* nearMissHeaders(board: ManifestBoard): Generator<Finding> {
-  for (const section of board.document.sections) {
-    const { header, text } = section.block;
-    if (header) continue;
-    const line = text.slice(0, lineAt(text, 0).end);
-    const [opening = '', id = '', bracket] = /^##\s+([^\s[]+)\s*\[([^\]]*)\](?!\()\s*/.exec(line) ?? [];
-    if (!isTaskId(id) && !isChoreId(id)) continue;
-    const span = spanAt(0, opening);
-    const spaced = `## ${id} [${bracket}]${opening === line ? '' : ' '}`;
-    yield {
+function nearMiss(board: ManifestBoard, { text: line, start }: Line): Finding[] {
+  const [opening = '', id = '', bracket] = /^##\s*([^\s[]+)\s*\[([^\]]*)\](?!\()\s*/.exec(line) ?? [];
+  if (!isTaskId(id) && !isChoreId(id)) return [];
+  const spaced = `## ${id} [${bracket}]${opening === line ? '' : ' '}`;
+  return [
+    {
       severity: 'warning',
       kind: 'malformed',
-      message: `${id} is not read as a task: a header has exactly one space before the id, the bracket and the title`,
-      ...at(board, section, spanAt(0, opening.trimEnd())),
+      message: `${id} is not read as a task: a header has exactly one plain space before the id, the bracket and the title`,
+      file: board.location.path,
+      span: spanAt(start, opening.trimEnd()),
       task: id,
-      repair: () => blockFix(board, section, 'Correct the spacing', replace(span, spaced))[0],
-    };
-  }
+      repair: () => manifestFix(board, 'Correct the spacing', [replace(spanAt(start, opening), spaced)]),
+    },
+  ];
+}
+
+/** Lines that would be a task's header but for their spacing. Some do not even start a block. */
+export function* nearMissHeaders(board: ManifestBoard): Generator<Finding> {
+  const { preamble, sections } = board.document;
+  for (const line of unfencedLines(preamble, '##')) yield* nearMiss(board, line);
+  for (const { block, start } of sections)
+    for (const line of block.otherHeadings) yield* nearMiss(board, { ...line, start: start + line.start });
 }

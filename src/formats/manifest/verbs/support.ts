@@ -7,8 +7,9 @@ import { receipt, type Receipt } from '../../../operations/results';
 import type { Session } from '../../../operations/session';
 import type { Action, Outcome } from '../../../operations/verb';
 import { ManifestBoard } from '../board';
+import { layoutOf } from '../layout';
 import type { IdFilter } from '../plans/harvest';
-import { planSnapshot } from '../plans/spent-flips';
+import { hasLiveLog, planSnapshot } from '../plans/spent-flips';
 import type { ManifestTask } from '../task';
 import { Writer } from '../writer';
 
@@ -65,7 +66,7 @@ export async function change<O extends Outcome>(
   { id, consumesFlips }: ChangeOptions = {},
 ): Promise<O & Receipt> {
   const location = session.location(id);
-  if (consumesFlips) {
+  if (consumesFlips && hasLiveLog(session.host, layoutOf(location))) {
     await session.write(location, ({ board, actor }) => {
       const snapshot = planSnapshot(asManifest(board));
       // A request that is going to be refused must not get as far as renaming the log.
