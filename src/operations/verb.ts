@@ -48,8 +48,8 @@ export interface Outcome {
   readonly notes?: readonly string[];
   /** The verbs that reverse it, run in order on the same board. */
   readonly undo?: readonly Offer[];
-  /** A remote verb that was due but had no token. An editor, which keeps its own, runs it. */
-  readonly followUp?: Offer;
+  /** A remote verb that was due but had no token. An editor, which keeps its own, runs it in place of those notes. */
+  readonly followUp?: Offer & { readonly notes: readonly string[] };
   /** A file for the editor to open. */
   readonly open?: string;
   /** Markdown for the editor to show. */
