@@ -21,7 +21,8 @@ export interface WikiPlace {
 type Git = (...args: string[]) => Promise<string>;
 
 function failureOf(said: string, { url }: WikiPlace): RemoteFailure {
-  if (/repository .*not found|not exported|error: 404|wiki .*not (?:exist|initiali)/i.test(said))
+  // For a wiki with no page, GitHub answers "not found", and Gitea 1.25 with nothing at all.
+  if (/repository .*not found|error: 404|could not read from remote repository/i.test(said))
     return new RemoteFailure(
       'unavailable',
       `The wiki needs its first page. Create any page at ${url}, then publish again.`,

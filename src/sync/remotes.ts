@@ -5,7 +5,7 @@ import { executableTracker } from './executable';
 import { builtInTracker, builtInWiki } from './services';
 import { sleep } from './sleep';
 
-/** The entry of a bundle of its own, which only commands that reach outside ever load. */
+/** Loaded on demand, so that only commands that reach outside ever parse the adapters. */
 export function nodeRemotes(attendant?: Attendant): Remotes {
   return {
     attendant,

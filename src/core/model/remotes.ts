@@ -19,8 +19,6 @@ export type FailureKind =
   | 'other';
 
 export class RemoteFailure extends Error {
-  override readonly name = 'RemoteFailure';
-
   constructor(
     readonly kind: FailureKind,
     message: string,
@@ -29,9 +27,7 @@ export class RemoteFailure extends Error {
   }
 }
 
-/** By name, because the adapters' bundle has its own copy of the class. */
-export const isRemoteFailure = (value: unknown): value is RemoteFailure =>
-  value instanceof Error && value.name === 'RemoteFailure';
+export const isRemoteFailure = (value: unknown): value is RemoteFailure => value instanceof RemoteFailure;
 
 /** The result of `attempt`, or the remote failure that it threw. Other errors pass through. */
 export async function orFailure<T>(attempt: () => Promise<T>): Promise<T | RemoteFailure> {

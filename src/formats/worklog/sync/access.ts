@@ -6,14 +6,14 @@ import {
   tokenApproval,
   type Remotes,
   type Service,
-  type Settings,
   type Site,
   type Tracker,
 } from '../../../core/model/remotes';
 import { MINUTE_MS } from '../../../core/text/time';
 import type { Session } from '../../../operations/session';
 import type { WorkBoard } from '../board';
-import { isAbsent, spell, textIn } from '../log/event';
+import { textIn } from '../log/event';
+import { settingsOf, systemOf } from './settings';
 import { readState, syncLockPath } from './state';
 
 // The way to a tracker or a wiki, and the consent that each step needs.
@@ -26,13 +26,6 @@ export async function remotesOf(session: Session): Promise<Remotes> {
     throw conflict('Plainboard reaches no tracker or wiki in Restricted Mode. Trust this workspace first.');
   return remotes;
 }
-
-export const settingsOf =
-  (board: WorkBoard, section: string): Settings =>
-  (key) => {
-    const value = board.config().get(`${section}.${key}`);
-    return isAbsent(value) ? undefined : spell(value);
-  };
 
 const programFor = ({ location }: WorkBoard, command: string, origin: string): Program => ({
   command,
@@ -118,10 +111,9 @@ export async function openTracker(
 ): Promise<Tracker | undefined> {
   const adapter = configuredAdapter(board);
   if (adapter) return openAdapter(session, remotes, board, adapter);
-  const settings = settingsOf(board, 'ticketing');
-  const system = settings('system') ?? 'none';
-  if (system === 'none') return undefined;
-  const service = remotes.tracker(settings, board.location.root);
+  const system = systemOf(board, 'ticketing');
+  if (!system) return undefined;
+  const service = remotes.tracker(settingsOf(board, 'ticketing'), board.location.root);
   if (service) return openService(session, remotes, board, service);
   const advice = 'Start one with "plainboard worklog adapter init", or name one in WORKLOG_TICKET_ADAPTER.';
   throw new RemoteFailure('unavailable', `There is no adapter for ${system}. ${advice}`);

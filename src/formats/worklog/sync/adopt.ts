@@ -14,7 +14,8 @@ import { ticketOf } from '../task';
 import { ingestId } from '../tracker-events';
 import { remotesOf } from './access';
 import { addPushed, SYNC_ACTOR } from './events';
-import { connect } from './run';
+import type { Entry } from './report';
+import { connect, runSync, type SyncResult } from './run';
 import { digestsOf } from './values';
 
 /** The one time that a ticket's level and kind are taken. Its other fields come by the sync that follows. */
@@ -44,8 +45,11 @@ function addAdoption(board: WorkBoard, writer: EventWriter, system: string, tick
   return id;
 }
 
-/** Makes a linked item for each ticket, and returns their ids. */
-export async function adoptTickets(session: Session, keys: readonly string[]): Promise<string[]> {
+/** Makes a linked item for each ticket. A sync then brings in the rest, and gives the ticket its marker. */
+export async function adoptTickets(
+  session: Session,
+  keys: readonly string[],
+): Promise<SyncResult & { ids: string[] }> {
   const fetched = await orFailure(async () => {
     const connection = await connect(session, await remotesOf(session));
     if (!connection) throw conflict('No tracker is set in .work/config.yml.');
@@ -61,7 +65,13 @@ export async function adoptTickets(session: Session, keys: readonly string[]): P
     const linked = board.tasks.filter(({ item }) => ticketOf(item)?.system === system);
     const owners = new Map(linked.map(({ item, id }) => [ticketOf(item)?.key, id]));
     const ids = tickets.map((ticket) => owners.get(ticket.key) ?? addAdoption(board, writer, system, ticket));
-    return { ids, changes: writer.changes };
+    const adopted = tickets.flatMap(({ key, url, fields }, index): Entry[] =>
+      owners.has(key)
+        ? []
+        : [{ sort: 'link', id: ids[index], title: textIn(fields.title) ?? '', key, url, detail: 'adopted' }],
+    );
+    return { ids, adopted, changes: writer.changes };
   });
-  return plan.ids;
+  const { ids, adopted } = plan;
+  return { ...(await runSync(session, { keys, only: ids, part: 'tickets' }, adopted)), ids };
 }

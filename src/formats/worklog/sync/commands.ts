@@ -1,26 +1,16 @@
-import { resolve } from 'node:path';
-import { isWithin } from '../../../core/files/paths';
-import { conflict, usage } from '../../../core/model/errors';
+import { usage } from '../../../core/model/errors';
 import { table } from '../../../core/text/table';
 import type { Call, Command, Reply } from '../../../operations/command';
-import { outcomeReply, shortPath } from '../../../operations/replies';
-import type { Session } from '../../../operations/session';
+import { outcomeReply } from '../../../operations/replies';
 import { listFlag, listIn, required } from '../commands/flags';
-import { portablePath } from '../documents/frozen';
 import { canonicalJson } from '../log/event';
 import { checkedChoice } from '../values';
-import { readBoard, writeBoard } from '../verbs/writing';
-import { configuredAdapter, openAdapter, remotesOf } from './access';
-import { AdapterCheck } from './adapter-check';
-import { reportOf } from './report';
-import type { SyncRequest, SyncResult } from './run';
-import { POLICIES } from './standing';
-import { readState, saveState } from './state';
+import type { SyncResult } from './run';
+import { POLICIES } from './settings';
 import { adopt, sync, wikiDue, wikiRecord } from './verbs';
 
-const USUAL_ADAPTER = '.work/adapter';
-
-function syncReply(result: SyncResult, showsEvents = false): Reply {
+async function syncReply(result: SyncResult, showsEvents = false): Promise<Reply> {
+  const { reportOf } = await import('./engine');
   const { entries, events, message, warnings, dry_run = false } = result;
   const lines =
     showsEvents && events.length > 0
@@ -30,7 +20,7 @@ function syncReply(result: SyncResult, showsEvents = false): Reply {
   return { json: { ...result, page: undefined }, text, notes: warnings };
 }
 
-function requestIn(call: Call): SyncRequest {
+function requestIn(call: Call): Parameters<typeof sync.run>[0] {
   const refuseBoth = (one: string, other: string, spelled: string): void => {
     if (call.flag(one) && call.flag(other)) throw usage(`Choose ${spelled}.`, { flag: one });
   };
@@ -53,46 +43,6 @@ function requestIn(call: Call): SyncRequest {
   };
 }
 
-/** Not a verb, so that no agent's tool can run a program of its choosing, or approve one. */
-async function checkAdapter(call: Call, session: Session): Promise<Reply> {
-  const board = readBoard(session);
-  const { root, path: work } = board.location;
-  const { files } = board.host;
-  const [typed] = call.args;
-  const path = typed === undefined ? undefined : resolve(session.host.cwd, typed);
-  const command = path && (isWithin(path, root) ? `./${portablePath(root, path)}` : path);
-  const adapter = command ? { command, isNamed: true } : configuredAdapter(board);
-  if (!adapter)
-    throw conflict('There is no adapter to check. Name its path, or start one with "adapter init".');
-  const remotes = await remotesOf(session);
-  const writes = call.flag('write') && !session.dryRun;
-  const check = new AdapterCheck(board, remotes, openAdapter(session, remotes, board, adapter));
-  await check.run(writes);
-  const { breaches } = check;
-  const passed = [...new Set(check.passed)];
-  const ok = breaches.length === 0;
-  const notes = writes
-    ? []
-    : ['push and close were not tried. Add --write to make, change and close one real ticket.'];
-  if (ok && command && !session.dryRun) {
-    await session.write(board.location, () => ({
-      changes: saveState(files, work, readState(files, work), new Map(), { adapter_path: command }),
-    }));
-    session.programs().setApproved({ project: root, command }, true);
-    notes.push(`Sync now uses ${command}, and you have approved it for this project.`);
-  }
-  const lines = [
-    ...passed.map((rule) => `ok      ${rule}`),
-    ...breaches.map((breach) => `BREACH  ${breach}`),
-  ];
-  return {
-    json: { ok, adapter: adapter.command, passed, breaches, notes },
-    text: () => lines.join('\n'),
-    notes,
-    exit: ok ? 0 : 1,
-  };
-}
-
 export const syncCommands: readonly Command[] = [
   {
     name: 'sync',
@@ -111,10 +61,7 @@ export const syncCommands: readonly Command[] = [
     ],
     async run(call, session) {
       const request = requestIn(call);
-      const result = await sync.run(
-        request as Parameters<typeof sync.run>[0],
-        call.flag('report') ? session.with({ dryRun: true }) : session,
-      );
+      const result = await sync.run(request, call.flag('report') ? session.with({ dryRun: true }) : session);
       return syncReply(result, session.dryRun);
     },
   },
@@ -129,20 +76,9 @@ export const syncCommands: readonly Command[] = [
   {
     name: 'adapter init',
     args: '[path]',
-    summary: `Write a commented adapter to start from; by default ${USUAL_ADAPTER}`,
+    summary: 'Write a commented adapter to start from; by default .work/adapter',
     writes: true,
-    async run(call, session) {
-      const { adapterTemplate: text } = await remotesOf(session);
-      const [typed] = call.args;
-      const outcome = await writeBoard(session, ({ host, location }) => {
-        const file = typed === undefined ? resolve(location.root, USUAL_ADAPTER) : resolve(host.cwd, typed);
-        if (host.files.stat(file)) throw conflict(`${file} already exists.`, { file });
-        const shown = shortPath(session, file);
-        const message = `Wrote ${shown}. Edit it, then run: plainboard worklog adapter check --write ${shown}`;
-        return { changes: [{ kind: 'create', file, text, executable: true }], path: file, message };
-      });
-      return outcomeReply(session, outcome);
-    },
+    run: async (call, session) => (await import('./engine')).initAdapter(call, session),
   },
   {
     name: 'adapter check',
@@ -150,7 +86,7 @@ export const syncCommands: readonly Command[] = [
     summary: 'Exercise an adapter and name each breach of the contract; one that passes becomes the adapter',
     writes: true,
     flags: [['--write', 'also make, change and close one real ticket']],
-    run: checkAdapter,
+    run: async (call, session) => (await import('./engine')).checkAdapter(call, session),
   },
   {
     name: 'wiki publish',
@@ -163,7 +99,7 @@ export const syncCommands: readonly Command[] = [
     summary: wikiDue.summary,
     async run(_call, session) {
       const result = await wikiDue.run({}, session);
-      const rows = result.pages.map(({ key, reason = '', source }) => [key, reason, source]);
+      const rows = result.pages.map(({ key, reason, source }) => [key, reason, source]);
       const text = (): string =>
         rows.length > 0 ? table(['KEY', 'REASON', 'SOURCE'], rows) : 'Nothing is due.';
       return { json: result, text, notes: result.notes };

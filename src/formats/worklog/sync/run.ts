@@ -9,11 +9,12 @@ import { roadmapChanges, roadmapKeeper, UPSTREAM_GUARDS_IT } from '../documents/
 import { todoPath } from '../layout';
 import { literal } from '../markdown';
 import { readBoard } from '../verbs/writing';
-import { exclusively, openTracker, remotesOf, settingsOf } from './access';
+import { exclusively, openTracker, remotesOf } from './access';
 import { Connection } from './connection';
 import { Dispatcher } from './dispatcher';
 import { countsOf, isWrite, reportOf, summaryOf, type Counts, type Entry } from './report';
-import { POLICIES, type Terms } from './standing';
+import { POLICIES, settingsOf, systemOf } from './settings';
+import type { Terms } from './standing';
 import { publishPages } from './wiki';
 
 const USUAL_WINDOW_DAYS = 14;
@@ -105,11 +106,14 @@ class Run {
   private async tickets(): Promise<void> {
     const { session, request } = this;
     const connection = await connect(session, this.remotes, request.retry_base_delay);
-    if (!connection)
-      return void this.warnings.push('No tracker is set in .work/config.yml, so the worklog is local-only.');
+    const board = readBoard(session);
+    if (!connection) {
+      if (!systemOf(board, 'wiki'))
+        this.warnings.push('No tracker or wiki is set in .work/config.yml, so the worklog is local-only.');
+      return;
+    }
     if (!connection.capabilities.supports.includes('pull'))
       this.warnings.push('The adapter cannot pull, so a ticket that another clone made cannot be found.');
-    const board = readBoard(session);
     const terms = termsFor(board, connection, request);
     const { entries, warnings, failure } = await new Dispatcher(
       session,
@@ -153,13 +157,18 @@ function eventsOf(session: Session): unknown[] {
   return appended.flatMap((text) => text.trimEnd().split('\n')).map((line): unknown => JSON.parse(line));
 }
 
-export async function runSync(outer: Session, request: SyncRequest): Promise<SyncResult> {
-  const location = outer.location();
-  const session = outer.on(location);
+/** `earlier` is what this request has already done. */
+export async function runSync(
+  session: Session,
+  request: SyncRequest,
+  earlier: readonly Entry[] = [],
+): Promise<SyncResult> {
+  const location = session.location();
   const remotes = await remotesOf(session);
   const run = new Run(session, remotes, request);
   await exclusively(session, remotes, location.path, () => run.all());
-  const { entries, warnings, error } = run;
+  const { warnings, error } = run;
+  const entries = [...earlier, ...run.entries];
   const counts = countsOf(entries);
   const isPreview = session.dryRun;
   const summary = summaryOf(entries, isPreview);

@@ -7,10 +7,9 @@ import { timeOf } from '../log/ulid';
 import { isOpen, ticketOf, type WorkTask } from '../task';
 import { baselineInLog, isEarlier, type Baseline } from './baseline';
 import type { Capabilities } from './capabilities';
+import type { POLICIES } from './settings';
 import type { ItemRecord, SyncState } from './state';
 import { digestsOf, fieldsFor, isSame } from './values';
-
-export const POLICIES = ['report', 'local-wins', 'remote-wins'] as const;
 
 /** What one sync was asked to do, and with what. */
 export interface Terms {

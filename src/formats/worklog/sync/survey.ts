@@ -69,6 +69,7 @@ export class Survey {
       isNamed ||
       !isLinked ||
       terms.scope === 'all' ||
+      this.isComplete ||
       (terms.policy !== 'report' && !!record.held);
     const ids = new Set(standings.map(({ task }) => task.id));
     const named = [...terms.keys].filter((key) => !ids.has(key));

@@ -11,6 +11,7 @@ import { plansOf } from '../documents/plans';
 import { ledgerPath } from '../layout';
 import { textIn, type Fields } from '../log/event';
 import { linkTo } from '../markdown';
+import { isSwitchedOn } from './settings';
 import { partOf } from './state';
 import { relink, type Locate } from './wiki-links';
 
@@ -44,13 +45,6 @@ interface Source {
   readonly label: string;
 }
 
-export const isSwitchedOn = (board: WorkBoard, key: string): boolean | undefined => {
-  const value = board.config().get(key);
-  return value === undefined
-    ? undefined
-    : /^(?:true|on|yes|1)$/i.test(JSON.stringify(value).replaceAll('"', ''));
-};
-
 function usualSources(board: WorkBoard): Source[] {
   const config = board.config();
   const { files } = board.host;
@@ -68,7 +62,7 @@ function usualSources(board: WorkBoard): Source[] {
     ...(files.stat(config.roadmap) ? [at('roadmap', config.roadmap, 'Roadmap')] : []),
     ...plansOf(board).map(({ slug, path }) => at(`plan/${slug}`, path, `Plan ${slug}`)),
     ...within(snapshotFolder(config), /\.md$/, 'roadmap-snapshot', 'Roadmap'),
-    ...(isSwitchedOn(board, 'status.publish') === false
+    ...(isSwitchedOn(board, 'status', 'publish') === false
       ? []
       : within(config.reports, REPORT_NAME, 'status', 'Status')),
   ];

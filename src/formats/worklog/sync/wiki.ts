@@ -7,8 +7,9 @@ import { readJsonFile, writeJsonFile } from '../documents/ledger';
 import { ledgerPath } from '../layout';
 import type { Fields } from '../log/event';
 import { readBoard } from '../verbs/writing';
-import { openService, settingsOf } from './access';
+import { openService } from './access';
 import { resultsOf, type Entry } from './report';
+import { settingsOf, systemOf } from './settings';
 import { resultsPath } from './state';
 import { entryAfter, isPublishable, pageRenderer, pagesOf, type Page } from './wiki-pages';
 
@@ -46,12 +47,11 @@ export function duePages(board: WorkBoard): { pages: Page[]; due: Page[]; refuse
 /** Publishes what is due, if the project has a wiki. With nothing due it contacts none. @throws RemoteFailure */
 export async function publishPages(session: Session, remotes: Remotes): Promise<Entry[] | undefined> {
   const board = readBoard(session);
-  const settings = settingsOf(board, 'wiki');
-  const system = settings('system') ?? 'none';
-  if (system === 'none') return undefined;
+  const system = systemOf(board, 'wiki');
+  if (!system) return undefined;
   const { pages, due, refused } = duePages(board);
   if (due.length === 0) return refused;
-  const service = remotes.wiki(settings);
+  const service = remotes.wiki(settingsOf(board, 'wiki'));
   if (!service) {
     const advice = 'List them with "plainboard worklog wiki due --json", and note each with "wiki record".';
     throw new RemoteFailure(
