@@ -20,6 +20,6 @@ export const builtInCapabilities = (system: string): object => ({
   types: { epic: 'Issue', story: 'Issue', task: 'Issue', subtask: 'Issue' },
   marker: { style: 'html_comment', template: '<!-- worklog:{ulid} -->' },
   fields: Object.fromEntries(CARRIED_FIELDS.map((name) => [name, 'supported'])),
-  // Gitea cuts a title at 255 bytes, and GitHub refuses one over 256 characters.
+  // Gitea 1.25 shortens a longer title, and GitHub is taken to allow 256 characters.
   max_title: 255,
 });

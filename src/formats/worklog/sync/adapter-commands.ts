@@ -24,7 +24,7 @@ export async function initAdapter(call: Call, session: Session): Promise<Reply> 
 }
 
 /** Not a verb, so that no agent's tool can run a program of its choosing, or approve one. */
-async function checkAdapter(call: Call, session: Session): Promise<Reply> {
+export async function checkAdapter(call: Call, session: Session): Promise<Reply> {
   const board = readBoard(session);
   const { root, path: work } = board.location;
   const { files } = board.host;
