@@ -44,6 +44,7 @@ export function boardsBelow(
       if (entries instanceof BoardError) return [];
       if (!nestedCheckouts && folder !== top && entries.some(({ name }) => name === '.git')) return [];
       for (const board of locateAll(formats, folder, host)) found.set(board.path, board);
+      if (found.has(folder)) return [];
       return entries
         .filter(
           ({ kind, name }) => kind === 'folder' && !name.startsWith('.') && !UNSEARCHED_FOLDERS.has(name),
