@@ -19,6 +19,8 @@ function temporaryBeside(path: string, mark: string): string {
 }
 
 const exists = (path: string): boolean => fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+const cannotWrite = (file: string, error: unknown): BoardError =>
+  new BoardError('INTERNAL', `Cannot write ${file}: ${systemReason(error)}.`, { file });
 const alreadyExists = (file: string): BoardError => conflict(`${file} already exists.`, { file });
 
 function makeFolder(folder: string, below: string | undefined): void {
@@ -170,9 +172,19 @@ export function commit(files: Files, changes: readonly Change[], temporaryMark =
           file: gone,
         });
       }
-      throw new BoardError('INTERNAL', `Cannot write ${change.file}: ${systemReason(error)}.`, {
-        file: change.file,
-      });
+      throw cannotWrite(change.file, error);
     }
   }
+}
+
+/** Settles only when every file has been tried, so that the locks outlast the last of them. */
+export async function deleteTogether(files: readonly string[]): Promise<void> {
+  const attempt = (file: string): Promise<BoardError | undefined> =>
+    new Promise((resolve) =>
+      fs.unlink(file, (error) =>
+        resolve(error && error.code !== 'ENOENT' ? cannotWrite(file, error) : undefined),
+      ),
+    );
+  const failure = (await Promise.all(files.map(attempt))).find(Boolean);
+  if (failure) throw failure;
 }

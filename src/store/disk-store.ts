@@ -7,7 +7,7 @@ import type { Programs } from '../core/model/programs';
 import type { Attendant, Remotes } from '../core/model/remotes';
 import type { Store, Transaction } from '../core/model/store';
 import { requireInside } from './boundary';
-import { commit, MovedMeanwhile } from './commit';
+import { commit, deleteTogether, MovedMeanwhile } from './commit';
 import { DiskFiles } from './disk-files';
 import { HeldLocks, inLockingOrder } from './locks';
 import { nodeHost } from './node-host';
@@ -70,7 +70,7 @@ export class DiskStore implements Store {
         if (outcome !== 'unchanged' || this.refresh(this.reliedOn(plan.changes))) continue;
         transaction.check?.(plan);
         try {
-          this.write(transaction, plan.changes);
+          await this.write(transaction, plan.changes);
           return plan;
         } catch (error) {
           if (!(error instanceof MovedMeanwhile)) throw error;
@@ -120,12 +120,14 @@ export class DiskStore implements Store {
     return this.refresh(guarded) ? 'changed' : 'unchanged';
   }
 
-  private write(transaction: Transaction<Plan>, changes: readonly Change[]): void {
+  private async write(transaction: Transaction<Plan>, changes: readonly Change[]): Promise<void> {
     const written = changes.flatMap(pathsWritten);
     this.requireInside(transaction, written);
     this.options.beforeCommit?.(changes);
     try {
-      commit(this.disk, changes, transaction.temporaryMark);
+      const ordered = changes.findLastIndex((change) => change.kind !== 'delete' || !change.inAnyOrder) + 1;
+      commit(this.disk, changes.slice(0, ordered), transaction.temporaryMark);
+      if (ordered < changes.length) await deleteTogether(changes.slice(ordered).map(({ file }) => file));
     } finally {
       const reshaped = changes.filter(({ kind }) => kind === 'move' || kind === 'copy' || kind === 'delete');
       const folders = new Set(reshaped.filter(({ file }) => this.disk.hasListed(file)).flatMap(pathsWritten));

@@ -29,7 +29,12 @@ type Step =
   /** A file or folder, byte for byte, with links left as links; or a relative link to it. Never overwrites. */
   | { readonly kind: 'copy'; readonly file: string; readonly to: string; readonly asLink?: boolean }
   /** A file, or a folder with all that it holds. */
-  | { readonly kind: 'delete'; readonly file: string }
+  | {
+      readonly kind: 'delete';
+      readonly file: string;
+      /** For a plain file. Such steps at the end of a plan are taken side by side, as each may wait for the disk. */
+      readonly inAnyOrder?: boolean;
+    }
   | { readonly kind: 'make-folder'; readonly file: string }
   /** Removes a folder if it is empty. */
   | { readonly kind: 'prune'; readonly file: string };
