@@ -8,6 +8,8 @@ export interface Context {
   readonly client: ClientCapabilities;
   /** The client is our extension: it shows boards, and runs verbs for lenses and code actions. */
   readonly hasViews: boolean;
+  /** Logs a fault that must not end the server or spoil other boards. */
+  readonly onError: (error: unknown) => void;
   /** Resolves once the client has been sent all that has changed so far. */
   published(): Promise<void>;
 }

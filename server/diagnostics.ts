@@ -73,9 +73,11 @@ const looksTheSame = (a: Finding, b: Finding | undefined): boolean =>
   a.kind === b.kind &&
   a.message === b.message;
 
+type BufferState = 'none' | 'behind' | 'current';
+
 interface Published {
   readonly uri: string;
-  readonly isOpen: boolean;
+  readonly buffer: BufferState;
   readonly lines: Lines;
   readonly findings: readonly Shown[];
   readonly json: string;
@@ -119,10 +121,14 @@ export class Diagnostics {
     const { workspace } = this.context;
     const old = this.published.get(file);
     const lines = workspace.buffers.lines(file);
-    const isOpen = workspace.buffers.at(file) !== undefined;
+    const buffer = workspace.buffers.isBehind(file)
+      ? 'behind'
+      : workspace.buffers.at(file)
+        ? 'current'
+        : 'none';
     const isAsBefore =
       old?.lines === lines &&
-      old.isOpen === isOpen &&
+      old.buffer === buffer &&
       old.findings.length === findings.length &&
       findings.every((finding, index) => looksTheSame(finding, old.findings[index]));
     // A finding holds on to its board, so the newer ones are kept even when they look the same.
@@ -133,14 +139,17 @@ export class Diagnostics {
     const diagnostics = shown.map((finding) => diagnosticOf(this.context, lines, finding));
     const uri = workspace.uriOf(file);
     const json = JSON.stringify(diagnostics);
-    this.published.set(file, { uri, isOpen, lines, findings, json });
+    this.published.set(file, { uri, buffer, lines, findings, json });
     if (old && old.uri !== uri) this.send(old.uri, []);
-    if (old?.uri !== uri || old.json !== json) this.send(uri, diagnostics);
+    // Editors move underlines along with edits, so those sent ahead of a reload end up in the wrong place.
+    const wasReloaded = old?.buffer === 'behind' && buffer === 'current';
+    if (old?.uri !== uri || old.json !== json || wasReloaded) this.send(uri, diagnostics);
   }
 
   private send(uri: string, diagnostics: Diagnostic[]): void {
     const { connection, workspace } = this.context;
-    const version = workspace.buffers.named(uri)?.document.version;
+    const buffer = workspace.buffers.named(uri);
+    const version = buffer && !workspace.buffers.isBehind(buffer.path) ? buffer.document.version : undefined;
     void connection.sendDiagnostics({ uri, version, diagnostics });
   }
 }

@@ -29,8 +29,8 @@ export interface Handlers {
   ) => (params: Params & InFile, token?: CancellationToken) => Promise<Result | null>;
 }
 
-export function handlersFor(context: Context, onError: (error: unknown) => void): Handlers {
-  const { workspace } = context;
+export function handlersFor(context: Context): Handlers {
+  const { workspace, onError } = context;
   const guarded: Handlers['guarded'] = (onFailure, handler) => async (params, token) => {
     try {
       workspace.disk.settle();

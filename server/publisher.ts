@@ -22,12 +22,9 @@ export class Publisher {
   private refreshing: NodeJS.Timeout | undefined;
   private isRunning = false;
 
-  constructor(
-    private readonly context: Context,
-    private readonly onError: (error: unknown) => void,
-  ) {
+  constructor(private readonly context: Context) {
     this.diagnostics = new Diagnostics(context);
-    this.deltas = context.hasViews ? new Deltas(context, onError) : undefined;
+    this.deltas = context.hasViews ? new Deltas(context) : undefined;
   }
 
   start(): void {
@@ -61,7 +58,7 @@ export class Publisher {
     try {
       if (this.isRunning) this.diagnostics.publish();
     } catch (error) {
-      this.onError(error);
+      this.context.onError(error);
     }
   }
 

@@ -33,9 +33,10 @@ function begin(connection: Connection, formats: readonly FormatPlugin[], params:
     workspace,
     client: params.capabilities,
     hasViews: options.views === true,
+    onError,
     published: () => publisher.flush(),
   };
-  const publisher = new Publisher(context, onError);
+  const publisher = new Publisher(context);
   for (const { uri } of params.workspaceFolders ?? [{ uri: params.rootUri ?? '' }]) workspace.addFolder(uri);
 
   process.on('unhandledRejection', onError);
@@ -53,17 +54,19 @@ function begin(connection: Connection, formats: readonly FormatPlugin[], params:
     publisher.stop();
     workspace.dispose();
   });
-  followEditor(context, onError);
-  const handlers = handlersFor(context, onError);
+  followEditor(context, publisher);
+  const handlers = handlersFor(context);
   serveFeatures(context, handlers);
   serveViews(context, handlers);
 }
 
-function followEditor({ connection, workspace, client }: Context, onError: (error: unknown) => void): void {
+function followEditor({ connection, workspace, client, onError }: Context, publisher: Publisher): void {
   connection.onDidOpenTextDocument(({ textDocument }) => workspace.open(textDocument));
-  connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) =>
-    workspace.buffers.edit(uri, contentChanges, version),
-  );
+  connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
+    workspace.buffers.edit(uri, contentChanges, version);
+    // A buffer that was only reloaded changes no board, but its diagnostics may have to be sent again.
+    publisher.schedule();
+  });
   connection.onDidCloseTextDocument(({ textDocument }) => workspace.close(textDocument.uri));
 
   // Our own watches notice these too, except on a file system that reports nothing.

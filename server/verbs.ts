@@ -72,6 +72,7 @@ export function savedSession(workspace: Workspace, params: Omit<RunParams, 'verb
     board: open?.location,
     dryRun: params.dryRun,
     expect: params.expect,
+    allow: params.allow,
     as: workspace.settings.identity(),
   });
 }

@@ -10,7 +10,7 @@ import { lineAt } from '../../src/core/text/lines';
 import { holds, rangeOf, touches, type Lines } from '../workspace/lines';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Workspace } from '../workspace/workspace';
-import { looseSyntax } from './loose-syntax';
+import { looseFrontmatter, looseParagraph } from './loose-syntax';
 import { idsIn, lineAround } from './words';
 
 /** A stretch of a file that is about one task. Half-typed text has no task yet. */
@@ -40,7 +40,7 @@ export class BoardFile {
     const { board, path, snapshot } = this;
     const named = this.namedTasks();
     const parts = snapshot.latest.loadError ? [] : named.flatMap((task) => this.partsOf(task));
-    const loose = parts.length > 0 ? undefined : looseSyntax(path, this.lines.text, board.fields);
+    const loose = parts.length > 0 ? undefined : looseFrontmatter(path, this.lines.text, board.fields);
     return loose ? [{ task: undefined, syntax: loose }] : parts;
   });
 
@@ -106,7 +106,9 @@ export class BoardFile {
     // In a log, a task's later lines lie outside its span, but each names it.
     const { text } = this.lines;
     const named = [...idsIn(this.board, text, lineAround(text, offset))];
-    return named.flatMap(({ task }) => this.partsOf(task)).find(isHere);
+    const later = named.flatMap(({ task }) => this.partsOf(task)).find(isHere);
+    const loose = later ? undefined : looseParagraph(this.path, text, this.board.fields, offset);
+    return loose ? { task: undefined, syntax: loose } : later;
   }
 
   private partsOf(task: Task): Part[] {

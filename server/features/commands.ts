@@ -5,6 +5,7 @@ import {
   type Location,
 } from 'vscode-languageserver';
 import { toBoardError, usage } from '../../src/core/model/errors';
+import type { ConsentRequest } from '../../src/core/model/programs';
 import type { WrittenTask } from '../../src/operations/write-task';
 import type { RunParams } from '../../src/protocol';
 import { Leases } from '../../src/store/leases';
@@ -68,10 +69,30 @@ async function commitFix({ workspace }: Context, key: FixKey): Promise<unknown> 
   return { message: `${key.title}: done.`, notes: plan.notes };
 }
 
+const RUN_ONCE = 'Run Once';
 const leases = new Leases();
 
-async function runAndKeepLease({ workspace }: Context, params: RunParams): Promise<unknown> {
-  const result = await run(workspace, params);
+/** Asks before a command from the board is run, and runs it that once. */
+async function runWithConsent({ workspace, connection }: Context, params: RunParams): Promise<unknown> {
+  try {
+    return await run(workspace, params);
+  } catch (error) {
+    const consent = toBoardError(error).details?.consent as ConsentRequest | undefined;
+    if (!consent) throw error;
+    const { origin, cwd, command } = consent;
+    const answer = await connection.window.showWarningMessage(
+      `${origin} asks to run this in ${cwd}: ${command}`,
+      { title: 'Cancel' },
+      { title: RUN_ONCE },
+    );
+    if (answer?.title !== RUN_ONCE) throw error;
+    return run(workspace, { ...params, allow: [command] });
+  }
+}
+
+async function runAndKeepLease(context: Context, params: RunParams): Promise<unknown> {
+  const { workspace } = context;
+  const result = await runWithConsent(context, params);
   if (params.dryRun || propertyOf(result, 'claimed_by') === undefined) return result;
   const task = result as WrittenTask;
   const input = { id: task.id, lease: params.input.lease };

@@ -7,7 +7,7 @@ import {
   type CompletionList,
   type CompletionParams,
 } from 'vscode-languageserver';
-import type { FieldSpec, TaskSyntax } from '../../src/core/model/syntax';
+import type { FieldSpec, FieldSyntax, TaskSyntax } from '../../src/core/model/syntax';
 import type { Task } from '../../src/core/model/task';
 import { textOf, type Span } from '../../src/core/text/edits';
 import { lineAt } from '../../src/core/text/lines';
@@ -15,6 +15,7 @@ import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
 import { idCandidates } from './completion-ids';
 import { describeField } from './hover';
+import { hasFrontmatter } from './loose-syntax';
 
 /** Completion is asked for after these, so that a list opens where a value starts. */
 export const TRIGGER_CHARACTERS = [' ', '['];
@@ -39,28 +40,20 @@ function wordAround(text: string, offset: number): Span {
   return { start, end };
 }
 
-/** The field whose value the cursor is in. A list may go on over indented lines. */
-function fieldAt(
-  text: string,
-  { fields }: TaskSyntax,
-  offset: number,
-): TaskSyntax['fields'][number] | undefined {
-  const field = fields.findLast(({ nameSpan }) => nameSpan.end < offset);
-  const between = field && text.slice(field.nameSpan.end, offset);
-  const isList =
-    field !== undefined && (offset <= field.valueSpan.end || /(?:\n[ \t]*-|[[,])\s*\S*$/.test(between ?? ''));
-  return between !== undefined && (!between.includes('\n') || (isList && !/\n(?![ \t-])/.test(between)))
-    ? field
-    : undefined;
+/** The field whose value the cursor is in. In frontmatter, a value may go on over indented lines. */
+function fieldAt(text: string, syntax: TaskSyntax, offset: number): FieldSyntax | undefined {
+  const field = syntax.fields.findLast(({ nameSpan }) => nameSpan.end < offset);
+  if (!field || !holds(syntax.fieldRegion, offset)) return undefined;
+  const valueEnd = hasFrontmatter(syntax) ? /\n(?![ \t-])/ : /\n/;
+  return valueEnd.test(text.slice(field.nameSpan.end, offset)) ? undefined : field;
 }
 
-/** The task as last saved. While its status is being typed, the buffer cannot say where it comes from. */
+/** The task as last saved. While it is half typed, the buffer cannot say which it is, or its status. */
 function savedTask({ file, workspace }: Request, id: string | undefined): Task | undefined {
   const saved = workspace.savedBoard(file.snapshot);
-  return (
-    (id === undefined ? undefined : saved?.find(id)) ??
-    (id ? undefined : saved?.tasks.find((task) => task.file === file.path))
-  );
+  if (id !== undefined) return saved?.find(id);
+  const [only, another] = saved?.tasks.filter((task) => task.file === file.path) ?? [];
+  return another ? undefined : only;
 }
 
 function statuses(request: Request, id: string | undefined, replaces: Span): Suggestions {
@@ -128,7 +121,7 @@ function suggest(request: Request, isAskedFor: boolean): Suggestions | undefined
   const { text } = file.lines;
   const { task, syntax } = file.partAt(offset) ?? {};
   const word = wordAround(text, offset);
-  const field = syntax && holds(syntax.fieldRegion, offset) ? fieldAt(text, syntax, offset) : undefined;
+  const field = syntax && fieldAt(text, syntax, offset);
   const spec = file.board.fields.find(({ name }) => name === field?.name);
   if (field && spec && (spec.values || spec.type === 'ids' || spec.type === 'status'))
     return values(request, spec, task?.id, field.valueSpan);
@@ -140,16 +133,15 @@ function suggest(request: Request, isAskedFor: boolean): Suggestions | undefined
 
   const line = lineAt(text, offset);
   const typed = text.slice(line.start, offset);
-  const startsField = syntax && holds(syntax.fieldRegion, offset) && /^[\w-]*$/.test(typed);
-  // A file that has its frontmatter has begun its task already.
-  const startsTask =
-    /^(?:#+ ?)?[\w -]*$/.test(textOf(text, line)) && typed.length < 12 && (task ?? !syntax?.fields.length);
-  const atLineStart = [
-    ...(startsField ? fieldNames(request, syntax, line, word) : []),
-    ...(startsTask && offset === line.end ? newTask(request, typed) : []),
+  const isInFields = syntax && holds(syntax.fieldRegion, offset);
+  // A new task must not cut another off from its fields, nor start inside a file that is one task.
+  const isAfterTask =
+    !syntax || (!hasFrontmatter(syntax) && syntax.fields.every(({ nameSpan }) => nameSpan.start < offset));
+  const candidates = [
+    ...(isInFields && /^[\w-]*$/.test(typed) ? fieldNames(request, syntax, line, word) : []),
+    ...(isAfterTask && /^(?:#+ ?)?\w*$/.test(textOf(text, line)) ? newTask(request, typed) : []),
   ];
-  if (atLineStart.length > 0 && (startsField || word.start === line.start || typed.startsWith('#')))
-    return { replaces: { start: line.start, end: word.end }, candidates: atLineStart };
+  if (candidates.length > 0) return { replaces: { start: line.start, end: word.end }, candidates };
   if (!syntax?.prose.some((prose) => holds(prose, offset))) return undefined;
   return {
     replaces: word,

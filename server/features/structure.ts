@@ -11,6 +11,7 @@ import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
 import type { BoardFile, Part } from './board-file';
 import { nameOf, shorten, standingOf } from './labels';
+import { hasFrontmatter } from './loose-syntax';
 import { matchingTasks } from './matching';
 import { locationOf } from './places';
 
@@ -65,12 +66,14 @@ export async function outline(request: Request): Promise<DocumentSymbol[] | Symb
 export async function folding({ file, each }: Request): Promise<FoldingRange[]> {
   const { lines } = file;
   const ranges: FoldingRange[] = [];
-  await each(file.parts(), ({ syntax: { span, fieldRegion } }) => {
-    // Fields that end before their task does are frontmatter, which folds with its closing line.
-    const isFrontmatter = fieldRegion !== undefined && fieldRegion.end < span.end;
+  await each(file.parts(), ({ syntax }) => {
+    const { span, fieldRegion } = syntax;
+    if (!fieldRegion) return;
     const startLine = lines.position(span.start).line;
-    const endLine = lines.position(isFrontmatter ? fieldRegion.end : trimmed(lines.text, span).end).line;
-    if (fieldRegion && endLine > startLine) ranges.push({ startLine, endLine });
+    const endLine = lines.position(
+      (hasFrontmatter(syntax) ? fieldRegion : trimmed(lines.text, span)).end,
+    ).line;
+    if (endLine > startLine) ranges.push({ startLine, endLine });
   });
   return ranges;
 }

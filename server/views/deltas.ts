@@ -20,18 +20,15 @@ export class Deltas {
   private listed: string | undefined;
   private queue = Promise.resolve();
 
-  constructor(
-    private readonly context: Context,
-    private readonly onError: (error: unknown) => void,
-  ) {}
+  constructor(private readonly context: Context) {}
 
   publish(): Promise<void> {
-    return (this.queue = this.queue.then(() => this.publishAll()).catch(this.onError));
+    return (this.queue = this.queue.then(() => this.publishAll()).catch(this.context.onError));
   }
 
   private async publishAll(): Promise<void> {
     const snapshots = this.context.workspace.snapshots();
-    for (const snapshot of snapshots) await this.publishBoard(snapshot).catch(this.onError);
+    for (const snapshot of snapshots) await this.publishBoard(snapshot).catch(this.context.onError);
     const boards = snapshots.map(({ board }) => board.location.path).filter((path) => this.sent.has(path));
     for (const path of this.sent.keys()) if (!boards.includes(path)) this.sent.delete(path);
     if (this.listed === JSON.stringify(boards)) return;

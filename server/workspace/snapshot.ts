@@ -6,7 +6,6 @@ import type { Task } from '../../src/core/model/task';
 import { MINUTE_MS } from '../../src/core/text/time';
 import type { FormatPlugin } from '../../src/operations/plugin';
 import { twinKeys } from '../../src/operations/views';
-import type { Settings } from '../settings';
 
 /** Claims go stale and chores fall due by the day, so the time of day need not be followed closely. */
 const LONGEST_LIFE_MS = 30 * MINUTE_MS;
@@ -27,7 +26,6 @@ export class Snapshot {
   readonly board: Board;
   /** When the clock alone will have made this reading wrong. */
   readonly expires: number;
-  readonly findings: () => readonly Finding[];
   readonly findingsByFile = lazy(() => byFile(this.findings()));
   private readonly liveByFile = lazy(() => byFile(this.board.tasks));
   private readonly shelvedByFile = lazy(() => byFile(this.board.shelved()));
@@ -38,10 +36,10 @@ export class Snapshot {
     readonly latest: Board,
     previous: Board | undefined,
     readonly host: Host,
-    settings: Settings,
+    /** As the settings adjust them. */
+    readonly findings: () => readonly Finding[],
   ) {
     this.board = latest.loadError && previous ? previous : latest;
-    this.findings = lazy(() => settings.adjust(latest.findings()));
     const now = host.now();
     let expires = now + LONGEST_LIFE_MS;
     for (const { claim } of latest.tasks)

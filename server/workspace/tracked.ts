@@ -30,9 +30,7 @@ export class Tracked<T> {
     };
   }
 
-  get(): T {
-    return (this.made ??= { value: this.make(this.files) }).value;
-  }
+  readonly get = (): T => (this.made ??= { value: this.make(this.files) }).value;
 
   uses(paths: readonly string[]): boolean {
     return paths.some((path) => this.isAtHome(path) || this.used.has(path));

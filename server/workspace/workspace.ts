@@ -4,8 +4,10 @@ import type { TextDocumentItem } from 'vscode-languageserver';
 import type { Board, BoardLocation } from '../../src/core/model/board';
 import type { Files } from '../../src/core/model/files';
 import type { Host } from '../../src/core/model/host';
+import { lazy } from '../../src/core/model/lazy';
 import type { FormatPlugin } from '../../src/operations/plugin';
 import { nodeHost } from '../../src/store/node-host';
+import { TreeWatches } from '../../src/store/watch-trees';
 import { WatchedFiles } from '../../src/store/watched-files';
 import type { Settings } from '../settings';
 import { Buffers } from './buffers';
@@ -37,7 +39,8 @@ export interface WorkspaceOptions {
 
 /** The editor's index: the boards in reach, as the disk and the unsaved buffers have them. */
 export class Workspace {
-  readonly disk = new WatchedFiles((paths) => this.diskChanged(paths));
+  private readonly trees = process.platform === 'linux' ? undefined : new TreeWatches();
+  readonly disk = new WatchedFiles((paths) => this.diskChanged(paths), this.trees?.watchFolder);
   readonly buffers = new Buffers(this.disk, (paths) => this.textChanged(paths));
   readonly formats: readonly FormatPlugin[];
   readonly trusted: boolean;
@@ -56,6 +59,7 @@ export class Workspace {
     const path = pathInUri(uri);
     if (path === undefined) return;
     const alias = aliasOf(path);
+    this.trees?.add(alias.real);
     const search = new Tracked(this.disk, (files) =>
       searchFolder(this.formats, this.host(files, alias.real)),
     );
@@ -64,6 +68,8 @@ export class Workspace {
   }
 
   removeFolder(uri: string): void {
+    const folder = this.folders.get(uri);
+    if (folder) this.trees?.remove(folder.real);
     this.folders.delete(uri);
     this.searchAgain();
   }
@@ -108,7 +114,7 @@ export class Workspace {
     this.mustSearch = false;
     const boards = new Map<string, OpenBoard>();
     const realPaths = new Set<string>();
-    for (const found of this.searches().flatMap((search) => this.attempt(search)?.boards ?? [])) {
+    for (const found of this.searches().flatMap((search) => this.attempt(search.get)?.boards ?? [])) {
       const { path, format } = found.location;
       if (realPaths.size === realPaths.add(this.disk.realPath(path)).size) continue;
       const old = this.known.get(path);
@@ -119,7 +125,7 @@ export class Workspace {
 
   /** The present reading of every board. */
   snapshots(): Snapshot[] {
-    return [...this.boards().values()].flatMap(({ reading }) => this.attempt(reading) ?? []);
+    return [...this.boards().values()].flatMap(({ reading }) => this.attempt(reading.get) ?? []);
   }
 
   snapshotAt(board: string): Snapshot | undefined {
@@ -133,16 +139,16 @@ export class Workspace {
   /** The present reading of the board that a file is part of. */
   snapshotOf(file: string): Snapshot | undefined {
     const owner = [...this.boards().values()].find(({ last, reading }) =>
-      (last ?? this.attempt(reading))?.board.owns(file),
+      (last ?? this.attempt(reading.get))?.board.owns(file),
     );
-    return owner && this.attempt(owner.reading);
+    return owner && this.attempt(owner.reading.get);
   }
 
   /** The open files that look like a board, but are not the one in use. */
   redirects(): Map<string, Redirect> {
     const redirects = new Map<string, Redirect>();
     for (const { path, search } of this.openFiles.values()) {
-      const redirect = this.attempt(search)?.redirect;
+      const redirect = this.attempt(search.get)?.redirect;
       if (redirect) redirects.set(path, redirect);
     }
     return redirects;
@@ -150,7 +156,9 @@ export class Workspace {
 
   /** Why a folder's boards may be missing. */
   refusals(): string[] {
-    const refusals = [...this.folders.values()].flatMap(({ search }) => this.attempt(search)?.refusals ?? []);
+    const refusals = [...this.folders.values()].flatMap(
+      ({ search }) => this.attempt(search.get)?.refusals ?? [],
+    );
     return refusals.map(({ message }) => message);
   }
 
@@ -190,13 +198,9 @@ export class Workspace {
     const readSaved = (files: Files): Board => format.read(open.location, this.host(files, open.cwd));
     const read = (files: Files): Snapshot => {
       const host = this.host(files, open.cwd);
-      open.last = new Snapshot(
-        format,
-        format.read(open.location, host),
-        open.last?.board,
-        host,
-        this.settings,
-      );
+      const board = format.read(open.location, host);
+      const findings = lazy(() => this.settings.adjust(this.attempt(() => board.findings()) ?? []));
+      open.last = new Snapshot(format, board, open.last?.board, host, findings);
       this.followClock();
       return open.last;
     };
@@ -209,9 +213,9 @@ export class Workspace {
   }
 
   /** A fault in reading one board must not take the others with it. */
-  private attempt<T>(tracked: Tracked<T>): T | undefined {
+  private attempt<T>(work: () => T): T | undefined {
     try {
-      return tracked.get();
+      return work();
     } catch (error) {
       this.options.onError(error);
       return undefined;

@@ -1,4 +1,4 @@
-import { lstatSync, statfsSync, statSync, watch, type FSWatcher, type Stats } from 'node:fs';
+import { lstatSync, statfsSync, statSync, watch, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { realPath } from './disk-files';
 import { isAbsent } from './system-errors';
@@ -18,10 +18,18 @@ const SHARED_FILE_SYSTEMS = new Set([0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x0
 export const isOnSharedFileSystem = (folder: string): boolean =>
   SHARED_FILE_SYSTEMS.has(statfsSync(folder).type);
 
-export type WatchFolder = (
-  folder: string,
-  listener: (event: string, name: string | null) => void,
-) => FSWatcher;
+/** With no name, anything in or below the folder may have changed. */
+export type FolderListener = (event: string, name: string | null) => void;
+
+interface Watch {
+  close(): void;
+  on(event: 'error', listener: () => void): void;
+}
+
+export type WatchFolder = (folder: string, listener: FolderListener) => Watch;
+
+export const watchOneFolder: WatchFolder = (folder, listener) =>
+  watch(folder, { persistent: false }, listener);
 
 function quietly(look: typeof statSync, path: string): Stats | undefined {
   try {
@@ -50,8 +58,10 @@ export class PathWatcher {
   private readonly children = new Map<string, Set<string>>();
   private readonly linksTo = new Map<string, Set<string>>();
   /** Each folder whose entries matter. An absent one has no watch. */
-  private readonly watches = new Map<string, FSWatcher | undefined>();
+  private readonly watches = new Map<string, Watch | undefined>();
   private readonly polled = new Set<string>();
+  /** Watches that failed after they began. Trying them again at once would go round for ever. */
+  private readonly failed = new Set<string>();
   private readonly polledVersions = new Map<string, string>();
   private readonly touched = new Set<string>();
   /** Paths that may be something else altogether now, with all that is below them. */
@@ -62,8 +72,7 @@ export class PathWatcher {
 
   constructor(
     private readonly onTouched: (paths: ReadonlySet<string>) => void,
-    private readonly watchFolder: WatchFolder = (folder, listener) =>
-      watch(folder, { persistent: false }, listener),
+    private readonly watchFolder = watchOneFolder,
   ) {}
 
   /** Call it before looking at the path, so that no change falls in between. */
@@ -133,20 +142,27 @@ export class PathWatcher {
       this.cover(dirname(folder));
       this.followLink(folder);
       // It may have been made just before the watch above began.
-      if (!exists()) return;
+      if (!exists()) return void this.failed.delete(folder);
     }
-    try {
-      const watcher = this.watchFolder(folder, (event, name) => this.notice(folder, event, name));
-      this.watches.set(
-        folder,
-        watcher.on('error', () => this.notice(folder, 'rename', null)),
-      );
-      if (!isOnSharedFileSystem(folder)) return;
-    } catch (error) {
-      if (isAbsent(error)) return this.notice(folder, 'rename', null);
-    }
+    if (!this.failed.has(folder) && this.tryWatch(folder)) return;
     this.polled.add(folder);
     if (!this.polling) this.pollAfter(SHORTEST_POLL_MS);
+  }
+
+  /** Says whether the watch makes polling needless. */
+  private tryWatch(folder: string): boolean {
+    try {
+      const watcher = this.watchFolder(folder, (event, name) => this.notice(folder, event, name));
+      this.watches.set(folder, watcher);
+      watcher.on('error', () => {
+        this.failed.add(folder);
+        this.notice(folder, 'rename', null);
+      });
+      return !isOnSharedFileSystem(folder);
+    } catch (error) {
+      if (isAbsent(error)) this.notice(folder, 'rename', null);
+      return isAbsent(error);
+    }
   }
 
   private uncover(folder: string): void {

@@ -43,6 +43,12 @@ describe('language server: completion', () => {
     assert.deepEqual(labels(await complete(editor, SAND, 'depends_on: []\n', 'dep‸\n')), ['depends_on']);
   });
 
+  it('helps with the fields under a header that is half typed', async () => {
+    const editor = await start(shed(SHED.replace('k5f8g [todo]', 'k5f8g [to')));
+    assert.deepEqual(labels(await complete(editor, MANIFEST, 'effort: S', 'effort: ‸\n')), ['S', 'M', 'L']);
+    assert.deepEqual(labels(await complete(editor, MANIFEST, 'T1', 'T1, lock‸')), ['k6g9h']);
+  });
+
   it('offers the statuses that may follow the saved one', async () => {
     const editor = await start(
       doors().write({ [MANIFEST]: SHED.replace('k6g9h [todo', 'k6g9h [forbidden') }),
@@ -189,6 +195,23 @@ describe('language server: hover, hints, lenses and colours', () => {
     await eventually(async () =>
       assert.match((await shown()).join(), /^(?!.*(Claim|Finish|Release)).*Unblocks 1/),
     );
+  });
+
+  it("shows a format's own remarks as a hint with a lens", async () => {
+    const project = shed();
+    project.ok('status', 'k6g9h', 'backlog');
+    const editor = await start(project);
+    const hints = await editor.askFile('inlayHint', MANIFEST, EVERYTHING);
+    assert.deepEqual(
+      hints.find(({ label }) => label === 'now backlog').position,
+      editor.at(MANIFEST, '‸ Fit').position,
+    );
+    const lenses = await editor.askFile('codeLens', MANIFEST);
+    await editor.request(
+      'workspace/executeCommand',
+      lenses.find(({ command }) => command?.title === 'Reconcile').command,
+    );
+    assert.match(project.read(MANIFEST), /k6g9h \[backlog\]/);
   });
 
   it('colours fields, and ids by how they stand', async () => {

@@ -104,6 +104,32 @@ describe('language server: diagnostics', () => {
     assert.match(editor.diagnostics.get(SAND)[0].message, /typed/);
   });
 
+  it('sends diagnostics again once the editor has reloaded the text that they are about', async () => {
+    const project = doors(WITH_TYPO);
+    const editor = await start(project);
+    await editor.open(OIL);
+    await editor.ask('hover', OIL, 'id');
+    project.write({ [OIL]: project.read(OIL).replace('phase', '\nphase') });
+    const latest = () => editor.all('textDocument/publishDiagnostics').at(-1);
+    await eventually(() => assert.equal(latest().diagnostics[0].range.start.line, 10));
+    await editor.type(OIL, 'phase', '\nphase');
+    await eventually(() => assert.equal(latest().version, 2));
+    assert.deepEqual(editor.problems(), [TYPO]);
+  });
+
+  it('warns whoever types in a generated file', async () => {
+    const project = new Project({ '.git/': '' });
+    await project.run('init', { format: 'worklog' });
+    project.ok('worklog', 'roadmap-render');
+    const editor = await start(project);
+    await editor.type('docs/roadmap.md', 'Roadmap', 'My roadmap');
+    const frozen = () =>
+      editor.problems().filter((problem) => problem.startsWith('docs/roadmap.md frozen-file')).length;
+    await eventually(() => assert.equal(frozen(), 1));
+    await editor.type('docs/roadmap.md', 'My roadmap', 'Roadmap');
+    await eventually(() => assert.equal(frozen(), 0));
+  });
+
   it('checks a file that has never been saved, and one outside every folder', async () => {
     const editor = await start(doors(WITH_TYPO), { folders: [] });
     await editor.open('.tasks/later/new.md', taskFile('new', { phase: 'later', deps: ['nothing'] }));

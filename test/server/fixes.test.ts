@@ -112,6 +112,17 @@ describe('language server: code actions', () => {
     assert.equal(project.ok('show', 'hang-door').state, 'ready');
   });
 
+  it("runs a board's command only when the user agrees", async () => {
+    const project = shed('## k4d7e [doing] Paint\nverify: touch ran\n');
+    const editor = await start(project);
+    await assert.rejects(editor.act(MANIFEST, 'Paint', 'Finish k4d7e'), /not approved/);
+    assert.match(editor.all('window/showMessageRequest')[0].message, /touch ran$/);
+    assert.equal(project.exists('ran'), false);
+    editor.choose = ({ actions }) => actions.find(({ title }) => title === 'Run Once');
+    await editor.act(MANIFEST, 'Paint', 'Finish k4d7e');
+    assert.deepEqual([project.exists('ran'), project.ok('show', 'k4d7e').status], [true, 'done']);
+  });
+
   it('renews a lease that a command took', async () => {
     const project = shed();
     const editor = await start(project);

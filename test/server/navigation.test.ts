@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { taskFile, tree } from '../support/dottasks';
 import { Project } from '../support/project';
 import { doors, HANG, MANIFEST, PAINT, SAND, shed } from './support/boards';
-import { editors } from './support/client';
+import { editors, eventually } from './support/client';
 
 const ALL = { context: { includeDeclaration: true } };
 
@@ -174,6 +174,30 @@ describe('language server: rename', () => {
       /Left a reference to sand-door in .*old-door\.md/,
     );
     assert.equal(editor.all('window/showDocument')[0].uri, editor.uri('.tasks/finish/plane-door.md'));
+  });
+
+  it('within one file is an edit of the buffer, unsaved text included', async () => {
+    const project = shed();
+    const before = project.snapshot();
+    const editor = await start(project);
+    await editor.type(MANIFEST, 'deps: k5f8g', 'deps: k5f8g, k4d7e');
+    const expected = editor.text(MANIFEST).replace(/(?<!after )k4d7e/g, 'T7');
+    await editor.apply(await rename(editor, MANIFEST, 'k4d7e', 'T7'));
+    assert.equal(editor.text(MANIFEST), expected);
+    assert.deepEqual(project.snapshot(), before);
+    assert.match(editor.all('window/showMessage')[0].message, /TASKS_ARCHIVE\.md:4/);
+  });
+
+  it('offers to reconcile pending flips, and then takes the brief along', async () => {
+    const project = shed();
+    project.ok('status', 'k6g9h', 'backlog');
+    const editor = await start(project);
+    editor.choose = ({ actions }) => actions[0];
+    await assert.rejects(rename(editor, MANIFEST, 'k6g9h', 'T7'), /pending flip/);
+    await eventually(() => assert.match(editor.all('window/showMessage')[0].message, /^Reconcile: done/));
+    assert.deepEqual(await rename(editor, MANIFEST, 'k6g9h', 'T7'), { changes: {} });
+    assert.match(project.read(MANIFEST), /## T7 \[backlog\]/);
+    assert.deepEqual(project.list('.claude/tasks'), ['T7.md']);
   });
 
   it('never writes another project, and lists the references there', async () => {

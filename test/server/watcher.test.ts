@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
+import { watchOneFolder } from '../../src/store/watch-paths';
+import { TreeWatches } from '../../src/store/watch-trees';
 import { WatchedFiles } from '../../src/store/watched-files';
 import { Project } from '../support/project';
 import { eventually } from './support/client';
@@ -104,3 +106,42 @@ for (const [how, watchFolder] of [
     });
   });
 }
+
+describe('the watched disk, on other systems', () => {
+  it('hears of deep folders through one recursive watch, and one by one once that ends', async () => {
+    const project = new Project({ 'a/b/note.md': 'first' });
+    const trees = new TreeWatches();
+    trees.add(project.root);
+    const disk = new WatchedFiles(undefined, trees.watchFolder);
+    const text = () => disk.read(project.path('a/b/note.md')).text;
+    assert.equal(text(), 'first');
+    // Linux starts a recursive watch in the background, so the write is repeated until it is heard.
+    await eventually(() => {
+      project.write({ 'a/b/note.md': 'second' });
+      assert.equal(text(), 'second');
+    });
+    trees.remove(project.root);
+    for (const version of ['third', 'fourth']) {
+      project.write({ 'a/b/note.md': version });
+      await eventually(() => assert.equal(text(), version));
+    }
+    disk.close();
+  });
+
+  it('polls a folder whose watch fails after it began', async () => {
+    const project = new Project({ 'note.md': 'first' });
+    let attempts = 0;
+    const disk = new WatchedFiles(undefined, (folder) => {
+      attempts++;
+      const watcher = watchOneFolder(folder, () => {});
+      setImmediate(() => watcher.emit('error', new Error('EMFILE')));
+      return watcher;
+    });
+    for (const version of ['first', 'second', 'third']) {
+      project.write({ 'note.md': version });
+      await eventually(() => assert.equal(disk.read(project.path('note.md')).text, version));
+    }
+    assert.equal(attempts, 1);
+    disk.close();
+  });
+});
