@@ -48,6 +48,22 @@ describe('Lanework: finding boards', () => {
     project.refused(3, '--board', 'Other.kanban', 'lint', '--fix');
   });
 
+  it('finds a board that is a git repository of its own, from inside it', () => {
+    const project = new Kanban({ [`${TODO}/${A}`]: card('A') });
+    project.git('-C', BOARD, 'init', '-q');
+    assert.equal(project.ok('-C', `${BOARD}/${TODO}`, 'claim').id, A);
+    assert.deepEqual(project.ok('-C', BOARD, 'lint').findings, []);
+  });
+
+  it('offers the frontmatter for a card whose folder was made by hand', async () => {
+    const project = new Kanban({ [`${TODO}/${A}`]: card('A') });
+    const name = project.at(TODO, B, 'index.md');
+    const snippet = project.board().snippet(project.path(name));
+    project.write({ [name]: snippet.replace('${1:Title}', 'New').replace('$0', '') });
+    assert.deepEqual([project.titles(), await project.findings()], [['A', 'New'], []]);
+    assert.equal(project.board().snippet(project.path(name)), undefined);
+  });
+
   it("falls back to the folder's name for a board with no title", () => {
     assert.equal(new Kanban({ 'index.md': file('schema: 1') }).board().name, 'Shed');
   });

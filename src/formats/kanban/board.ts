@@ -11,7 +11,7 @@ import type { FieldSpec, TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
 import { attachmentsOf } from './attachments';
 import { Card, lanesOf, type Lane } from './cards';
-import { annotationsOf, factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
+import { annotationsOf, factsOf, historyOf, ownFieldsOf, snippetFor, syntaxOf } from './details';
 import { cardFields } from './fields';
 import { readIndex, type IndexFile } from './index-file';
 import { entriesOf, INDEX, isIdentity } from './layout';
@@ -198,6 +198,10 @@ export class KanbanBoard implements Board {
 
   annotations(file: string): readonly Annotation[] {
     return annotationsOf(this, file);
+  }
+
+  snippet(file: string): string | undefined {
+    return snippetFor(this, file);
   }
 
   transitionError(): undefined {

@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { basename, dirname, relative, sep } from 'node:path';
 import type { Comment } from '../../core/model/cards';
 import type { Annotation } from '../../core/model/extras';
 import type { Host } from '../../core/model/host';
@@ -8,12 +8,14 @@ import type { Span } from '../../core/text/edits';
 import { lineAt } from '../../core/text/lines';
 import { DAY_MS, MINUTE_MS } from '../../core/text/time';
 import { keySpan, valueSpan } from '../../core/text/yaml/mapping';
+import { quoted } from '../../core/text/yaml/span-editor-values';
 import { countAttachments } from './attachments';
 import type { KanbanBoard } from './board';
 import type { Card } from './cards';
 import type { IndexFile } from './index-file';
 import { COMMENTS, isItemFolder, TRASH } from './layout';
 import { titleOf } from './node';
+import { nextRank } from './ranks';
 import { timeOf } from './values';
 
 // What front ends ask about one card.
@@ -119,4 +121,13 @@ export function annotationsOf({ location, tree, name, host }: KanbanBoard, file:
   if (places.length === 0 || tree.refusals.some((refusal) => refusal.file === file)) return [];
   const text = host.files.read(file)?.text;
   return text === undefined ? [] : [{ span: lineAt(text, 0), text: [name, ...places].join(' › ') }];
+}
+
+/** The frontmatter of a card whose folder was made by hand. */
+export function snippetFor(board: KanbanBoard, file: string): string | undefined {
+  const folder = dirname(file);
+  const lane = board.tree.lanes.find((known) => known.folder === dirname(folder));
+  if (!lane || !board.owns(file) || board.find(basename(folder))) return undefined;
+  const text = board.writer().text('card', { title: quoted('%'), order: nextRank(lane.cards) });
+  return `${text.replace('%', '${1:Title}')}$0`;
 }

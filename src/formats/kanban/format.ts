@@ -37,6 +37,8 @@ function holdsBoard(files: Files, path: string): boolean {
 }
 
 function locate(folder: string, host: Host): BoardLocation[] {
+  // A board that is a repository of its own is also the top of its project.
+  if (BOARD_SUFFIX.test(folder) && holdsBoard(host.files, folder)) return [locationOf(folder, host)];
   return entriesOf(host.files, folder)
     .filter(
       ({ name, kind, path }) => kind !== 'file' && BOARD_SUFFIX.test(name) && holdsBoard(host.files, path),

@@ -21,7 +21,8 @@ export function parseLink(text: string): Link | undefined {
   return board && item ? { board: decoded(board).toLowerCase(), item: item.toLowerCase() } : undefined;
 }
 
-export const folderTitle = (board: string): string => basename(board).replace(BOARD_SUFFIX, '');
+export const folderTitle = (board: string): string =>
+  basename(board).replace(BOARD_SUFFIX, '') || basename(board);
 
 export function linkTo(board: string, root: IndexFile | undefined, item: string): string {
   return `lanework://${encodeURIComponent(root?.line('id') ?? folderTitle(board))}/${item}`;

@@ -2,8 +2,6 @@ import type { Files } from '../../core/model/files';
 import { compareText, RELATIONS } from './layout';
 import { readNodes, type Node } from './node';
 
-export { linkTo } from './links';
-
 export const DEPENDS_ON = 'depends-on';
 
 const createdText = ({ index }: Node): string => index.stamped('created') ?? '~';

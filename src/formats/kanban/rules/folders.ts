@@ -1,5 +1,6 @@
 import { join, relative, sep } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import type ignore from 'ignore';
+import type { Ignore } from 'ignore';
 import { BoardError, orRefusal } from '../../../core/model/errors';
 import type { FolderEntry, TextFile } from '../../../core/model/files';
 import { FILE_START, type Fix } from '../../../core/model/finding';
@@ -23,7 +24,11 @@ const IN_THREAD = folders(TRASH, '.draft');
 const ROOT_RESIDENTS =
   /^(?:AGENTS\.md|CLAUDE\.user\.md|\.schema|\.log|\.tracker\.nosync|\.git(?:ignore|attributes)?)$/;
 
-const parseIgnore = ({ text }: Pick<TextFile, 'text'>): Ignore => ignore({ ignorecase: false }).add(text);
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep it off start-up
+const loadIgnore = (): typeof ignore => require('ignore') as typeof ignore;
+
+const parseIgnore = ({ text }: Pick<TextFile, 'text'>): Ignore =>
+  loadIgnore()({ ignorecase: false }).add(text);
 
 /** Judges what stands in a board's folders besides its items. */
 export class FolderRules {
