@@ -99,7 +99,8 @@ describe('manifest: the journal', () => {
     });
     await board.do('journal', { title: 'Roof day', names_day: true });
     await board.do('journal', { title: 'Bought felt', about: 'T1', body: 'Two rolls' });
-    const { days, page } = await board.do('timeline');
+    const { days, page, notes } = await board.do('timeline');
+    assert.match(notes.join(), /2026-09-21\.jsonl: skipped 1 line/);
     assert.deepEqual(
       days.map(({ title, events }) => [title, events.length]),
       [

@@ -22,8 +22,10 @@ import { factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
 import { FORMAT_VERSION, parseDocument, type ManifestDocument, type Section } from './document';
 import { annotationsOf, sectionsOf } from './extras';
 import { FIELDS } from './fields';
+import { groupBy } from './grouping';
 import { holderOf } from './holders';
 import { mintId } from './ids';
+import { readJournal } from './journal';
 import { layoutOf, type Layout } from './layout';
 import { decidingFlip, readOverlay, type Overlay } from './overlay';
 import { ManifestPlanner } from './planner';
@@ -68,6 +70,7 @@ export class ManifestBoard implements Board {
   readonly archive = lazy(() => this.readDocument(this.layout.archive));
   /** The path of each brief, by its task's id. */
   readonly briefs = lazy(() => this.readBriefs());
+  readonly journalById = lazy(() => groupBy(readJournal(this.host.files, this.layout), ({ id }) => id));
   readonly setAside = lazy(() => readSetAside(this.host.files, this.layout));
 
   private readonly byId = new Map<string, ManifestTask>();

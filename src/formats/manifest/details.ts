@@ -8,7 +8,6 @@ import { proseSpans } from './block-edits';
 import type { ManifestBoard } from './board';
 import { place } from './document';
 import { expectedInstead, isKnownField, isVendorField } from './fields';
-import { readJournal } from './journal';
 import { timeOfFlip } from './overlay';
 import type { ManifestTask } from './task';
 
@@ -50,13 +49,11 @@ export function factsOf({ block, flip, status }: ManifestTask): TaskFacts {
 
 export function historyOf(board: ManifestBoard, { id }: ManifestTask): HistoryEntry[] {
   const words = (...parts: unknown[]): string => parts.filter((part) => typeof part === 'string').join(': ');
-  const journalled = readJournal(board.host.files, board.layout)
-    .filter((event) => event.id === id)
-    .map(({ ts, by, kind, title, evidence, choice }) => ({
-      at: Date.parse(ts),
-      by,
-      text: kind === 'note' ? words(title) : words(kind, evidence ?? choice),
-    }));
+  const journalled = (board.journalById().get(id) ?? []).map(({ ts, by, kind, title, evidence, choice }) => ({
+    at: Date.parse(ts),
+    by,
+    text: kind === 'note' ? words(title) : words(kind, evidence ?? choice),
+  }));
   const pending = (board.overlay.byId.get(id) ?? []).map(({ epoch, agent, status, evidence, fail }) => ({
     at: epoch * 1000,
     by: agent,

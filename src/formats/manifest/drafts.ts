@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import type { TextFile } from '../../core/model/files';
-import { withLineEnding } from '../../core/text/lines';
 import type { ManifestBoard } from './board';
 
 export const DRAFT_MARK = '<!-- nf-tasks-draft';
@@ -17,7 +16,7 @@ export interface TaskDraft {
 }
 
 function parseDraft({ path: file, text: saved }: Omit<TextFile, 'bom'>): TaskDraft {
-  const text = withLineEnding(saved, '\n');
+  const text = saved.replace(/\r\n?/g, '\n');
   const comment = text.startsWith(DRAFT_MARK) ? (/^[^]*?\n-->/.exec(text)?.[0] ?? '') : '';
   const lines = [...comment.matchAll(/^([a-z-]+): *(.*)$/gm)].map(
     ([, key = '', value = '']) => [key, value.trim()] as const,

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import type { Change } from '../../core/model/change';
+import { BoardError, orRefusal } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';
 import type { Host } from '../../core/model/host';
 import { localDate, zonedSeconds } from '../../core/text/time';
+import { plural } from '../../core/text/words';
 import { groupBy } from './grouping';
 import { appendJsonLines, readJsonLines } from './json-lines';
 import type { Layout } from './layout';
@@ -33,6 +35,18 @@ const eventsIn = (files: Files, path: string): JournalEvent[] =>
       ? (record as JournalEvent)
       : [],
   );
+
+/** The format has readers skip a line that is no event. This says where some were. */
+export function skippedInJournal(files: Files, layout: Layout): string[] {
+  return journalFiles(files, layout).flatMap((path) => {
+    const file = orRefusal(() => files.read(path));
+    if (file instanceof BoardError) return file.message;
+    const skipped = (file?.text.match(/\S[^\n]*/g)?.length ?? 0) - eventsIn(files, path).length;
+    return skipped > 0
+      ? `${path}: skipped ${plural(skipped, 'line')} that could not be read as an event.`
+      : [];
+  });
+}
 
 const eventKey = ({ kind, id, ts, by, ref, all, status, choice }: JournalEvent): string =>
   JSON.stringify([kind, id, ts, by, ref, all, status, choice]);

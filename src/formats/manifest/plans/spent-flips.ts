@@ -71,9 +71,12 @@ export function consumeFlips(board: ManifestBoard, ids: ReadonlySet<string>, cle
   return [...sources.values()]
     .filter(({ file, spent }) => file !== layout.statusLog && (clearsAll || spent.length > 0))
     .sort((a, b) => turn(a) - turn(b) || a.oldest - b.oldest || 0)
-    .flatMap(({ file, spent, keeps }) =>
-      keeps ? removeLines(host.files, file, spent) : { kind: 'delete', file },
-    );
+    .flatMap((source) => {
+      const { file, spent, keeps } = source;
+      return keeps
+        ? removeLines(host.files, file, spent)
+        : { kind: 'delete', file, inAnyOrder: turn(source) === 2 };
+    });
 }
 
 /** Keeps flips that cannot be placed, and with `withSkipped` the lines that are not flips at all. */

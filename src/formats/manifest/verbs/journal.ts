@@ -5,7 +5,14 @@ import { collapseSpace, plural, requireOneLine } from '../../../core/text/words'
 import { defineVerb } from '../../../operations/verb';
 import type { ManifestBoard } from '../board';
 import { groupBy } from '../grouping';
-import { dayOf, journalChanges, readJournal, type JournalEvent, type NewEvent } from '../journal';
+import {
+  dayOf,
+  journalChanges,
+  readJournal,
+  skippedInJournal,
+  type JournalEvent,
+  type NewEvent,
+} from '../journal';
 import { findAnywhere } from '../planner';
 import { appendToArchive } from '../plans/archive';
 import { harvest } from '../plans/harvest';
@@ -240,6 +247,10 @@ export const timeline = defineVerb({
       heading: title ? `${day}: ${title}` : day,
       lines: events.map(describeEvent),
     }));
-    return { ...report(`Timeline of ${board.name}`, summary, parts), days };
+    return {
+      ...report(`Timeline of ${board.name}`, summary, parts),
+      days,
+      notes: skippedInJournal(board.host.files, board.layout),
+    };
   },
 });
