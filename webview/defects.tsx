@@ -3,15 +3,14 @@ import type { JSX } from 'preact';
 import type { Defect } from '../src/core/model/cards';
 import { plural } from '../src/core/text/words';
 import { request, snapshot } from './host';
-import { board, tasks } from './state/board';
+import { board, hasShownBoard } from './state/board';
 import { ask } from './state/gestures';
 import { announce, showFailure } from './state/notices';
 import { Icon, IconButton } from './ui/icon';
 
 type Choice = 'repair' | 'skip' | 'fix';
 
-/** A board that has loaded before keeps its last good state, under a banner. */
-export const needsDecision = computed(() => board.value.loadError !== undefined && tasks.value.length === 0);
+export const needsDecision = computed(() => board.value.loadError !== undefined && !hasShownBoard.value);
 
 function shortPath(file: string): string {
   const { path } = board.value.location;
@@ -189,6 +188,11 @@ export function Banners(): JSX.Element {
         <div class="banner" role="alert">
           <Icon name="error" class="severity-error" />
           <p>Showing the board as it last loaded. {loadError}</p>
+          {broken && (
+            <button type="button" class="link" onClick={() => (hasShownBoard.value = false)}>
+              Repair or skip
+            </button>
+          )}
           {broken && <FileButtons file={broken.file} />}
         </div>
       )}

@@ -4,6 +4,7 @@ import { showHelp } from './help';
 import { loaded, readOnly } from './state/board';
 import { travel } from './state/gestures';
 import { openKey, soleKey, tab } from './state/view';
+import { focusFellFrom } from './ui/focus';
 
 const HISTORY_KEYS = new Map<string, 'undo' | 'redo'>([
   ['mod+z', 'undo'],
@@ -21,7 +22,9 @@ function handle(event: KeyboardEvent, chord: string, isTyping: boolean): boolean
   }
   if (isTyping) return false;
   const direction = HISTORY_KEYS.get(chord);
-  const isOnCards = element === document.body || element.matches('.card, .cell > .add-card, .cards, .board');
+  const isOnCards =
+    (element === document.body && !focusFellFrom('.editor')) ||
+    element.matches('.card, .cell > .add-card, .cards, .board');
   if (direction && !readOnly.value) travel(direction);
   else if (chord === '?' && soleKey.value === undefined) showHelp();
   else if (isOnCards && soleKey.value === undefined && tab.value === 'board' && onBoardKey(event))

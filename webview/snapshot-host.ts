@@ -1,6 +1,5 @@
 import { notFound, toBoardError, usage } from '../src/core/model/errors';
-import { compileFilter } from '../src/core/query/filter';
-import type { Answer, TaskView } from '../src/protocol';
+import type { Answer } from '../src/protocol';
 import type { Handlers, HostMessage, Snapshot } from '../src/views/messages';
 import type { HostApi } from './host';
 
@@ -10,7 +9,6 @@ export function snapshotHost(
   send: (message: HostMessage) => void,
 ): HostApi {
   const cardById = new Map(cards.map((card) => [card.id, card]));
-  const bodyOf = ({ id }: TaskView): string => cardById.get(id)?.values.body ?? '';
   const handlers: Partial<Handlers> = {
     ready() {
       send({ type: 'start', subject: { tab: 'board' } });
@@ -21,7 +19,7 @@ export function snapshotHost(
       if (!card) throw notFound('The export does not hold this task.');
       return card;
     },
-    matching: ({ filter }) => delta.changed.filter(compileFilter(filter, bodyOf)).map(({ id }) => id),
+    searchTexts: () => cards.map(({ id, values, brief }) => [id, `${values.body}\n${brief?.text ?? ''}`]),
     shelved: () => shelved,
     actions: () => [],
     prefer: () => undefined,

@@ -3,7 +3,7 @@ import { FILTER_KEYS } from '../src/core/query/filter';
 import { STATES } from '../src/core/model/task';
 import { plural } from '../src/core/text/words';
 import { labelField } from '../src/core/model/labels';
-import { SWIMLANES, swimlaneValues, type Swimlanes } from '../src/views/grid';
+import { SWIMLANES, swimlanesOf, type Swimlanes } from '../src/views/grid';
 import type { Tab } from '../src/views/messages';
 import { actionItems, MOD } from './board/card-menu';
 import { firstCursor } from './board/keys';
@@ -59,9 +59,7 @@ function Tabs(): JSX.Element {
   );
 }
 
-const distinct = (by: Swimlanes): string[] => [
-  ...new Set(tasks.value.flatMap((task) => swimlaneValues(by, task))),
-];
+const distinct = (by: Swimlanes): string[] => [...new Set(tasks.value.flatMap(swimlanesOf(by, tasks.value)))];
 
 /** Whole terms of the filter syntax, for those who do not know it. */
 function showFilterTerms(button: Element): void {

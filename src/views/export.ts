@@ -19,11 +19,18 @@ export interface ExportOptions {
   readonly out: string;
   /** Replace a file that is not an earlier export. */
   readonly force?: boolean;
+  /** Leave out history from before this time. */
+  readonly historySince?: number;
   /** The archived tasks to include, instead of all of them. Trashed ones are never included. */
   readonly archived?: (board: Board) => readonly Task[];
 }
 
-async function snapshotOf(session: Session, board: Board, archived: readonly Task[]): Promise<Snapshot> {
+async function snapshotOf(
+  session: Session,
+  board: Board,
+  { archived, historySince = -Infinity }: ExportOptions,
+): Promise<Snapshot> {
+  const shelved = archived?.(board) ?? board.shelved().filter(({ shelf }) => shelf !== 'trashed');
   const { location } = board;
   const findings = new Map<string | undefined, Finding[]>();
   for (const finding of board.findings()) {
@@ -41,8 +48,11 @@ async function snapshotOf(session: Session, board: Board, archived: readonly Tas
       order: changed.map(({ key }) => key),
       isLastPart: true,
     },
-    shelved: archived.map((task) => taskView(board, task)),
-    cards: board.tasks.map((task) => cardDetails(board, task, findings.get(task.id) ?? [])),
+    shelved: shelved.map((task) => taskView(board, task)),
+    cards: board.tasks.map((task) => {
+      const card = cardDetails(board, task, findings.get(task.id) ?? []);
+      return { ...card, history: card.history.filter(({ at }) => at >= historySince) };
+    }),
   };
 }
 
@@ -67,18 +77,15 @@ function builtFile({ files, installation }: Host, name: string): string {
 /** Writes the board, with its graph, flow and cards, as one read-only page that needs nothing else. */
 export async function exportBoard(
   session: Session,
-  {
-    out,
-    force,
-    archived = (board) => board.shelved().filter(({ shelf }) => shelf !== 'trashed'),
-  }: ExportOptions,
+  options: ExportOptions,
 ): Promise<Outcome & Receipt & { readonly path: string; readonly count: number }> {
   const { host } = session;
+  const { out, force } = options;
   const location = session.location();
   const board = session.read(location);
   const path = resolve(host.cwd, out);
   const nonce = Array.from({ length: 4 }, () => Math.floor(host.random() * 2 ** 32).toString(36)).join('');
-  const data = embeddedJson(await snapshotOf(session, board, archived(board)), location.root);
+  const data = embeddedJson(await snapshotOf(session, board, options), location.root);
   const text = pageHtml({
     title: board.name,
     nonce,

@@ -20,16 +20,34 @@ export interface Row {
 
 const listOf = (value: string | undefined): string[] => (value ? [value] : []);
 
-const VALUES: Record<Swimlanes, (task: TaskView) => readonly string[]> = {
-  none: () => [],
-  phase: ({ phase }) => listOf(phase),
-  epic: ({ parent }) => listOf(parent),
-  label: ({ labels }) => (labels.length > 1 ? [...new Set(labels)] : labels),
-  priority: ({ priority }) => listOf(priority),
-  holder: ({ claim }) => listOf(claim?.by),
-};
+/** By id, the topmost task above each one. A task that has others below it and none above is its own epic. */
+function epicsOf(tasks: readonly TaskView[]): Map<string, string> {
+  const parents = new Map(tasks.map(({ id, parent }) => [id, parent]));
+  const epics = new Map<string, string>();
+  for (const { id, parent } of tasks) {
+    if (!parent) continue;
+    // A Set iterates over what is added meanwhile, and stops where parents form a circle.
+    const line = new Set([id]);
+    let top = id;
+    for (top of line) if (!epics.has(top)) line.add(parents.get(top) || top);
+    for (const member of line) epics.set(member, epics.get(top) ?? top);
+  }
+  return epics;
+}
 
-export const swimlaneValues = (by: Swimlanes, task: TaskView): readonly string[] => VALUES[by](task);
+/** Gives the swimlanes that a task of this board belongs in. */
+export function swimlanesOf(by: Swimlanes, all: readonly TaskView[]): (task: TaskView) => readonly string[] {
+  const epics = by === 'epic' ? epicsOf(all) : undefined;
+  const values: Record<Swimlanes, (task: TaskView) => readonly string[]> = {
+    none: () => [],
+    phase: ({ phase }) => listOf(phase),
+    epic: ({ id }) => listOf(epics?.get(id)),
+    label: ({ labels }) => (labels.length > 1 ? [...new Set(labels)] : labels),
+    priority: ({ priority }) => listOf(priority),
+    holder: ({ claim }) => listOf(claim?.by),
+  };
+  return values[by];
+}
 
 /** The field to set in order to put a task in another swimlane, if there is one. */
 export function swimlaneField(board: BoardView, by: Swimlanes): string | undefined {
@@ -45,19 +63,31 @@ export function columnsOf(statuses: readonly Status[], tasks: readonly TaskView[
   return [...columns.values()];
 }
 
+interface GrowingRow extends Row {
+  readonly cells: TaskView[][];
+  readonly rank: number;
+  count: number;
+}
+
 const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** A task with several labels is in the row of each. Epics keep board order, and priorities their rank. */
-export function rowsOf(tasks: readonly TaskView[], columns: readonly Column[], by: Swimlanes): Row[] {
+export function rowsOf(
+  tasks: readonly TaskView[],
+  columns: readonly Column[],
+  by: Swimlanes,
+  all: readonly TaskView[],
+): Row[] {
+  const valuesOf = swimlanesOf(by, all);
   const columnOf = new Map(columns.map(({ name }, index) => [name, index]));
-  const rows = new Map<string, { value: string; cells: TaskView[][]; count: number; rank: number }>();
-  const blank = (value: string, rank = 0): NonNullable<ReturnType<typeof rows.get>> => {
+  const rows = new Map<string, GrowingRow>();
+  const blank = (value: string, rank = 0): GrowingRow => {
     const row = { value, cells: columns.map(() => []), count: 0, rank };
     rows.set(value, row);
     return row;
   };
   for (const task of tasks) {
-    const values = swimlaneValues(by, task);
+    const values = valuesOf(task);
     for (const value of values.length > 0 ? values : ['']) {
       const row = rows.get(value) ?? blank(value, by === 'priority' ? task.rank : 0);
       row.cells[columnOf.get(task.status) ?? -1]?.push(task);

@@ -61,7 +61,7 @@ export const PARAMS = {
   card: object(about),
   /** A person opened this card. */
   visit: object(about),
-  matching: object({ filter: text }),
+  searchTexts: nothing,
   moves: object({ keys: texts }),
   shelved: nothing,
   image: object({ ...about, src: text }),
@@ -103,8 +103,7 @@ interface Results {
   attach: GestureResult;
   paste: GestureResult;
   card: CardDetails;
-  /** Ids. */
-  matching: readonly string[];
+  searchTexts: readonly (readonly [id: string, text: string])[];
   /** Why the tasks may not move to a status, for each status that one of them may not. */
   moves: readonly (readonly [status: string, reason: string])[];
   shelved: readonly TaskView[];

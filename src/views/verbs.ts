@@ -1,6 +1,7 @@
 import { dependantsOf } from '../core/graph/readiness';
 import { conflict } from '../core/model/errors';
-import { taskFilter } from '../core/query/board-search';
+import { searchTextOf } from '../core/query/board-search';
+import { foldText } from '../core/query/filter';
 import { findTask, matchTask } from '../operations/lookup';
 import { receipt } from '../operations/results';
 import { revisionOf } from '../operations/revision';
@@ -21,14 +22,14 @@ const card = defineVerb({
   },
 });
 
-const matching = defineVerb({
-  name: 'matching',
-  summary: 'The ids of the tasks that match a query, looking in their bodies too',
+const searchTexts = defineVerb({
+  name: 'searchTexts',
+  summary: 'For each task, the text that a filter looks through beside its id and title',
   writes: false,
-  input: (s) => s.object({ filter: s.text('The query') }),
-  run({ filter }, session) {
+  input: (s) => s.object({}),
+  run(_input, session) {
     const board = session.read(session.location());
-    return board.tasks.filter(taskFilter(board, filter)).map(({ id }) => id);
+    return board.tasks.map((task) => [task.id, foldText(searchTextOf(board, task))]);
   },
 });
 
@@ -59,4 +60,4 @@ const takeBack = defineVerb({
 });
 
 /** The verbs that only the editor's views need. */
-export const viewVerbs: readonly Verb[] = [card, matching, takeBack];
+export const viewVerbs: readonly Verb[] = [card, searchTexts, takeBack];

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { isFinished, type Claim } from '../../src/core/model/task';
 import { MINUTE_MS, roughDuration } from '../../src/core/text/time';
 import { plural } from '../../src/core/text/words';
+import type { PlacedClaim } from '../../src/operations/worktree-claims';
 import type { TaskView } from '../../src/protocol';
 import { REASON_WORDS } from '../../src/views/graph';
 import { board, nameOf, now, showsIds, tasks, titleOf } from '../state/board';
@@ -77,7 +78,7 @@ export function Avatar({ name }: { readonly name: string }): JSX.Element {
   );
 }
 
-export function Holder({ claim }: { readonly claim: Claim }): JSX.Element {
+export function Holder({ claim }: { readonly claim: PlacedClaim }): JSX.Element {
   const left = timeLeft(claim);
   const isNearlyOver = (claim.until ?? Infinity) - now.value < LEASE_NEARLY_OVER_MS;
   return (
@@ -85,6 +86,12 @@ export function Holder({ claim }: { readonly claim: Claim }): JSX.Element {
       <Avatar name={claim.by} />
       <span class="unseen">Held by</span>
       <span class="clipped">{claim.by === board.value.me ? 'You' : claim.by}</span>
+      {claim.branch && (
+        <span class="fact" title={`On the branch ${claim.branch}`}>
+          <Icon name="git-branch" />
+          <span class="clipped">{claim.branch}</span>
+        </span>
+      )}
       {left && (
         <span class="fact">
           <Icon name="history" class={isNearlyOver ? 'severity-warning' : ''} />
@@ -98,6 +105,10 @@ export function Holder({ claim }: { readonly claim: Claim }): JSX.Element {
 /** A text first, so that cards are redrawn only when the set of labels changes. */
 const allLabels = computed(() => [...new Set(tasks.value.flatMap(({ labels }) => labels))].sort().join('\n'));
 const labelHues = computed(() => colorsFor(allLabels.value.split('\n')));
+
+/** Some boards store the priority as a label, and once is enough. */
+export const shownLabels = ({ labels, priority }: TaskView): string[] =>
+  labels.filter((label) => label !== priority);
 
 export function labelColor({ labelColors = {} }: TaskView, label: string): string | undefined {
   return (
@@ -116,7 +127,8 @@ function urgencyOf(task: TaskView): number {
 }
 
 export function CardFace({ task }: { readonly task: TaskView }): JSX.Element {
-  const { priority, labels, claim } = task;
+  const { priority, claim } = task;
+  const labels = shownLabels(task);
   const name = showsIds.value ? task.id : task.citeAs;
   const icon = codiconFor(task.icon);
   const obstacle = obstacleOf(task);

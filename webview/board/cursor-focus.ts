@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { revealing } from '../state/selection';
+import { focusFellFrom } from '../ui/focus';
 
 /** Gives the focus to the element under the cursor: on request, or when a redraw has dropped it. */
 export function useCursorFocus<Element extends HTMLElement>(hasCursor: boolean): { current: Element | null } {
@@ -7,8 +8,7 @@ export function useCursorFocus<Element extends HTMLElement>(hasCursor: boolean):
   const isWanted = hasCursor && revealing.value;
   useLayoutEffect(() => {
     if (!hasCursor) return;
-    if (isWanted || (document.activeElement === document.body && document.hasFocus()))
-      element.current?.focus({ preventScroll: true });
+    if (isWanted || focusFellFrom('.board')) element.current?.focus({ preventScroll: true });
     if (!isWanted) return;
     element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     revealing.value = false;

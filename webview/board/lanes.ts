@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Column } from '../../src/views/grid';
 import { can, hostState, readOnly } from '../state/board';
-import { paste, perform, travel } from '../state/gestures';
+import { paste, perform, UNDO } from '../state/gestures';
 import { columns, isCollapsed, rows, shown } from '../state/grid';
 import { inform } from '../state/notices';
 import { select } from '../state/selection';
@@ -114,7 +114,7 @@ export function dragLane(press: PointerEvent, column: Column): void {
 async function trashLane(column: Column): Promise<void> {
   const step = { kind: 'removeLane', lane: laneOf(column) } as const;
   if (await perform(`Trash the lane "${column.name}"`, step))
-    inform(`Moved the lane "${column.name}" to the trash.`, { title: 'Undo', run: () => travel('undo') });
+    inform(`Moved the lane "${column.name}" to the trash.`, UNDO);
 }
 
 export function showColumnMenu(column: Column, at: Point | Element): void {

@@ -5,10 +5,11 @@ import type { TaskView } from '../../src/protocol';
 import type { Step } from '../../src/views/messages';
 import { showCardMenu } from '../board/card-menu';
 import { request, snapshot } from '../host';
-import { byKey, can, describe, showsIds } from '../state/board';
+import { byKey, can, describe } from '../state/board';
 import { useFetched } from '../state/fetched';
 import { ask, perform } from '../state/gestures';
 import { soleKey } from '../state/view';
+import { focusFellFrom } from '../ui/focus';
 import { Icon, IconButton, StateIcon } from '../ui/icon';
 import { capitalised } from '../ui/pickers';
 import { Comments, History } from './activity';
@@ -27,7 +28,7 @@ function Heading({ task }: { readonly task: TaskView }): JSX.Element {
     <header class="editor-head">
       <StateIcon state={state} />
       <span class="muted nowrap">{state ? capitalised(state) : status}</span>
-      <span class="id clipped grow">{showsIds.value ? task.id : task.citeAs}</span>
+      <span class="id clipped grow">{task.citeAs ?? task.id}</span>
       {!snapshot && (
         <IconButton icon="go-to-file" label="Open as Text" onClick={() => ask('openText', { key })} />
       )}
@@ -83,6 +84,8 @@ function Editor({ task, isGone }: { readonly task: TaskView; readonly isGone: bo
     title?.select();
     wantedFocus.value = undefined;
   }, [focus]);
+
+  useLayoutEffect(() => void (focusFellFrom('.editor') && element.current?.focus({ preventScroll: true })));
 
   const change = async (label: string, step: Step): Promise<boolean> => {
     const result = await perform(label, step);

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { FieldSpec } from '../../src/core/model/syntax';
 import { isFinished } from '../../src/core/model/task';
 import { labelField } from '../../src/core/model/labels';
-import { Holder, labelColor } from '../board/card-face';
+import { Holder, labelColor, shownLabels } from '../board/card-face';
 import { showMoveMenu } from '../board/card-menu';
 import { board, byKey, readOnly, tasks, titleOf } from '../state/board';
 import { claimOrRelease } from '../state/gestures';
@@ -16,6 +16,8 @@ import type { CardProps } from './context';
 import { TextEditor } from './text-editor';
 
 const MOST_EMPTY_SHOWN = 3;
+/** Fields that the editor shows in another way: as the heading, the holder, the place or the history. */
+const BOOKKEEPING = /^(?:id|title|order|created|modified|lease|claimed.*)$/;
 
 const fieldTitle = (name: string): string =>
   capitalised(name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace('color', 'colour'));
@@ -75,7 +77,7 @@ function Labels({ card: { task, change }, spec }: CardProps & { readonly spec: F
   };
   return (
     <div class="chips">
-      {labels.map((label) => (
+      {shownLabels(task).map((label) => (
         <span key={label} class="label" style={{ '--hue': labelColor(task, label) }}>
           {label}
           {!readOnly.value && (
@@ -190,11 +192,7 @@ export function Fields({ card }: CardProps): JSX.Element {
   const rare = settable.filter((spec) => !hasValue(spec) && (readOnly.value || !isEveryday(spec)));
   const hidden = readOnly.value || (!showsAll.value && rare.length > MOST_EMPTY_SHOWN) ? rare : [];
   const recorded = fields.filter(
-    (spec) =>
-      !spec.settable &&
-      spec.type === 'text' &&
-      hasValue(spec) &&
-      !/^(?:id|title)$|claim|lease/.test(spec.name),
+    (spec) => !spec.settable && spec.type === 'text' && hasValue(spec) && !BOOKKEEPING.test(spec.name),
   );
   const isMine = task.claim?.by === me;
   const mayAct = !readOnly.value && (isMine || (!task.claim && !isFinished(task)));

@@ -1,7 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { request, snapshot } from '../host';
+import { tasks } from '../state/board';
 import { ask } from '../state/gestures';
+import { warn } from '../state/notices';
+import { openCard } from './open';
 
 const markdown = (): Promise<typeof import('../ui/markdown')> => import('../ui/markdown');
 
@@ -11,6 +14,13 @@ export function loadImage(image: HTMLImageElement, id: string, src: string): voi
     (address) => (image.src = address),
     () => image.classList.add('unavailable'),
   );
+}
+
+/** A link may hold only the start of an id. */
+function followCardLink(start: string): void {
+  const task = tasks.value.find(({ id }) => id.toLowerCase().startsWith(start.toLowerCase()));
+  if (task) openCard(task.key, 'panel');
+  else warn('That card is not on this board.');
 }
 
 interface ProseProps {
@@ -34,7 +44,7 @@ export function Prose({ id, text, file, onCheck }: ProseProps): JSX.Element {
       for (const image of content.querySelectorAll('img'))
         loadImage(image, id, located(image.dataset.src ?? ''));
       // The editor follows any link that is clicked, so links carry their address where it does not look.
-      for (const link of snapshot ? [] : content.querySelectorAll('a')) {
+      for (const link of snapshot ? [] : content.querySelectorAll<HTMLAnchorElement>('a:not([data-card])')) {
         link.title = link.dataset.href = link.getAttribute('href') ?? '';
         link.href = '#';
       }
@@ -47,12 +57,13 @@ export function Prose({ id, text, file, onCheck }: ProseProps): JSX.Element {
   }, [text, onCheck === undefined]);
   const onClick = (event: MouseEvent): void => {
     const target = event.target as HTMLElement;
-    const href = target.closest('a')?.dataset.href;
+    const { href, card } = target.closest('a')?.dataset ?? {};
     if (target instanceof HTMLInputElement) onCheck?.(Number(target.dataset.line), target.checked);
-    if (href === undefined) return;
+    if (href === undefined && card === undefined) return;
     event.preventDefault();
     event.stopPropagation();
-    ask('openLink', { id, href: located(href) });
+    if (href !== undefined) ask('openLink', { id, href: located(href) });
+    else if (card !== undefined) followCardLink(card);
   };
   return <div ref={element} class="prose" onClick={onClick} />;
 }

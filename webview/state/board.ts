@@ -9,6 +9,8 @@ const CLOCK_TICK_MS = 15_000;
 
 /** The board as the host last described it. A new object for each delta. */
 export const loaded = signal<Pick<MirroredBoard, 'view' | 'tasks'> | undefined>(undefined);
+/** This page has shown the board, so a file that breaks now gets a banner over the last good state. */
+export const hasShownBoard = signal(false);
 export const absence = signal<string | undefined>(undefined);
 export const hostState = signal<HostState>({});
 

@@ -2,7 +2,7 @@ import type { TaskView } from '../../src/protocol';
 import { swimlaneField } from '../../src/views/grid';
 import type { GestureResult, Params, RequestName, Step } from '../../src/views/messages';
 import { request } from '../host';
-import { board, byKey, describe } from './board';
+import { board, byKey, can, describe } from './board';
 import { pendingMoves, swimlanes, type PendingMove } from './grid';
 import { announce, inform, showFailure, toast, warn } from './notices';
 import { cardsIn, cursor, locate, moveCursor, revealCard, select, type Cell } from './selection';
@@ -37,6 +37,8 @@ export function travel(direction: 'undo' | 'redo'): void {
   }, showFailure);
 }
 
+export const UNDO = { title: 'Undo', run: () => travel('undo') };
+
 export interface Destination extends Cell {
   /** As in PendingMove. */
   readonly before?: string | null;
@@ -47,8 +49,9 @@ export interface Destination extends Cell {
  * of status leaves the text where it is, so that the diff shows what was asked and no more.
  */
 export function isPlaced(cards: readonly TaskView[], status: string): boolean {
-  const { can, capabilities } = board.value;
-  return can.reorder && (capabilities.namedLanes || cards.every((task) => task.status === status));
+  return (
+    can('reorder') && (board.value.capabilities.namedLanes || cards.every((task) => task.status === status))
+  );
 }
 
 /** The step that takes a task from one swimlane to another, and how the task will then look. */
@@ -112,11 +115,9 @@ export async function removeCards(cards: readonly TaskView[]): Promise<void> {
   );
   if (!result) return;
   select([]);
+  const undo = can('restore') || cards.some(({ key }) => byKey.value.has(key));
   if (result.refusals.length === 0)
-    inform([`Removed ${describe(cards)}.`, ...result.notes].join('\n'), {
-      title: 'Undo',
-      run: () => travel('undo'),
-    });
+    inform([`Removed ${describe(cards)}.`, ...result.notes].join('\n'), undo ? UNDO : undefined);
   if (at?.key === undefined) return;
   const index = keys.indexOf(at.key);
   const remains = (key: string): boolean => byKey.value.has(key);

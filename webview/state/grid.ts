@@ -6,7 +6,7 @@ import { request } from '../host';
 import { board, loaded, tasks } from './board';
 import { preferences, query } from './view';
 
-const BODY_SEARCH_DELAY_MS = 150;
+const REFETCH_DELAY_MS = 200;
 
 /** A move that is shown at once, while its write is under way. */
 export interface PendingMove {
@@ -31,40 +31,35 @@ const ranked = computed(() =>
 );
 export const placed = computed(() => pendingMoves.value.reduce(withMove, ranked.value));
 
-/** Bodies stay with the host, so its answer follows the page's own, which sees titles and fields only. */
-const hostMatches = signal<{ readonly query: string; readonly ids: ReadonlySet<string> } | undefined>(
-  undefined,
-);
-const hasWords = (text: string): boolean => /(?:^|\s)(?!-?[a-z]+:)\S/.test(text);
+/** What the filter looks through beside titles, by id. It is fetched only while the query has words in it. */
+const searchTexts = signal<ReadonlyMap<string, string>>(new Map());
+const hasWords = computed(() => /(?:^|\s)(?!-?[a-z]+:)\S/.test(query.value));
+let fetchedFor: unknown;
 
 effect(() => {
-  const filter = query.value;
-  if (!loaded.value || !hasWords(filter)) return void (hostMatches.value = undefined);
-  let current = true;
-  const timer = setTimeout(() => {
-    request('matching', { filter }).then(
-      (ids) => current && (hostMatches.value = { query: filter, ids: new Set(ids) }),
+  const reading = loaded.value;
+  if (!reading || !hasWords.value || reading === fetchedFor) return;
+  const fetch = (): void => {
+    fetchedFor = reading;
+    request('searchTexts', {}).then(
+      (texts) => (searchTexts.value = new Map(texts)),
       // The board does not load just now, and a banner says so.
-      () => current && (hostMatches.value = undefined),
+      () => undefined,
     );
-  }, BODY_SEARCH_DELAY_MS);
-  return () => {
-    current = false;
-    clearTimeout(timer);
   };
+  const timer = setTimeout(fetch, fetchedFor === undefined ? 0 : REFETCH_DELAY_MS);
+  return () => clearTimeout(timer);
 });
 
 export const shown = computed(() => {
-  const filter = query.value;
-  if (filter.trim() === '') return placed.value;
-  const matches = compileFilter<TaskView>(filter);
-  const answer = hostMatches.value;
-  return placed.value.filter(answer?.query === filter ? ({ id }) => answer.ids.has(id) : matches);
+  if (query.value.trim() === '') return placed.value;
+  const texts = searchTexts.value;
+  return placed.value.filter(compileFilter<TaskView>(query.value, ({ id }) => texts.get(id) ?? ''));
 });
 
 export const swimlanes = computed(() => preferences.value.swimlanes);
 export const columns = computed(() => columnsOf(board.value.statuses, tasks.value));
-export const rows = computed(() => rowsOf(shown.value, columns.value, swimlanes.value));
+export const rows = computed(() => rowsOf(shown.value, columns.value, swimlanes.value, placed.value));
 
 function countByStatus(all: readonly TaskView[]): ReadonlyMap<string, number> {
   const counts = new Map<string, number>();

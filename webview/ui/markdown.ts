@@ -2,11 +2,13 @@ import DOMPurify from 'dompurify';
 import MarkdownIt from 'markdown-it';
 
 const isOnTheWeb = (address: string): boolean => /^(?:https?:\/\/|mailto:)/i.test(address);
+/** `scheme://board/card`. Such a link is followed within the page, and never handed to anything else. */
+const CARD_LINK = /^(?!https?:)[a-z]+:\/\/[^/]+\/([\da-f]{8}[\da-f-]*)(?:\/[\da-f-]+)?$/i;
 const isRelative = (address: string): boolean => !/^(?:[^/?#]*:|[/\\]{2})/.test(address);
 
-/** Raw HTML stays text, and so does a link to anything but the web or a relative path. */
+/** Raw HTML stays text, and so does a link to anything but the web, a relative path or another card. */
 const markdown = new MarkdownIt({ html: false, linkify: true });
-markdown.validateLink = (address) => isOnTheWeb(address) || isRelative(address);
+markdown.validateLink = (address) => isOnTheWeb(address) || isRelative(address) || CARD_LINK.test(address);
 const escape = markdown.utils.escapeHtml;
 
 // No image gets a source here. The host supplies those that lie within the board, and the rest are links.
@@ -16,6 +18,11 @@ markdown.renderer.rules.image = (tokens, index) => {
   return isRelative(address)
     ? `<img data-src="${address}" alt="${alt}">`
     : `<a href="${address}">${alt || address}</a>`;
+};
+
+markdown.renderer.rules.link_open = (tokens, index, options, _env, renderer) => {
+  const card = CARD_LINK.exec(String(tokens[index]?.attrGet('href')))?.[1];
+  return card ? `<a href="#" data-card="${card}">` : renderer.renderToken(tokens, index, options);
 };
 
 markdown.core.ruler.push('checkboxes', (state) => {

@@ -59,7 +59,7 @@ export function boardHandlers(
     undo: () => history.travel('undo'),
     redo: () => history.travel('redo'),
     card: ({ id }) => run(backend, 'card', { id, problems: board.task(id)?.problems !== undefined }, on),
-    matching: (input) => run(backend, 'matching', input, on),
+    searchTexts: () => run(backend, 'searchTexts', {}, on),
     shelved: () => backend.request('plainboard/shelved', on),
     actions: ({ key }) => backend.request('plainboard/actions', { ...on, key }),
     prefer: (preferences) => editor.prefer(path, preferences),

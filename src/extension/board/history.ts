@@ -117,7 +117,7 @@ export class History {
       } catch (thrown) {
         const refusal = toBoardError(thrown);
         refused.set(subject, refusal);
-        if (refusal.details?.cancelled) break;
+        if (refusal.details?.cancelled ?? (step.kind === 'verb' && step.seen)) break;
       }
     }
     const refusals = [...refused.values()];

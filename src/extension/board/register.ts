@@ -49,11 +49,18 @@ export function registerBoardEditors(context: ExtensionContext, client: Client):
       ? addressOf(client, argument)
       : Promise.resolve(argument?.board === undefined ? undefined : argument);
 
-  async function show(kind: ViewKind, uri: Uri): Promise<void> {
+  async function show(kind: ViewKind, wanted: Uri): Promise<void> {
+    // A tab's address holds the title that it was opened under, which may have changed since.
+    const isSame = (uri: Uri): boolean =>
+      wanted.query ? uri.query === wanted.query : uri.toString() === wanted.toString();
+    const open = [...providers[kind].pages].find(({ uri }) => isSame(uri));
+    const uri = open?.uri ?? wanted;
     isRestored(VIEW_TYPES[kind], uri);
-    for (const page of providers[kind].pages)
-      if (page.uri.toString() === uri.toString()) page.session.reopen();
-    await commands.executeCommand('vscode.openWith', uri, VIEW_TYPES[kind], { preview: false });
+    open?.session.reopen();
+    await commands.executeCommand('vscode.openWith', uri, VIEW_TYPES[kind], {
+      preview: false,
+      viewColumn: open?.panel.viewColumn,
+    });
   }
 
   const opener =

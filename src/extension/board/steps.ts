@@ -1,15 +1,14 @@
 import type { FieldValues } from '../../core/model/board';
 import { conflict, notFound, type BoardError } from '../../core/model/errors';
-import type { Offer } from '../../core/model/extras';
 import { labelField } from '../../core/model/labels';
-import type { Receipt } from '../../operations/results';
-import type { Outcome } from '../../operations/verb';
+import { isFinished } from '../../core/model/task';
 import type { WrittenTask } from '../../operations/write-task';
 import type { RunParams } from '../../protocol';
 import type { CardDetails } from '../../views/card';
 import type { Step } from '../../views/messages';
 import type { MirroredBoard } from '../mirror';
 import { run, type Backend } from './backend';
+import { performVerb, type VerbStep } from './verb-steps';
 
 type Of<Kind extends string> = Extract<Step, { kind: Kind }>;
 
@@ -20,8 +19,7 @@ export type HostStep =
   | (Of<'move'> & { readonly was?: { readonly held: boolean; readonly values: FieldValues } })
   | (Of<'add'> & { readonly id?: string })
   | { readonly kind: 'takeBack'; readonly id: string; readonly add: Of<'add'> }
-  /** `again` reverses it, should its outcome not say how. */
-  | (Omit<Offer, 'title'> & { readonly kind: 'verb'; readonly board?: string; readonly again?: HostStep });
+  | VerbStep;
 
 type Move = Extract<HostStep, { kind: 'move' }>;
 
@@ -57,7 +55,7 @@ export class StepRunner {
   async perform(step: HostStep): Promise<Performed> {
     switch (step.kind) {
       case 'verb':
-        return this.verb(step);
+        return this.runVerb(step);
       case 'add':
         return this.add(step);
       case 'addLane':
@@ -66,7 +64,7 @@ export class StepRunner {
       case 'removeLane':
       case 'restoreLane': {
         const { kind, ...input } = step;
-        return this.verb({ kind: 'verb', verb: kind, input });
+        return this.runVerb({ kind: 'verb', verb: kind, input });
       }
       default:
         return { id: step.id, inverse: await this.change(step, ...(await this.open(step.id))) };
@@ -116,7 +114,16 @@ export class StepRunner {
         await write('restore', { status: step.status, before: this.stillIn(step.status, step.before) });
         return [{ kind: 'remove', id }];
       case 'takeBack': {
-        const { kept } = await this.write<{ kept: 'shelved' | 'live' | null }>('takeBack', { id }, track);
+        const takeBack = (): Promise<{ kept: 'shelved' | 'live' | null }> =>
+          this.write('takeBack', { id }, track);
+        const { kept } = await takeBack().catch(async (refusal: BoardError) => {
+          // Some formats keep a finished task as a record, even one that was added a moment ago.
+          if (!isFinished(this.board.task(id) ?? { state: null }) || refusal.details?.changed) throw refusal;
+          await write('status', {
+            status: this.readyStatus,
+          });
+          return takeBack();
+        });
         if (kept === null) return [{ ...step.add, id }];
         return kept === 'live' ? [back] : [{ ...this.placeOf(back), kind: 'restore' }];
       }
@@ -179,7 +186,7 @@ export class StepRunner {
       statuses.some(({ name, state }) => name === status && state === 'active');
     const isMine = card.holder === me;
     const holds = was?.held ?? (isActive(to) && (isMine || !isActive(card.status)));
-    const isReady = to === statuses.find(({ state }) => state === 'ready')?.name;
+    const isReady = to === this.readyStatus;
     const releases =
       isMine && !holds && (isReady || (was !== undefined && (capabilities.leases || isActive(to))));
     const claim = (): Promise<WrittenTask> =>
@@ -192,6 +199,15 @@ export class StepRunner {
         return second().catch(() => Promise.reject(refusal));
       });
     let { status } = card;
+    // A task that was ruled out may have no way back but through the ready status.
+    if (
+      was &&
+      !capabilities.namedLanes &&
+      !isReady &&
+      status !== to &&
+      statuses.some(({ name, state }) => name === status && state === 'dropped')
+    )
+      ({ status } = await this.write('status', { id, status: this.readyStatus }, track));
     if (holds && !isMine) ({ status } = await either(claim, flip));
     else if (releases) ({ status } = await this.write('release', { id }, track));
     if (status !== to) await either(flip, claim);
@@ -218,18 +234,10 @@ export class StepRunner {
     return { id, inverse: [{ kind: 'takeBack', id, add: step }] };
   }
 
-  private async verb(step: Extract<HostStep, { kind: 'verb' }>): Promise<Performed> {
-    const { again, ...plain } = step;
-    const outcome = await run<Outcome & Receipt>(this.backend, step.verb, step.input, {
-      board: step.board ?? this.board.path,
-    });
-    this.notes.push(...(outcome.notes ?? []));
-    const board = outcome.board.path;
-    const undo = outcome.undo?.map(({ verb, input }, index): HostStep => {
-      // Where the reversal says nothing of its own, the whole of this step is run again, once.
-      return { kind: 'verb', verb, input, board, again: index === 0 ? plain : undefined };
-    });
-    return { inverse: undo ?? (again ? [again] : []) };
+  private async runVerb(step: VerbStep): Promise<Performed> {
+    const { notes, inverse } = await performVerb(this.backend, this.board.path, step);
+    this.notes.push(...notes);
+    return { inverse };
   }
 
   private async write<Output = WrittenTask>(
@@ -245,6 +253,10 @@ export class StepRunner {
     if (track) track.revision = result.revision ?? track.revision;
     this.notes.push(...(result.notes ?? []));
     return result;
+  }
+
+  private get readyStatus(): string | undefined {
+    return this.board.view.statuses.find(({ state }) => state === 'ready')?.name;
   }
 
   /** A person may start any task that nothing holds back, whichever status it is in. */
