@@ -39,11 +39,12 @@ export const countsOf = (entries: readonly Entry[]): Counts =>
   Object.fromEntries(bySort(entries).map(([words, list]) => [words[2], list.length])) as Counts;
 
 export function summaryOf(entries: readonly Entry[], isPreview: boolean): string {
-  const counts = Object.entries(countsOf(entries)).flatMap(([word, count]) =>
-    count > 0 ? `${count} ${word}` : [],
+  const counts = bySort(entries).flatMap(([[, , word], [first, ...rest]]) =>
+    first ? `${1 + rest.length} ${isPreview && isWrite(first) ? `to ${first.sort}` : word}` : [],
   );
-  if (counts.length === 0) return 'Nothing to sync.';
-  return `${isPreview ? 'Nothing was written. A sync would leave' : 'Synced'}: ${counts.join(', ')}.`;
+  return counts.length === 0
+    ? 'Nothing to sync.'
+    : `${isPreview ? 'Preview' : 'Synced'}: ${counts.join(', ')}.`;
 }
 
 /** What a results file holds. Status reports list its `attention`. */
