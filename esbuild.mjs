@@ -1,6 +1,7 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
+import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
 
 const isDebug = process.argv.includes('--debug');
 const common = {
@@ -9,6 +10,7 @@ const common = {
   sourcemap: isDebug && 'inline',
   outdir: 'dist',
   logLevel: 'warning',
+  metafile: true,
 };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
 
@@ -51,7 +53,7 @@ function oneEverydayChunk() {
 /** The programs share chunks and load the rest on demand. esbuild splits only ES modules, which start slower. */
 async function buildPrograms() {
   const plugins = [sharedYaml, oneEverydayChunk()];
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...node,
     entryPoints: PROGRAMS,
     format: 'esm',
@@ -75,11 +77,12 @@ async function buildPrograms() {
       });
     }),
   );
+  return { metafile };
 }
 
 await rm('dist', { recursive: true, force: true });
 await mkdir('dist');
-await Promise.all([
+const builds = await Promise.all([
   buildPrograms(),
   build({ ...node, entryPoints: { yaml: 'yaml' } }),
   build({
@@ -96,3 +99,7 @@ await Promise.all([
     loader: { '.ttf': 'dataurl' },
   }),
 ]);
+await writeFile(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  thirdPartyNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+);

@@ -141,9 +141,11 @@ export const commonCommands: readonly Command[] = [
       ['--label <label>', 'a label or area', 'many'],
       ['--body <markdown>', 'its body'],
       ['--body-file <path>', 'its body, from a file or - for standard input'],
-      ['--field <field=value>', "one of the format's other fields", 'many'],
+      ['--field <field=value>', "one of the format's other fields, also spelled --<field> <value>", 'many'],
     ],
+    otherFlagsGoTo: 'field',
     async run(call, session) {
+      const { depends_on = '', 'depends-on': dependsOn = '', ...fields } = assignments(call.texts('field'));
       const input = {
         title: call.args.join(' '),
         id: call.text('id'),
@@ -151,9 +153,9 @@ export const commonCommands: readonly Command[] = [
         phase: call.text('phase'),
         priority: call.text('priority'),
         body: bodyOf(call),
-        depends_on: call.texts('deps').flatMap(splitWords),
+        depends_on: [...call.texts('deps'), depends_on, dependsOn].flatMap(splitWords),
         labels: call.texts('label'),
-        fields: assignments(call.texts('field')),
+        fields,
       };
       return writtenReply(session, 'Added', await add.run(input, session));
     },

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Command as Parser, CommanderError } from 'commander';
+import { Command as Parser, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { toBoardError, usage, type BoardError, type ErrorCode } from '../core/model/errors';
 import { formats } from '../formats/registry';
@@ -46,6 +46,22 @@ function groupFor(parent: Parser, name: string, commands: readonly Command[]): P
 
 const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+/** A format's fields are known only once its board is read, so whatever was typed is declared for the parser. */
+function acceptOtherFlags(parser: Parser, target: string): void {
+  const typed = process.argv.flatMap((word) => /^--([a-z][\w-]*)(?:=|$)/.exec(word)?.[1] ?? []);
+  for (const name of new Set(typed)) {
+    if (name === 'help' || name.startsWith('no-') || parser.options.some(({ long }) => long === `--${name}`))
+      continue;
+    parser.addOption(new Option(`--${name} <value>`).hideHelp());
+    parser.on(`option:${name}`, (value: string) =>
+      parser.setOptionValue(
+        target,
+        gather(`${name}=${value}`, parser.getOptionValue(target) as string[] | undefined),
+      ),
+    );
+  }
+}
+
 function addCommands(
   root: Parser,
   { commands, defaultCommand, actorFlag }: Dialect,
@@ -70,7 +86,9 @@ function addCommands(
         .option('--as <name>', 'who is acting')
         .option('--dry-run', 'plan the write, but do not make it')
         .option('--allow <command>', 'let the board run exactly this command (repeatable)', gather);
-    addPlaceOptions(parser).action(async () => {
+    addPlaceOptions(parser);
+    if (command.otherFlagsGoTo) acceptOtherFlags(parser, command.otherFlagsGoTo);
+    parser.action(async () => {
       const options = parser.optsWithGlobals<Options>();
       const session = sessionFor({ as: actorFlag && options[actorFlag], ...options }, reach);
       const reply = await command.run(callOf(parser.args, options, session.host), session);

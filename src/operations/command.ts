@@ -48,6 +48,8 @@ export interface Command {
   readonly args?: string;
   readonly summary: string;
   readonly flags?: readonly Flag[];
+  /** Any other `--name value` is taken as `name=value` for this repeatable flag. */
+  readonly otherFlagsGoTo?: string;
   /** Adds `--as` and `--dry-run`. */
   readonly writes?: boolean;
   run(call: Call, session: Session): Reply | Promise<Reply>;

@@ -26,6 +26,27 @@ describe('the command line', () => {
     }
   });
 
+  it("takes a format's own fields as flags of add", () => {
+    const project = new Project({ '.claude/TASKS.md': '## T1 [todo] One\n' });
+    const task = project.ok(
+      'add',
+      '--effort',
+      'S',
+      'Two',
+      '--done-when=a = b',
+      '--depends-on',
+      'T1',
+      '--area',
+      'web',
+    );
+    assert.deepEqual(
+      [task.title, task.effort, task['done-when'], task.depends_on, task.labels],
+      ['Two', 'S', 'a = b', ['T1'], ['web']],
+    );
+    assert.match(project.refused(2, 'add', 'Three', '--efort', 'S').message, /Did you mean effort/);
+    assert.equal(project.ok('add', '--', '--effort').title, '--effort');
+  });
+
   it('exits 0 for help and version, and 3 where there is no board', () => {
     const project = new Project();
     for (const args of [[], ['--help'], ['add', '--help'], ['dottasks', '--help']]) {

@@ -24,6 +24,7 @@ describe('the project boundary', () => {
       [{ '.claude/': '' }, '.claude/TASKS.md', 'board.md', ['add', 'Two']],
       [{ '.claude/TASKS.md': '## T1 [todo] One\n' }, '.local', '', ['status', 'T1', 'done']],
       [tree({ one: {} }), '.tasks/build/two.md', 'two.md', ['claim', 'two']],
+      [tree({ one: {} }), '.tasks/linked', '', ['claim', 'two']],
       [tree({ one: {} }), '.tasks/.archive', '', ['remove', 'one']],
       [tree({ one: {} }), '.tasks/.locks', '', ['claim']],
       [

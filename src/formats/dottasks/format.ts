@@ -51,7 +51,7 @@ function isOurs(tree: string, files: Files): boolean {
       );
   return [
     hasOurConfig,
-    () => files.list(tree).some((entry) => isVisibleFolder(entry) && hasTask(entry.path)),
+    () => files.list(tree).some((entry) => isVisibleFolder(files, entry) && hasTask(entry.path)),
     isEmpty,
     () => hasTask(archivePath(tree)),
     () => files.read(indexPath(tree))?.text.startsWith(INDEX_BANNER),

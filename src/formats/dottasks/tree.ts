@@ -82,8 +82,8 @@ export interface Tree {
 export const stemOf = (file: string): string => basename(file, '.md');
 export const isTaskFile = ({ name, kind }: FolderEntry): boolean =>
   name.endsWith('.md') && !name.startsWith('.') && (kind === 'file' || kind === 'link');
-export const isVisibleFolder = ({ name, kind }: FolderEntry): boolean =>
-  kind === 'folder' && !name.startsWith('.');
+export const isVisibleFolder = (files: Files, { name, kind, path }: FolderEntry): boolean =>
+  !name.startsWith('.') && (kind === 'link' ? files.stat(path)?.kind : kind) === 'folder';
 export const looksLikeTask = (text: string): boolean => /^id:/m.test(text) && /^phase:/m.test(text);
 
 function reporting<T>(findings: Finding[], read: () => T): T | undefined {
@@ -128,7 +128,7 @@ export function readTree(path: string, files: Files): Tree {
   const live = new Shelf();
   const entriesOf = (folder: string, shelf: Shelf): readonly FolderEntry[] =>
     fatal.length > 0 ? [] : (reporting(shelf.unreadable, () => files.list(folder)) ?? []);
-  const folders = entriesOf(path, live).filter(isVisibleFolder);
+  const folders = entriesOf(path, live).filter((entry) => isVisibleFolder(files, entry));
   const count = folders.reduce((sum, folder) => sum + entriesOf(folder.path, new Shelf()).length, 0);
   if (count > MAX_TASKS) fatal.push(tooManyTasks(configPath(path)));
   for (const folder of folders) readFolder(files, entriesOf(folder.path, live), folder.name, config, live);
