@@ -91,6 +91,8 @@ function commitOne(
     case 'create': {
       if (!content) return;
       const isNew = change.kind === 'create';
+      if (isNew && change.inBulk)
+        return inFolderOf(file, below, () => fs.writeFileSync(file, withBom(content), { flag: 'wx' }));
       const target = isNew ? file : realPath(file);
       return publish(
         temporaryBeside(target, mark),

@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { ParseCache } from '../core/files/parse-cache';
-import { byName, isWithin } from '../core/files/paths';
+import { byName } from '../core/files/paths';
 import {
   NotUtf8,
   UnreadableFile,
@@ -161,8 +161,15 @@ export class DiskFiles implements Files {
 
   /** Every file and folder read so far, or those at or below `within`. */
   known(within?: string): string[] {
-    const paths = [...this.folders.keys(), ...this.files.keys()];
-    return within === undefined ? paths : paths.filter((path) => isWithin(path, within));
+    if (within === undefined) return [...this.folders.keys(), ...this.files.keys()];
+    const prefix = within.endsWith(sep) ? within : within + sep;
+    const found: string[] = [];
+    // Siblings differ at the end, so testing there first rules out nearly every path at once.
+    const last = within.length - 1;
+    for (const paths of [this.folders.keys(), this.files.keys()])
+      for (const path of paths)
+        if (path[last] === within[last] && (path === within || path.startsWith(prefix))) found.push(path);
+    return found;
   }
 
   /** Reads again those of the paths that were read before, and returns the ones that changed. */

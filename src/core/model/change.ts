@@ -21,6 +21,8 @@ type Step =
       readonly text: string;
       readonly like?: string;
       readonly executable?: boolean;
+      /** One of many that can be made again from their source, so it is written in place and not synced. */
+      readonly inBulk?: boolean;
     }
   /** One write at the end, safe beside writers that take no lock. Creates the file, and starts a new line. */
   | { readonly kind: 'append'; readonly file: string; readonly text: string }
