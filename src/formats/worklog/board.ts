@@ -24,6 +24,7 @@ import { findingsOf } from './rules';
 import { unreadableLines } from './rules/unreadable-lines';
 import { sectionsOf } from './sections';
 import { historyOf, timeOfEvent } from './story';
+import { trackerFacts } from './sync/facts';
 import { syntaxOf } from './syntax';
 import { isOpen, tasksOf, type WorkTask } from './task';
 
@@ -148,6 +149,7 @@ export class WorkBoard implements Board {
       finished: closing && timeOfEvent(closing.event),
       due: dueTime(this.host, textIn(fields.due_date)),
       unplanned: fields.unplanned === true || undefined,
+      ...trackerFacts(task),
     };
   }
 
