@@ -1,4 +1,4 @@
-import { Position, Range, TextEdit, workspace, WorkspaceEdit, type TextDocument } from 'vscode';
+import { Position, Range, TextEdit, window, workspace, WorkspaceEdit, type TextDocument } from 'vscode';
 import { lineEdits } from '../../agents/merge/lines';
 import { LineIndex, withLineEnding } from '../../core/text/lines';
 import { readText } from '../../store/read-text';
@@ -13,7 +13,7 @@ export function diskText(path: string): string | null | undefined {
   return file instanceof Error ? null : file && withLineEnding(file.text, '\n');
 }
 
-export function editsTo(document: TextDocument, text: string): TextEdit[] {
+function editsTo(document: TextDocument, text: string): TextEdit[] {
   const lines = new LineIndex(bufferText(document));
   const at = (offset: number): Position => {
     const { line, character } = lines.position(offset);
@@ -26,7 +26,12 @@ export function editsTo(document: TextDocument, text: string): TextEdit[] {
 
 /** False if the person typed in the meantime: the editor refuses an edit to an older version. */
 export function changeBuffer(document: TextDocument, text: string): Thenable<boolean> {
+  const edits = editsTo(document, text);
+  // A workspace edit waits for a worker to start, which can take longer than a Save will wait.
+  const editor = window.visibleTextEditors.find((visible) => visible.document === document);
+  if (editor)
+    return editor.edit((builder) => edits.forEach(({ range, newText }) => builder.replace(range, newText)));
   const edit = new WorkspaceEdit();
-  edit.set(document.uri, editsTo(document, text));
+  edit.set(document.uri, edits);
   return workspace.applyEdit(edit);
 }

@@ -1,16 +1,17 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { basename } from 'node:path';
 import { TextDocumentChangeReason, window } from 'vscode';
-import type { TextDocument, TextDocumentChangeEvent, TextEdit } from 'vscode';
+import type { TextDocument, TextDocumentChangeEvent } from 'vscode';
 import type { Merged } from '../../agents/merge/merge';
 import type { Client } from '../client';
 import { inform, warn } from '../messages';
 import { pathOf } from '../paths';
-import { bufferText, changeBuffer, diskText, editsTo } from './buffers';
+import { bufferText, changeBuffer, diskText } from './buffers';
 import { loadMerge } from './merge';
 import { MovedFile, type Owner } from './moved-file';
 
-const POLL_MS = 250;
+const POLL_MS = 200;
+const SETTLE_MS = 100;
 /** A Save that the editor refuses never reports back. */
 const MOST_VERSIONS = 8;
 const CHANGES_SIZE = ' If Save then says that the file is newer, Overwrite keeps both.';
@@ -19,6 +20,8 @@ const CHANGES_SIZE = ' If Save then says that the file is newer, Overwrite keeps
 interface Write {
   readonly base: string;
   readonly disk: string;
+  /** How many Saves had ended when it was seen. */
+  readonly saves: number;
 }
 
 /** Keeps one document's unsaved edits on top of whatever its file now holds. */
@@ -30,16 +33,19 @@ export class GuardedDocument {
   /** Null once the file is known to be part of no board. */
   private owner: Owner | null | undefined;
   private moved: MovedFile | undefined;
-  /** A write handed to a Save that has not reached the buffer yet. The editor drops edits that come late. */
-  private offered: (Write & { readonly merged: string }) | undefined;
   /** What the buffer has held since a Save began. One of these is what it writes. */
   private saving: string[] = [];
+  private saves = 0;
   private isWatching = false;
   private hasReported = false;
   private work: Promise<unknown> = Promise.resolve();
   private readonly path: string;
   private readonly memory: string;
-  private readonly check = (): void => this.enqueue(() => this.catchUp());
+  /** A writer that does not replace the file whole is given a moment to finish. */
+  private readonly check = (): void => {
+    const seen = diskText(this.path);
+    setTimeout(() => void this.enqueue(() => diskText(this.path) === seen && this.catchUp()), SETTLE_MS);
+  };
 
   constructor(
     private readonly client: Client,
@@ -53,10 +59,9 @@ export class GuardedDocument {
   }
 
   changed({ reason, contentChanges }: TextDocumentChangeEvent): void {
-    const { document, offered, saving } = this;
+    const { document, saving } = this;
     if (reason === TextDocumentChangeReason.Undo && this.beforeMerges.at(-1)?.buffer === bufferText(document))
       this.rebase(this.beforeMerges.pop()?.base ?? this.base);
-    if (offered && offered.merged === bufferText(document)) this.rebase(offered.disk);
     if (saving.length > 0 && contentChanges.length > 0 && saving.push(bufferText(document)) > MOST_VERSIONS)
       saving.shift();
     if (document.isDirty) return this.watch();
@@ -65,35 +70,39 @@ export class GuardedDocument {
     if (!endsSave && bufferText(document) === diskText(this.path)) this.settle();
   }
 
-  /** The last chance, for a write that has not been noticed yet. It must not wait for the server. */
-  async editsBeforeSave(): Promise<TextEdit[]> {
-    const [buffer, disk, { base }] = [bufferText(this.document), diskText(this.path), this];
-    const saving = (this.saving = [buffer]);
-    if (disk === base || disk === null || this.owner === null || this.client.boards.size === 0) return [];
-    if (disk === undefined) {
-      this.enqueue(async () => {
-        const moved = this.movedFile(base);
-        await moved?.remade();
-        await moved?.takeBack(saving);
-      });
-      return [];
+  /**
+   * The last chance, for a write that has not been noticed yet. It edits the buffer itself, because the
+   * editor applies edits that are returned to it even if the text has changed since.
+   */
+  async beforeSave(): Promise<void> {
+    const [disk, { base, saves }] = [diskText(this.path), this];
+    const saving = (this.saving = [bufferText(this.document)]);
+    if (disk === base || disk === null || disk === '' || this.owner === null || this.client.boards.size === 0)
+      return;
+    if (disk !== undefined) {
+      await this.enqueue(() => this.takeIn({ base, disk, saves }));
+      if (this.saving === saving) this.saving = [bufferText(this.document)];
+      return;
     }
-    const merged = (await loadMerge())(this.path, { base, buffer, disk });
-    if (merged.text === buffer) return [];
-    this.report(merged, disk);
-    this.offered = { base, disk, merged: merged.text };
-    return editsTo(this.document, merged.text);
+    void this.enqueue(async () => {
+      const moved = this.movedFile(base);
+      await moved?.remade();
+      await moved?.takeBack(saving);
+    });
   }
 
   saved(): void {
-    const { document, offered } = this;
-    const [buffer, disk] = [bufferText(document), diskText(this.path)];
-    const written = [buffer, ...this.saving].find((text) => text === disk) ?? this.saving.at(-1) ?? buffer;
-    const cameTooLate = written !== buffer && this.beforeMerges.some((before) => before.buffer === written);
+    const [buffer, disk] = [bufferText(this.document), diskText(this.path)];
+    const before = this.beforeMerges.map((merge) => merge.buffer);
+    // If the file has changed again already, the oldest candidate is the safe one to merge from.
+    const written =
+      [buffer, ...this.saving, ...before].find((text) => text === disk) ?? this.saving[0] ?? buffer;
+    this.saves++;
     this.settle();
     this.base = written;
-    if (written !== buffer) this.watch();
-    if (offered || cameTooLate) this.enqueue(() => this.putBack(offered));
+    if (written === buffer) return;
+    this.watch();
+    if (before.includes(written)) void this.document.save();
   }
 
   /** The base is remembered while there are unsaved edits, because those outlive a reload of the window. */
@@ -109,30 +118,30 @@ export class GuardedDocument {
     this.beforeMerges.length = 0;
     this.saving = [];
     this.hasReported = false;
-    this.offered = undefined;
   }
 
   private rebase(base: string): void {
     this.base = base;
-    if (this.offered?.disk === base) this.offered = undefined;
     if (this.isWatching && this.owner) void this.client.context.workspaceState.update(this.memory, base);
   }
 
   private watch(): void {
     if (this.isWatching) return;
     this.isWatching = true;
-    this.enqueue(async () => {
-      this.moved = undefined;
-      this.owner = await this.findOwner();
-      if (!this.owner || !this.isWatching) return;
+    this.moved = undefined;
+    void this.findOwner().then((owner) => {
+      this.owner = owner;
+      if (!owner || !this.isWatching) return;
       this.rebase(this.base);
+      unwatchFile(this.path, this.check);
       watchFile(this.path, { interval: POLL_MS, persistent: false }, this.check);
-      await this.catchUp();
+      this.check();
     });
   }
 
-  private enqueue(step: () => Promise<void>): void {
-    this.work = this.work.then(step).catch((error: unknown) => console.error(error));
+  /** One step at a time, and none that waits for the server while the file is there: a Save waits for them. */
+  private enqueue(step: () => unknown): Promise<unknown> {
+    return (this.work = this.work.then(step).catch((error: unknown) => console.error(error)));
   }
 
   private async findOwner(): Promise<Owner | null> {
@@ -149,36 +158,31 @@ export class GuardedDocument {
     return (this.moved ??= owner ? new MovedFile(client, document, path, owner, base) : undefined);
   }
 
-  /** False if the person typed in the meantime. */
-  private async mergeIntoBuffer(write: Write): Promise<boolean> {
+  private async takeIn({ base: seenBase, disk, saves }: Write): Promise<void> {
+    const { document } = this;
     const merge = await loadMerge();
-    const buffer = bufferText(this.document);
-    const merged = merge(this.path, { ...write, buffer });
-    if (merged.text === buffer) return true;
-    this.beforeMerges.push({ buffer, base: write.base });
-    const isApplied = await changeBuffer(this.document, merged.text);
-    if (isApplied) this.report(merged, write.disk);
-    else this.beforeMerges.pop();
-    return isApplied;
+    const base = this.saves === saves ? this.base : seenBase;
+    for (let isApplied = false; !isApplied && !document.isClosed;) {
+      const buffer = bufferText(document);
+      const merged = merge(this.path, { base, buffer, disk });
+      if (merged.text === buffer) break;
+      this.beforeMerges.push({ buffer, base });
+      isApplied = await changeBuffer(document, merged.text);
+      if (isApplied) this.report(merged, disk);
+      else this.beforeMerges.pop();
+    }
+    if (this.saves === saves) this.rebase(disk);
+    // A Save that would wait no longer has overwritten the write, which the buffer now holds.
+    else if (bufferText(document) !== this.base) void document.save();
   }
 
   private async catchUp(): Promise<void> {
-    while (this.isWatching && bufferText(this.document) !== this.base) {
-      const [disk, { base }] = [diskText(this.path), this];
-      if (disk === undefined) return this.movedFile(base)?.follow();
-      // The editor's own Save may show on disk before it is reported.
-      if (disk === null || disk === base || this.saving.includes(disk)) return;
-      if (!(await this.mergeIntoBuffer({ base, disk }))) continue;
-      if (this.base === base) this.rebase(disk);
-      // A Save that ended in the meantime wrote the text from before this merge.
-      else if (this.base !== disk && this.base !== bufferText(this.document)) await this.document.save();
-    }
-  }
-
-  /** Writes again what a Save has just overwritten. Without `write`, the buffer already holds it. */
-  private async putBack(write: Write | undefined): Promise<void> {
-    while (write && !(await this.mergeIntoBuffer(write))) if (this.document.isClosed) return;
-    await this.document.save();
+    if (!this.isWatching || bufferText(this.document) === this.base) return;
+    const [disk, { base, saves }] = [diskText(this.path), this];
+    if (disk === undefined) return this.movedFile(base)?.follow();
+    // The editor's own Save shows on disk, at first in part, before it is reported.
+    if (disk && disk !== base && !this.saving.some((text) => text.startsWith(disk)))
+      await this.takeIn({ base, disk, saves });
   }
 
   private report({ conflicts }: Merged, disk: string): void {

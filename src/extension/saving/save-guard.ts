@@ -18,8 +18,8 @@ export function registerSaveGuard(client: Client): Disposable {
     workspace.onDidOpenTextDocument(guard),
     workspace.onDidChangeTextDocument((event) => guards.get(event.document)?.changed(event)),
     workspace.onWillSaveTextDocument((event) => {
-      const edits = guards.get(event.document)?.editsBeforeSave();
-      if (edits) event.waitUntil(edits);
+      const guarded = guards.get(event.document);
+      if (guarded) event.waitUntil(guarded.beforeSave());
     }),
     workspace.onDidSaveTextDocument((document) => guards.get(document)?.saved()),
     workspace.onDidCloseTextDocument((document) => {

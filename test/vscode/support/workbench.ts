@@ -221,14 +221,19 @@ export class Workbench {
     );
   }
 
-  /** Applies one of the fixes that the lightbulb offers at the cursor. */
-  async quickFix(title) {
+  /** Opens the lightbulb's menu at the cursor, and returns the entry with this title. */
+  async openFixes(title) {
     const fix = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
     await until(async () => {
       await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('ControlOrMeta+.');
       await fix.waitFor({ timeout: 2000 });
     });
+    return fix;
+  }
+
+  async quickFix(title) {
+    const fix = await this.openFixes(title);
     while (!(await fix.getAttribute('class')).includes('focused'))
       await this.page.keyboard.press('ArrowDown');
     await this.page.keyboard.press('Enter');
