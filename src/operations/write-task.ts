@@ -24,13 +24,19 @@ export async function writeTask(
       after.loadError?.message ?? after.hiddenTasks()[0]?.message ?? 'it would not be read as a task';
     throw new BoardError('CONFLICT', `Nothing was written, because ${id} would be lost: ${cause}`, { id });
   };
-  const written = await session.write(location, plan, { ...options, check: readBack });
-  const after = written.after();
-  const task = readBack(after, written.plan);
+  const describe = (after: Board, planned: TaskPlan): TaskJson => {
+    const task = readBack(after, planned);
+    return { ...taskJson(after, task), ...(session.options.expect && { revision: revisionOf(after, task) }) };
+  };
+  // Described before the commit: the planned board reads lazily, from files that a move then takes away.
+  let described: TaskJson | undefined;
+  const written = await session.write(location, plan, {
+    ...options,
+    check: (after, planned) => void (described = describe(after, planned)),
+  });
   return {
-    ...taskJson(after, task),
+    ...(described ?? describe(written.after(), written.plan)),
     ...receipt(session, location, written.plan.notes),
-    ...(session.options.expect && { revision: revisionOf(after, task) }),
   };
 }
 
