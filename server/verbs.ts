@@ -9,8 +9,9 @@ import { Session } from '../src/operations/session';
 import type { RunParams } from '../src/protocol';
 import { DiskStore } from '../src/store/disk-store';
 import { viewVerbs } from '../src/views/verbs';
+import type { OpenBoard } from './workspace/open-board';
 import type { Snapshot } from './workspace/snapshot';
-import type { OpenBoard, Workspace } from './workspace/workspace';
+import type { Workspace } from './workspace/workspace';
 
 export const restricted = (): BoardError =>
   conflict('Plainboard changes nothing in Restricted Mode. Trust this workspace first.', {

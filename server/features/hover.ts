@@ -1,15 +1,10 @@
 import { MarkupKind, type Hover } from 'vscode-languageserver';
 import { dependantsOf, unblockedBy } from '../../src/core/graph/readiness';
 import type { FieldSpec } from '../../src/core/model/syntax';
-import {
-  isFinished,
-  unmetDependencies,
-  type Claim,
-  type Dependency,
-  type Task,
-} from '../../src/core/model/task';
+import { isFinished, unmetDependencies, type Dependency, type Task } from '../../src/core/model/task';
 import type { Span } from '../../src/core/text/edits';
 import { roughDuration } from '../../src/core/text/time';
+import type { PlacedClaim } from '../../src/operations/worktree-claims';
 import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
 import type { BoardFile } from './board-file';
@@ -27,24 +22,34 @@ function list<T>(heading: string, items: readonly T[], describe: (item: T) => st
   return [heading, lines.join('\n')];
 }
 
-function holderLine({ by, since, until }: Claim, now: number): string {
+function holderLine({ by, since, until, branch }: PlacedClaim, now: number): string {
   const ago = since === undefined ? '' : `, ${roughDuration(now - since)} ago`;
   const left = until === undefined ? '' : `; the lease has ${roughDuration(until - now)} left`;
-  return `Claimed by ${asText(by)}${ago}${left}`;
+  const where = branch === undefined ? '' : ` on the branch ${asText(branch)}`;
+  return `Claimed by ${asText(by)}${where}${ago}${left}`;
 }
 
-export function describeTask({ snapshot: { board, host }, task }: BoardTask): string {
+export function describeTask({ snapshot, task }: BoardTask): string {
+  const { board, host } = snapshot;
+  const claim = snapshot.placedClaims().get(task) ?? task.claim;
   const brief = (other: Task): string => `${asText(nameOf(board, other))} (${asText(standingOf(other))})`;
   const blocker = ({ ref, target, reason }: Dependency): string =>
     target ? brief(target) : `${asText(ref)} (${WHY_UNMET[reason as keyof typeof WHY_UNMET] ?? reason})`;
   const named = (other: Task): string => asText(nameOf(board, other));
   const unblocked = new Set(unblockedBy(board, task));
   const others = dependantsOf(board, task).filter((other) => !isFinished(other) && !unblocked.has(other));
-  const facts = new Set([task.id, standingOf(task), task.status, task.priority, task.phase, ...task.labels]);
+  const facts = new Set([
+    task.id,
+    claim ? 'active' : standingOf(task),
+    task.status,
+    task.priority,
+    task.phase,
+    ...task.labels,
+  ]);
   return [
     `**${asText(shorten(task.title, 200) || task.id)}**`,
     [...facts].flatMap((fact) => (fact ? asText(fact) : [])).join(' · '),
-    ...(task.claim ? [holderLine(task.claim, host.now())] : []),
+    ...(claim ? [holderLine(claim, host.now())] : []),
     ...(task.waitingOn === undefined ? [] : [`Waiting for: ${asText(shorten(task.waitingOn, 300))}`]),
     ...list('Blocked by:', task.state === 'done' ? [] : unmetDependencies(task), blocker),
     ...list('Unblocks:', [...unblocked], named),

@@ -31,7 +31,10 @@ export function taskOffers({ workspace, snapshot, board }: BoardFile): TaskOffer
   const actor = actorOn(workspace, snapshot);
   const isWritable = workspace.trusted && !snapshot.latest.loadError && !snapshot.latest.writeError;
   const isMineToChange = (task: Task): boolean =>
-    isWritable && board.find(task.id) === task && (task.claim?.by ?? actor.holder) === actor.holder;
+    isWritable &&
+    board.find(task.id) === task &&
+    !snapshot.placedClaims().get(task)?.isElsewhere &&
+    (task.claim?.by ?? actor.holder) === actor.holder;
   const finishingStatus = (task: Task): string | undefined =>
     task.state === 'active'
       ? board.statuses.find(({ name, state }) => state === 'done' && !board.transitionError(task, name))?.name

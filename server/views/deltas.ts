@@ -44,7 +44,7 @@ export class Deltas {
     const findings = snapshot.findings();
     const tasks = new Map<string, string>();
     const changed: TaskView[] = [];
-    await inSlices(taskViews(snapshot.board, findings), (view) => {
+    await inSlices(taskViews(snapshot.board, findings, snapshot.placedClaims()), (view) => {
       const json = JSON.stringify(view);
       const before = old?.tasks.get(view.key);
       tasks.set(view.key, before === json ? before : json);

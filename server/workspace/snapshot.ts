@@ -3,12 +3,9 @@ import type { Finding } from '../../src/core/model/finding';
 import type { Host } from '../../src/core/model/host';
 import { lazy } from '../../src/core/model/lazy';
 import type { Task } from '../../src/core/model/task';
-import { MINUTE_MS } from '../../src/core/text/time';
 import type { FormatPlugin } from '../../src/operations/plugin';
 import { twinKeys } from '../../src/operations/views';
-
-/** Claims go stale and chores fall due by the day, so the time of day need not be followed closely. */
-const LONGEST_LIFE_MS = 30 * MINUTE_MS;
+import type { PlacedClaim } from '../../src/operations/worktree-claims';
 
 function byFile<T extends { file: string }>(items: readonly T[]): Map<string, T[]> {
   const groups = new Map<string, T[]>();
@@ -24,8 +21,6 @@ function byFile<T extends { file: string }>(items: readonly T[]): Map<string, T[
 export class Snapshot {
   /** The last reading that loaded. Views and features keep to it while a half-typed file breaks the board. */
   readonly board: Board;
-  /** When the clock alone will have made this reading wrong. */
-  readonly expires: number;
   readonly findingsByFile = lazy(() => byFile(this.findings()));
   private readonly liveByFile = lazy(() => byFile(this.board.tasks));
   private readonly shelvedByFile = lazy(() => byFile(this.board.shelved()));
@@ -38,13 +33,10 @@ export class Snapshot {
     readonly host: Host,
     /** As the settings adjust them. */
     readonly findings: () => readonly Finding[],
+    /** The claims that were taken in other worktrees, to show in place of the tasks' own. */
+    readonly placedClaims: () => ReadonlyMap<Task, PlacedClaim>,
   ) {
     this.board = latest.loadError && previous ? previous : latest;
-    const now = host.now();
-    let expires = now + LONGEST_LIFE_MS;
-    for (const { claim } of latest.tasks)
-      if (claim?.until !== undefined) expires = Math.min(expires, Math.max(claim.until, now) + 1);
-    this.expires = expires;
   }
 
   /** The tasks that stand in a file. The archive is read only for a file that holds no live one. */

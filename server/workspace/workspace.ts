@@ -1,32 +1,24 @@
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { TextDocumentItem } from 'vscode-languageserver';
-import type { Board, BoardLocation } from '../../src/core/model/board';
+import type { Board } from '../../src/core/model/board';
 import type { Files } from '../../src/core/model/files';
 import type { Host } from '../../src/core/model/host';
-import { lazy } from '../../src/core/model/lazy';
 import type { FormatPlugin } from '../../src/operations/plugin';
 import { nodeHost } from '../../src/store/node-host';
 import { TreeWatches } from '../../src/store/watch-trees';
 import { WatchedFiles } from '../../src/store/watched-files';
 import type { Settings } from '../settings';
 import { Buffers } from './buffers';
+import { OpenBoard } from './open-board';
 import { searchAroundFile, searchFolder, type FoundBoard, type Redirect, type Search } from './search';
-import { Snapshot } from './snapshot';
+import type { Snapshot } from './snapshot';
 import { aliasOf, inRealFolder, pathInUri, respell, spellingsOf, type Alias } from './spellings';
 import { Tracked } from './tracked';
 
 /** Timers stand still while a laptop sleeps, so the clock is consulted at least this often. */
 const LONGEST_TIMER_MS = 60_000;
-
-export interface OpenBoard extends FoundBoard {
-  location: BoardLocation;
-  readonly reading: Tracked<Snapshot>;
-  /** Without unsaved edits. Read only when somebody asks. */
-  readonly saved: Tracked<Board>;
-  /** The last reading made, which may be out of date. */
-  last?: Snapshot;
-}
+const SHORTEST_TIMER_MS = 50;
 
 export interface WorkspaceOptions {
   readonly formats: readonly FormatPlugin[];
@@ -41,7 +33,7 @@ export interface WorkspaceOptions {
 export class Workspace {
   private readonly trees = process.platform === 'linux' ? undefined : new TreeWatches();
   readonly disk = new WatchedFiles((paths) => this.diskChanged(paths), this.trees?.watchFolder);
-  readonly buffers = new Buffers(this.disk, (paths) => this.textChanged(paths));
+  readonly buffers = new Buffers(this.disk, (paths) => this.offer((board) => board.textChanged(paths)));
   readonly formats: readonly FormatPlugin[];
   readonly trusted: boolean;
   settings: Settings;
@@ -94,13 +86,14 @@ export class Workspace {
   configure(settings: Settings): void {
     this.settings = settings;
     for (const search of this.searches()) search.forget();
-    for (const { reading } of this.known.values()) reading.forget();
+    for (const board of this.known.values()) board.forget();
     this.searchAgain();
   }
 
   skip(board: OpenBoard, files: readonly string[]): void {
     board.location = { ...board.location, skipped: files };
-    this.readAgain((other) => other === board);
+    board.forget();
+    this.options.onChanged();
   }
 
   dispose(): void {
@@ -125,23 +118,23 @@ export class Workspace {
 
   /** The present reading of every board. */
   snapshots(): Snapshot[] {
-    return [...this.boards().values()].flatMap(({ reading }) => this.attempt(reading.get) ?? []);
+    return [...this.boards().values()].flatMap(({ snapshot }) => this.attempt(snapshot) ?? []);
   }
 
   snapshotAt(board: string): Snapshot | undefined {
-    return this.boards().get(board)?.reading.get();
+    return this.boards().get(board)?.snapshot();
   }
 
   savedBoard({ board }: Snapshot): Board | undefined {
-    return this.boards().get(board.location.path)?.saved.get();
+    return this.boards().get(board.location.path)?.savedBoard();
   }
 
   /** The present reading of the board that a file is part of. */
   snapshotOf(file: string): Snapshot | undefined {
-    const owner = [...this.boards().values()].find(({ last, reading }) =>
-      (last ?? this.attempt(reading.get))?.board.owns(file),
+    const owner = [...this.boards().values()].find(({ last, snapshot }) =>
+      (last ?? this.attempt(snapshot))?.board.owns(file),
     );
-    return owner && this.attempt(owner.reading.get);
+    return owner && this.attempt(owner.snapshot);
   }
 
   /** The open files that look like a board, but are not the one in use. */
@@ -195,21 +188,14 @@ export class Workspace {
 
   private track(found: FoundBoard): OpenBoard {
     const format = this.formats.find(({ name }) => name === found.location.format) as FormatPlugin;
-    const readSaved = (files: Files): Board => format.read(open.location, this.host(files, open.cwd));
-    const read = (files: Files): Snapshot => {
-      const host = this.host(files, open.cwd);
-      const board = format.read(open.location, host);
-      const findings = lazy(() => this.settings.adjust(this.attempt(() => board.findings()) ?? []));
-      open.last = new Snapshot(format, board, open.last?.board, host, findings);
-      this.followClock();
-      return open.last;
-    };
-    const open: OpenBoard = {
-      ...found,
-      saved: new Tracked(this.disk, readSaved, found.location.path),
-      reading: new Tracked(this.buffers.files, read, found.location.path),
-    };
-    return open;
+    return new OpenBoard(format, found, {
+      disk: this.disk,
+      edited: this.buffers.files,
+      host: (files, cwd) => this.host(files, cwd),
+      check: (board) => this.settings.adjust(this.attempt(() => board.findings()) ?? []),
+      attempt: (work) => this.attempt(work),
+      onExpiryChanged: () => this.followClock(),
+    });
   }
 
   /** A fault in reading one board must not take the others with it. */
@@ -234,33 +220,28 @@ export class Workspace {
   /** Boards are recognised by what is saved, so that a keystroke starts no search and ends no board. */
   private diskChanged(paths: readonly string[]): void {
     this.buffers.diskChanged(paths);
-    for (const { saved } of this.known.values()) if (saved.uses(paths)) saved.forget();
     const affected = this.searches().filter((search) => search.uses(paths));
     for (const search of affected) search.forget();
     if (affected.length > 0) this.searchAgain();
-    this.textChanged(paths);
+    this.offer((board) => board.diskChanged(paths));
   }
 
-  private textChanged(paths: readonly string[]): void {
-    this.readAgain(({ reading }) => reading.uses(paths));
-  }
-
-  private readAgain(isAffected: (board: OpenBoard) => boolean): void {
-    const affected = [...this.known.values()].filter(isAffected);
-    for (const { reading } of affected) reading.forget();
-    if (affected.length > 0) this.options.onChanged();
+  /** Puts a change to every board, each of which says whether it is affected. */
+  private offer(change: (board: OpenBoard) => boolean): void {
+    if ([...this.known.values()].filter(change).length > 0) this.options.onChanged();
   }
 
   /** Leases run out with no change to any file. */
   private followClock(): void {
     clearTimeout(this.clock);
-    const now = Date.now();
-    const waits = [...this.known.values()].map(({ last }) => (last?.expires ?? Infinity) - now);
+    const soonest = Math.min(...[...this.known.values()].map(({ expires }) => expires));
     const tick = (): void => {
-      this.readAgain(({ last }) => last !== undefined && last.expires <= Date.now());
+      const expired = [...this.known.values()].filter(({ expires }) => expires <= Date.now());
+      for (const board of expired) board.forget();
+      if (expired.length > 0) this.options.onChanged();
       this.followClock();
     };
-    this.clock = setTimeout(tick, Math.min(LONGEST_TIMER_MS, ...waits.map((wait) => Math.max(wait, 50))));
-    this.clock.unref();
+    const wait = Math.min(LONGEST_TIMER_MS, Math.max(SHORTEST_TIMER_MS, soonest - Date.now()));
+    this.clock = setTimeout(tick, wait).unref();
   }
 }

@@ -11,6 +11,7 @@ import {
 } from '../protocol';
 import type { FormatPlugin } from './plugin';
 import type { Verb } from './verb';
+import type { PlacedClaim } from './worktree-claims';
 
 // Boards and tasks as plain data, for views in another process.
 
@@ -64,13 +65,21 @@ export function taskView(board: Board, task: Task, key = task.id, problems?: Pro
 }
 
 /** The live tasks in board order, one at a time so that a caller can pause between them. */
-export function* taskViews(board: Board, findings = board.findings()): Generator<TaskView> {
+export function* taskViews(
+  board: Board,
+  findings = board.findings(),
+  claims?: ReadonlyMap<Task, PlacedClaim>,
+): Generator<TaskView> {
   const problems = new Map<string | undefined, ProblemCount>();
   for (const finding of findings)
     if (finding.severity === 'error' || finding.severity === 'warning')
       problems.set(finding.task, withProblem(problems.get(finding.task) ?? NO_PROBLEMS, finding));
   const keys = twinKeys(board);
-  for (const task of board.tasks) yield taskView(board, task, keys.get(task), problems.get(task.id));
+  for (const task of board.tasks) {
+    const view = taskView(board, task, keys.get(task), problems.get(task.id));
+    const claim = claims?.get(task);
+    yield claim ? { ...view, claim, state: 'active' } : view;
+  }
 }
 
 export type ActionVerb = Verb & Required<Pick<Verb, 'action'>>;

@@ -145,6 +145,20 @@ describe('language server: hover, hints, lenses and colours', () => {
     assert.match(await hover(editor, MANIFEST, 'k5f8g'), /blocked[^]*Blocked by:\n\n- k4d7e/);
   });
 
+  it('tells of a claim in another worktree, and offers no claim beside it', async () => {
+    const project = doors().commit();
+    const other = project.worktree('topic');
+    const editor = await start(project);
+    const titles = async () =>
+      (await editor.askFile('codeLens', SAND)).flatMap(({ command }) => command?.title ?? []);
+    assert.deepEqual(await titles(), ['Claim']);
+    other.ok('claim', 'sand-door', '--as', 'ana');
+    await eventually(async () =>
+      assert.match(await hover(editor, SAND, 'sand-door'), /active[^]*Claimed by ana on the branch topic/),
+    );
+    assert.deepEqual(await titles(), []);
+  });
+
   it("keeps a board's text as text", async () => {
     const title = '![x](https://example.test/x) <b>[go](command:quit) `a` *b* &amp; \\';
     const editor = await start(doors({ 'sand-door': { body: `# ${title}\n` } }));
