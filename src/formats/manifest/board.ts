@@ -1,7 +1,5 @@
-import { basename, dirname, join } from 'node:path';
-import { submodulesOf } from '../../core/files/checkout';
+import { basename, dirname } from 'node:path';
 import { hostAfter } from '../../core/files/overlay';
-import { isWithin } from '../../core/files/paths';
 import { stateOfOpenTask } from '../../core/graph/readiness';
 import type { Actor, Board, BoardLocation, Capabilities, Planner, Scope } from '../../core/model/board';
 import type { Change } from '../../core/model/change';
@@ -14,13 +12,12 @@ import type { Host } from '../../core/model/host';
 import { lazy } from '../../core/model/lazy';
 import type { TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
-import { localDate } from '../../core/text/time';
 import { proseOf } from './block-edits';
 import type { Brief } from './brief';
 import { DependencyJudge } from './dependencies';
 import { factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
 import { FORMAT_VERSION, parseDocument, type ManifestDocument, type Section } from './document';
-import { annotationsOf, sectionsOf } from './extras';
+import { annotationsOf, sectionsOf, taskSnippet } from './extras';
 import { FIELDS } from './fields';
 import { groupBy } from './grouping';
 import { holderOf } from './holders';
@@ -29,8 +26,8 @@ import { readJournal } from './journal';
 import { layoutOf, type Layout } from './layout';
 import { decidingFlip, readOverlay, type Overlay } from './overlay';
 import { ManifestPlanner } from './planner';
-import { pathField } from './root';
 import { findingsOf, hiddenTaskFindings } from './rules';
+import { submoduleScope } from './scope';
 import { readSetAside } from './set-aside';
 import { STATE_OF_STATUS, STATUSES } from './statuses';
 import { ManifestTask } from './task';
@@ -205,21 +202,7 @@ export class ManifestBoard implements Board {
   }
 
   snippet(file: string): string | undefined {
-    if (file !== this.location.path) return undefined;
-    const fields = [
-      'deps: -',
-      'exec: agent',
-      'model: sonnet',
-      'effort: ${2|M,S,L|}',
-      'do: ${3:Instruction}',
-      'done-when: ${4:Outcome}',
-    ];
-    return [
-      `## ${this.freshId()} [todo] \${1:Title}`,
-      `created: ${localDate(this.host)}`,
-      ...fields,
-      '',
-    ].join('\n');
+    return file === this.location.path ? taskSnippet(this) : undefined;
   }
 
   planner(actor: Actor): Planner {
@@ -317,14 +300,4 @@ export class ManifestBoard implements Board {
       task.state = stateOfOpenTask(task.dependencies, blocker);
     }
   }
-}
-
-/** Inside a submodule that uses its superproject's board, lists show the tasks whose `path` lands in it. */
-function submoduleScope(root: string, { files, cwd }: Host): Scope | undefined {
-  const submodule = cwd === root ? undefined : submodulesOf(files, root).find((path) => isWithin(cwd, path));
-  if (submodule === undefined) return undefined;
-  return {
-    name: pathField(root, submodule) ?? '.',
-    includes: (task) => isWithin(join(root, (task as ManifestTask).block.value('path') ?? '.'), submodule),
-  };
 }

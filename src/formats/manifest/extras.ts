@@ -1,4 +1,5 @@
 import type { Annotation, Offer, Section } from '../../core/model/extras';
+import { localDate } from '../../core/text/time';
 import { bracketSpan, type Header } from './block';
 import type { ManifestBoard } from './board';
 import { choresOf, describeChore, type Chore } from './chores';
@@ -59,3 +60,13 @@ export function sectionsOf(board: ManifestBoard): Section[] {
     { title: 'Due chores', items: chores },
   ].filter(({ items }) => items.length > 0);
 }
+
+export const taskSnippet = (board: ManifestBoard): string => `## ${board.freshId()} [todo] \${1:Title}
+created: ${localDate(board.host)}
+deps: -
+exec: agent
+model: sonnet
+effort: \${2|M,S,L|}
+do: \${3:Instruction}
+done-when: \${4:Outcome}
+`;

@@ -7,16 +7,9 @@ import { draftsOf } from '../drafts';
 import { statusListing } from '../reports/overview';
 import { doctor, hygiene } from '../verbs/checks';
 import { dropComments, looseComments } from '../verbs/comments';
+import { backfillPath, relocate } from '../verbs/places';
 import { readBoard } from '../verbs/support';
-import {
-  archive,
-  backfillPath,
-  FEWEST_TO_ARCHIVE,
-  migrate,
-  reconcile,
-  relocate,
-  tidy,
-} from '../verbs/upkeep';
+import { archive, FEWEST_TO_ARCHIVE, migrate, reconcile, tidy } from '../verbs/upkeep';
 import { idsOf, some } from '../wording';
 import { listingReply } from './status';
 import { BOARD_WIDE, DRY, plainReply, reply, required, scoped, type ManifestCommand } from './support';

@@ -7,9 +7,10 @@ import { acceptDraft, draft, rejectDrafts } from './drafts';
 import { amend, briefNote, openBrief, retier, writeBrief } from './edits';
 import { drop, forget, merge } from './erase';
 import { decide, journal, log, review, timeline } from './journal';
+import { backfillPath, relocate } from './places';
 import { split } from './split';
 import { block, fail, finish, flip, forbid, run, unblock } from './status';
-import { archive, backfillPath, migrate, move, reconcile, relocate, tidy } from './upkeep';
+import { archive, migrate, move, reconcile, tidy } from './upkeep';
 
 /** Those with an action come first, in the order of the editor's menus. */
 export const verbs: readonly Verb[] = [
