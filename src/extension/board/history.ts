@@ -1,9 +1,9 @@
 import { BoardError, conflict, notFound, toBoardError } from '../../core/model/errors';
-import type { CardDetails } from '../../views/card';
 import type { GestureResult } from '../../views/messages';
 import type { MirroredBoard } from '../mirror';
-import { run, type Backend } from './backend';
-import { StepRunner, type HostStep, type Track } from './steps';
+import type { Backend } from './backend';
+import { performStep, type HostStep } from './steps';
+import { readCard, TaskEdit, type Gesture, type Track } from './task-edit';
 
 const MOST_REMEMBERED = 100;
 const MOST_TRIES = 3;
@@ -76,14 +76,10 @@ export class History {
     return board;
   }
 
-  private read(id: string): Promise<CardDetails> {
-    return run(this.backend, 'card', { id }, { board: this.path });
-  }
-
   /** Before any step is taken, so that a gesture on several tasks is undone whole or not at all. */
   private async refuseIfChanged({ tracks }: Entry): Promise<void> {
     for (const [id, track] of tracks) {
-      const { revision, values } = await this.read(id);
+      const { revision, values } = await readCard({ backend: this.backend, board: this.board }, id);
       if (revision !== track.revision) throw conflict(`Someone else has changed "${values.title}" since.`);
       this.tracks.set(id, track);
     }
@@ -95,15 +91,16 @@ export class History {
     tries: number,
   ): Promise<[GestureResult, Entry]> {
     const tracks = new Map<string, Track>();
-    const runner = new StepRunner(this.backend, this.board, async (id) => {
-      const card = await this.read(id);
+    const gesture: Gesture = { backend: this.backend, board: this.board, notes: [] };
+    const open = async (id: string): Promise<TaskEdit> => {
+      const card = await readCard(gesture, id);
       const known = this.tracks.get(id);
       const track =
         expected.get(id) ?? (known?.revision === card.revision ? known : { revision: card.revision });
       this.tracks.set(id, track);
       tracks.set(id, track);
-      return [card, track];
-    });
+      return new TaskEdit(gesture, card, track);
+    };
     const inverses: (readonly HostStep[])[] = [];
     const ids = new Set<string>();
     const refused = new Map<unknown, BoardError>();
@@ -111,7 +108,7 @@ export class History {
       const subject = 'id' in step ? step.id : step;
       if (refused.has(subject)) continue;
       try {
-        const { id, inverse = [] } = await retried(() => runner.perform(step), tries);
+        const { id, inverse } = await retried(() => performStep(gesture, step, open), tries);
         if (id !== undefined) ids.add(id);
         inverses.unshift(inverse);
       } catch (thrown) {
@@ -129,7 +126,7 @@ export class History {
       {
         label,
         ids: [...ids],
-        notes: [...new Set(runner.notes)],
+        notes: [...new Set(gesture.notes)],
         refusals: refusals.map(({ message }) => message),
       },
       { label, steps: inverse, tracks: new Map([...tracks].filter(([id]) => checked.has(id))) },

@@ -4,6 +4,7 @@ import type { Receipt } from '../../operations/results';
 import type { Outcome } from '../../operations/verb';
 import type { CardDetails } from '../../views/card';
 import { run, type Backend } from './backend';
+import type { Gesture } from './task-edit';
 
 /** What a verb made or changed: a lane, or the cards that it brought. */
 interface Subject {
@@ -32,10 +33,9 @@ async function stateOf(backend: Backend, { board, lane, ids = [] }: Subject, ver
 }
 
 export async function performVerb(
-  backend: Backend,
-  usualBoard: string,
+  { backend, board: { path }, notes }: Gesture,
   { again, seen, ...step }: VerbStep,
-): Promise<{ readonly notes: readonly string[]; readonly inverse: readonly VerbStep[] }> {
+): Promise<VerbStep[]> {
   if (seen && seen.state !== (await stateOf(backend, seen, step.verb)))
     throw conflict(`Someone else has changed ${seen.lane ? 'the lane' : 'what it put there'} since.`, {
       changed: true,
@@ -45,17 +45,15 @@ export async function performVerb(
     step.verb,
     step.input,
     {
-      board: step.board ?? usualBoard,
+      board: step.board ?? path,
     },
   );
-  const { notes = [], undo: [first, ...rest] = [] } = outcome;
-  if (!first) return { notes, inverse: again ? [again] : [] };
+  const [first, ...rest] = outcome.undo ?? [];
+  notes.push(...(outcome.notes ?? []));
+  if (!first) return again ? [again] : [];
   const board = outcome.board.path;
   const subject = { board, lane: outcome.id, ids: outcome.ids };
   const stepFor = ({ verb, input }: Offer): VerbStep => ({ kind: 'verb', verb, input, board });
   const state = await stateOf(backend, subject, first.verb);
-  return {
-    notes,
-    inverse: [{ ...stepFor(first), again: step, seen: { ...subject, state } }, ...rest.map(stepFor)],
-  };
+  return [{ ...stepFor(first), again: step, seen: { ...subject, state } }, ...rest.map(stepFor)];
 }
