@@ -26,8 +26,9 @@ export function showRefusal(refusal: Refusal): void {
 /** Shows an answer's refusal, or the side effects that it notes. Returns its result. */
 export function report<T>(answer: Answer<T>): T | undefined {
   if ('error' in answer) return void showRefusal(answer.error);
-  const { notes, dry_run } = answer.result as { notes?: readonly string[]; dry_run?: true };
-  if (notes?.length && !dry_run) void inform(notes.join(' '));
+  const { notes = [], dry_run, followUp } = answer.result as Partial<Outcome> & { dry_run?: true };
+  const shown = notes.filter((note) => !followUp?.notes.includes(note));
+  if (shown.length > 0 && !dry_run) void inform(shown.join(' '));
   return answer.result;
 }
 

@@ -8,6 +8,7 @@ import { LeaseKeeper } from './leases';
 import { registerPages } from './pages';
 import { registerSaveGuard } from './saving/save-guard';
 import { registerStatusBar } from './status-bar';
+import { registerSync } from './sync/register';
 import { registerTrees } from './tree/register';
 
 let running: Client | undefined;
@@ -31,6 +32,7 @@ export function activate(context: ExtensionContext): void {
     registerStatusBar(client),
     registerSaveGuard(client),
     registerMcpServers(client),
+    registerSync(client),
     new LeaseKeeper(client),
   );
 }

@@ -1,6 +1,6 @@
 import type { OutputOf } from '../operations/catalogue';
 import type { MirroredBoard } from './mirror';
-import { escapeMarkdown, joinFacts, lookOf, shownId, titleOf, UNMET_REASONS } from './wording';
+import { escapeMarkdown, joinFacts, lookOf, shownId, ticketLink, titleOf, UNMET_REASONS } from './wording';
 
 type Shown = OutputOf<'show'> & Readonly<Record<string, unknown>>;
 
@@ -38,6 +38,7 @@ export function taskPage(board: MirroredBoard, task: Shown): string {
     `**${look.title}**`,
     task.status.toLowerCase() !== look.title.toLowerCase() && escapeMarkdown(task.status),
     task.claimed_by !== null && escapeMarkdown(`claimed by ${task.claimed_by}`),
+    ticketLink(board.task(task.id)?.ticket),
     task.waiting_on && escapeMarkdown(`waits for: ${task.waiting_on}`),
   );
   const parent = board.task(board.task(task.id)?.parent ?? '');

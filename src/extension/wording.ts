@@ -88,3 +88,9 @@ export const problemsText = ({ errors, warnings }: ProblemCount): string =>
 /** Keeps a person's text from being read as Markdown, HTML or an icon. */
 export const escapeMarkdown = (text: string): string =>
   text.replace(/[\\`*_{}[\]()#+!|<>~&$]/g, '\\$&').replace(/[ \t\r\n]+/g, ' ');
+
+/** A ticket's key in Markdown, as a link where it has an address. */
+export function ticketLink(ticket: TaskView['ticket']): string | undefined {
+  const address = URL.parse(ticket?.url ?? '')?.href;
+  return ticket && (address ? `[${escapeMarkdown(ticket.key)}](<${address}>)` : escapeMarkdown(ticket.key));
+}

@@ -8,6 +8,7 @@ import type { MirroredBoard } from '../mirror';
 import { leaseTerms } from '../move';
 import { showPage } from '../pages';
 import { uriOf } from '../paths';
+import { runRemote } from '../sync/remote';
 import type { TreeNode } from '../tree/nodes';
 import { mention } from '../wording';
 import { mayErase } from './erasing';
@@ -44,7 +45,7 @@ async function runAndShow(client: Client, { verb, input, ...options }: RunParams
 async function runAction(
   client: Client,
   board: MirroredBoard,
-  { verb, title, erases }: ActionView,
+  { verb, title, erases, remote }: ActionView,
   task?: Target['task'],
   given: RunParams['input'] = {},
 ): Promise<boolean> {
@@ -57,6 +58,7 @@ async function runAction(
   const answers = await askAll(title, prompts?.filter(({ name }) => !(name in given)) ?? []);
   if (!answers) return false;
   const input = { ...(task && { id: task.id }), ...given, ...answers };
+  if (remote) return runRemote(client, board, { verb, title, input });
   if (erases && !(await mayErase(client, board, { verb, title, input }))) return false;
   return runAndShow(client, { verb, input, board: board.path });
 }

@@ -25,7 +25,11 @@ export async function reveal(client: Client, given: CommandArguments): Promise<v
 
 export async function revealItem(client: Client, [row]: CommandArguments): Promise<void> {
   const { board, item } = row as Extract<TreeNode, { kind: 'item' }>;
-  if (item.task !== undefined) await reveal(client, [{ board, key: item.task, peek: true } as TaskRef]);
+  const key = item.task;
+  // A row that offers ways to settle a task's conflict shows the two values.
+  if (item.offers?.length && client.boards.get(board)?.task(key ?? '')?.conflicts)
+    await commands.executeCommand('plainboard.compareConflict', { board, key });
+  else if (key !== undefined) await reveal(client, [{ board, key, peek: true } as TaskRef]);
   else if (item.file !== undefined)
     await showPlace({ file: item.file, line: Math.max(0, (item.line ?? 1) - 1), character: 0 }, true);
 }

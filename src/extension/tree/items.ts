@@ -54,6 +54,8 @@ function taskWords(board: MirroredBoard, task: TaskView): Record<string, boolean
     finishable: !isFinished(task) && statuses.some(({ state }) => state === 'done'),
     dependent: task.dependencies.length > 0,
     renewable: capabilities.leases && board.isMine(task),
+    ticket: task.ticket?.url !== undefined,
+    conflicted: task.conflicts !== undefined,
     notes: can.note,
     renamable: can.rename,
     removable: can.remove,
@@ -75,6 +77,8 @@ function taskItem(board: MirroredBoard, node: TaskNode, verbs: readonly string[]
   const description =
     node.remark ??
     joinFacts(
+      task.conflicts && 'conflict',
+      task.ticket?.key,
       situation(board, task, now) ?? shownId(board, task),
       parent && `in ${titleOf(parent)}`,
       isOpen && dueText(task, now),

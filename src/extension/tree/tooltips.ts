@@ -13,6 +13,7 @@ import {
   lookOf,
   problemsText,
   shownId,
+  ticketLink,
   titleOf,
   UNMET_REASONS,
 } from '../wording';
@@ -55,6 +56,7 @@ export function taskTooltip(board: MirroredBoard, task: TaskView, remark?: strin
   const look = lookOf(task);
   const status = task.status.toLowerCase() !== look.title.toLowerCase() && task.status;
   const since = claim?.since !== undefined && `for ${roughDuration(now - claim.since)}`;
+  const link = ticketLink(task.ticket);
   return tooltip(
     titleOf(task),
     [
@@ -62,6 +64,7 @@ export function taskTooltip(board: MirroredBoard, task: TaskView, remark?: strin
       ['lightbulb', remark],
       ['account', claim && joinFacts(`Claimed by ${claim.by}`, since, leaseLeft(task, now))],
       ['watch', task.waitingOn && `Waits for: ${task.waitingOn}`],
+      ['warning', task.conflicts && `In conflict: ${task.conflicts.map(({ field }) => field).join(', ')}`],
       ['milestone', task.phase],
       ['flame', task.priority],
       ['tag', task.labels.join(', ')],
@@ -71,7 +74,7 @@ export function taskTooltip(board: MirroredBoard, task: TaskView, remark?: strin
     ],
     ...relations(board, task),
     [['file', shortPath(task.file)]],
-  );
+  ).appendMarkdown(link ? `  \n$(issues) ${link}` : '');
 }
 
 export function boardTooltip({ view, path, tasks }: MirroredBoard): MarkdownString {
