@@ -271,6 +271,8 @@ describe('plainboard manifest', () => {
   it('writes the board as a page with the recent archive, and opens it when asked', async () => {
     const board = new Board(MIXED, {
       [ARCHIVE]: '## T8 [done] Long ago\n## T9 [done] Just now\n',
+      '.claude/journal/2020-01-01.jsonl':
+        '{"ts":"2020-01-01T09:00:00+00:00","kind":"note","id":"T1","title":"An old note"}\n',
       browser: '#!/bin/sh\necho "$1" > opened.txt\n',
     });
     chmodSync(board.path('browser'), 0o755);
@@ -278,8 +280,8 @@ describe('plainboard manifest', () => {
     board.exits(0, 'board', '--archive-recent', '1', '--open');
     const page = board.read('.local/tasks/board.html');
     assert.deepEqual(
-      ['Needs a key', 'Just now', 'Long ago'].map((text) => page.includes(text)),
-      [true, true, false],
+      ['Needs a key', 'Just now', 'Long ago', 'An old note'].map((text) => page.includes(text)),
+      [true, true, false, false],
     );
     await until(() => assert.equal(board.read('opened.txt'), `${board.path('.local/tasks/board.html')}\n`));
     assert.equal(board.read(MANIFEST), MIXED);
