@@ -1,34 +1,66 @@
-import { statfsSync, watch } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Board } from '../core/model/board';
+import { orRefusal } from '../core/model/errors';
+import type { FolderEntry } from '../core/model/files';
 import type { Host } from '../core/model/host';
 import type { FormatPlugin } from '../operations/plugin';
 import { Session, type SessionOptions } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
-import type { WatchFolder } from '../store/watch-paths';
+import { watchOneFolder, type WatchFolder } from '../store/watch-paths';
 import { WatchedFiles } from '../store/watched-files';
 
-/** NFS, SMB, CIFS, SMB2, 9P and FUSE, by their `statfs` types. Others write to these unseen by our kernel. */
-const SHARED_FILE_SYSTEMS = new Set([0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997, 0x65735546]);
 /** A board also depends on the clock, as when a claim grows stale. */
 const LONGEST_REUSE_MS = 60_000;
+/** After a change, boards are read again this soon, so that the next call finds them ready. */
+const READ_AHEAD_MS = 20;
+const LOCK_NAME = /^\..*\blocks?\b/;
 
-/** Only Linux queues an event before the write returns. Any other folder is looked at on every call. */
+/** Only Linux queues an event before the write returns. Elsewhere, every file is looked at on each call. */
 const watchIfPrompt: WatchFolder = (folder, listener) => {
-  if (process.platform !== 'linux' || SHARED_FILE_SYSTEMS.has(statfsSync(folder).type))
-    throw new Error('Events from this folder may come late');
-  return watch(folder, { persistent: false }, listener);
+  if (process.platform !== 'linux') throw new Error('Events from this folder may come late');
+  return watchOneFolder(folder, listener);
 };
+
+function differInLocksOnly(before: unknown, after: unknown): boolean {
+  if (!Array.isArray(before) || !Array.isArray(after)) return false;
+  const [a = [], b = []] = [before, after].map((entries: readonly FolderEntry[]) =>
+    entries.filter(({ name }) => !LOCK_NAME.test(name)),
+  );
+  return (
+    before !== after &&
+    a.length === b.length &&
+    a.every(({ name, kind }, at) => name === b[at]?.name && kind === b[at].kind)
+  );
+}
+
+/** Tells of every change but a lock coming or going, which each write causes and no reading shows. */
+class BoardFiles extends WatchedFiles {
+  constructor(private readonly onContentChanged: () => void) {
+    super(undefined, watchIfPrompt);
+  }
+
+  override refresh(paths: Iterable<string>): string[] {
+    const asked = [...paths];
+    const listing = (path: string): unknown => this.hasListed(path) && orRefusal(() => this.list(path));
+    const before = new Map(asked.map((path) => [path, listing(path)]));
+    const changed = super.refresh(asked);
+    if (!changed.every((path) => differInLocksOnly(before.get(path), listing(path)))) this.onContentChanged();
+    return changed;
+  }
+}
 
 /** Sessions that see every write finished before they began, without reading what has not changed. */
 export class LiveFiles {
   readonly host: Host;
   private generation = 0;
   private readonly boards = new Map<string, { readonly board: Board; readonly until: number }>();
-  private readonly disk = new WatchedFiles(() => {
+  private readAgain: (() => unknown) | undefined;
+  private readonly readAhead = setTimeout(() => this.readQuietly(), READ_AHEAD_MS).unref();
+  private readonly disk = new BoardFiles(() => {
     this.generation++;
     this.boards.clear();
-  }, watchIfPrompt);
+    this.readAhead.refresh();
+  });
   private readonly formats: readonly FormatPlugin[];
 
   constructor(
@@ -43,11 +75,8 @@ export class LiveFiles {
   async session(options: SessionOptions): Promise<Session> {
     let seen = await this.catchUp();
     const catchUp = async (): Promise<boolean> => seen !== (seen = await this.catchUp());
-    return new Session(
-      new DiskStore(this.cwd, { disk: this.disk, settings: this.settings, catchUp }),
-      this.formats,
-      options,
-    );
+    const store = new DiskStore(this.cwd, { disk: this.disk, settings: this.settings, catchUp });
+    return new Session(store, this.formats, options);
   }
 
   private async catchUp(): Promise<number> {
@@ -58,9 +87,21 @@ export class LiveFiles {
     return this.generation;
   }
 
+  /** Only once for each use, so that an idle server does not follow every write of the others. */
+  private readQuietly(): void {
+    const { readAgain } = this;
+    try {
+      readAgain?.();
+    } catch {
+      // The next call meets the same fault, and reports it.
+    }
+    this.readAgain = undefined;
+  }
+
   private reusingBoards(format: FormatPlugin): FormatPlugin {
     const read: FormatPlugin['read'] = (location, host) => {
       if (host.files !== this.disk) return format.read(location, host);
+      this.readAgain = () => read(location, host);
       const now = host.now();
       const known = this.boards.get(location.path);
       if (known && now < known.until) return known.board;

@@ -2,9 +2,8 @@ import { basename, join, relative, sep } from 'node:path';
 import type { Board } from '../../core/model/board';
 import type { Change } from '../../core/model/change';
 import type { Host } from '../../core/model/host';
-import { conflictMarkers } from '../../core/text/conflicts';
 import { applyEdits, insert } from '../../core/text/edits';
-import { unclosedFence } from '../../core/text/fences';
+import { unclosedFence, unfencedLines } from '../../core/text/fences';
 import { trimBlankLines, withLineEnding } from '../../core/text/lines';
 import { listItem } from '../../core/text/markdown';
 import { utcSeconds } from '../../core/text/time';
@@ -29,7 +28,7 @@ function withRemainder(body: string, items: readonly string[]): string {
   // Markers that someone quoted must not pass for a conflict on the new board.
   const text = applyEdits(
     whole,
-    conflictMarkers(whole).map(({ start }) => insert(start, ' ')),
+    unfencedLines(whole, '<<<<<<<').map(({ start }) => insert(start, ' ')),
   );
   if (items.length === 0) return text;
   const fence = unclosedFence(text);

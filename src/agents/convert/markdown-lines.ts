@@ -34,7 +34,7 @@ export function markdownLines(markdown: string): MarkdownLine[] {
   const frontmatter = findFrontmatter(markdown);
   const bodyStart = frontmatter?.closed ? frontmatter.bodyStart : 0;
   // A fence in a list item is indented further than the detector looks, so it is given the lines unindented.
-  const raw = markdown.slice(bodyStart).split('\n');
+  const raw = markdown.slice(bodyStart).split(/\r\n?|\n/);
   const fences = findFences(raw.map((line) => line.trimStart()).join('\n'));
   const lines: MarkdownLine[] = [];
   let [offset, nextFence, inComment] = [0, 0, false];

@@ -58,7 +58,7 @@ export const signed = (text: string, ...signature: (string | undefined)[]): stri
   [signature.filter(Boolean).join(', '), text].filter(Boolean).join(': ');
 
 const DEPENDENCY_PHRASE =
-  /\b(?:depends on|dependencies|deps|blocked by|requires|after)[\s:*_]+((?:[[`]?(?:#|[a-z]+-?)\d[\d.]*[\]`]?(?:,|\band\b|[ \t])*)+)/gi;
+  /\b(?:depends on|dependencies|deps|blocked by|requires|after(?! #))[\s:*_]+((?:[[`]?(?:#|[a-z]+-?)\d[\d.]*[\]`]?(?:,|\band\b|[ \t])*)+)/gi;
 
 /** The ids in phrases such as "depends on #4 and #7" or "Blocked by: T-12". */
 export const mentionedDependencies = (text: string): string[] =>

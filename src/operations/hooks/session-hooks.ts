@@ -79,7 +79,7 @@ export const warnOnStop: Hook = async (event, session) => ({
 });
 
 export const capturePlan: Hook = async (event, session) => {
-  const board = (await boardsOf(event, session)).find(({ hooks }) => hooks.capturePlan);
+  const board = (await boardsOf(event, session)).find(({ hooks }) => 'capturePlan' in hooks);
   if (!board) return {};
   // The response has the plan as it was approved, which the person may have edited.
   const file = stringIn(event.response, 'filePath') ?? stringIn(event.input, 'planFilePath');

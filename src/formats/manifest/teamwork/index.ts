@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { isWithin } from '../../../core/files/paths';
 import type { Hooks, Teamwork } from '../../../operations/teamwork';
 import { layoutOf } from '../layout';
@@ -10,8 +10,7 @@ const ADVICE =
   'Use "plainboard add", "set", "status", "claim", "dep" or "note", or the MCP tools of those names.';
 
 const guard: Hooks['guard'] = (location, file) => {
-  const { manifest, archive, statusLog, flips, journal } = layoutOf(location);
-  const ledger = join(dirname(manifest), 'TASKS_DEDUPE_LEDGER.jsonl');
+  const { manifest, archive, ledger, statusLog, flips, journal } = layoutOf(location);
   const path = file.toLowerCase();
   const isGuarded =
     [manifest, archive, ledger, statusLog, flips].some((own) => isWithin(path, own.toLowerCase())) ||
