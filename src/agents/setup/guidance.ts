@@ -36,7 +36,7 @@ ${sh('plainboard release <id>', 'plainboard dep add <id> <other-id>')}
 
 When it is finished, give it the board's word for done. A refusal lists the words that the board has.
 
-${sh('plainboard status <claimed-id> <done> --evidence "The login tests pass."', 'plainboard lint')}`,
+${sh('plainboard status <claimed-id> <done> --evidence "The login tests pass."')}`,
   },
   {
     name: 'plan-next',

@@ -10,7 +10,11 @@ export const skills: readonly Skill[] = [
 
 Work that interrupts a task is recorded as unplanned, before you do it.
 
-${sh('plainboard worklog add "Repair the flaky login test" --kind bug --unplanned --discovered-during <id>')}`,
+${sh('plainboard worklog add "Repair the flaky login test" --kind bug --unplanned --discovered-during <id>')}
+
+If the project has a generated roadmap, any change to an item makes it stale. Render it again before you commit.
+
+${sh('plainboard worklog roadmap-render', 'plainboard lint')}`,
   },
   {
     name: 'plan-capture',
@@ -80,9 +84,13 @@ The roadmap, its snapshots, plans and reports are published without being named.
 ${sh(
   'plainboard worklog wiki-add README.md --key readme --title "Read me"',
   'plainboard worklog roadmap-render',
-  'plainboard worklog wiki-publish --dry-run',
-  'plainboard worklog wiki-publish',
+  'plainboard worklog wiki due',
+  'plainboard worklog wiki publish',
 )}
+
+If Plainboard cannot publish to this kind of wiki, publish each page that is due with the wiki's own tools, and record it.
+
+${sh('plainboard worklog wiki record readme --url https://wiki.example.test/Read-me')}
 
 Commit \`.work/published.json\` afterwards: it keeps the team from making a page twice. If the wiki has no first page
 yet, ask the user to create one, and try again.`,
