@@ -1,18 +1,13 @@
-import { everydayCommands } from '../cli/program';
-import { TOOL_SUMMARIES } from '../cli/servers';
 import { setupCommand } from '../cli/setup';
 import { usage } from '../core/model/errors';
 import { plural } from '../core/text/words';
 import type { Command } from '../operations/command';
 import { receiptNotes, shortPath } from '../operations/replies';
-import { completionCommand } from './completion';
-import { convert } from './convert/verbs';
-import { mergeFileCommand } from './merge/driver';
 
 const convertCommand: Command = {
   name: 'convert',
   args: '<dir>',
-  summary: TOOL_SUMMARIES.convert,
+  summary: 'Copy a board into another format, or import a checklist, a Backlog.md project or GitHub issues',
   writes: true,
   flags: [
     ['--to <format>', 'the format of the new board'],
@@ -26,6 +21,7 @@ const convertCommand: Command = {
       throw usage(`Choose a format with --to: ${session.formats.map(({ name }) => name).join(', ')}.`);
     const source = from === '-' ? { text: call.input(from) } : { from };
     const options = { name: call.text('name'), shared: call.flag('shared') };
+    const { convert } = await import('./convert/verbs');
     const result = await convert.run({ to, folder: call.arg(0), ...source, ...options }, session);
     const [origin, target] = [result.source, result.board].map(({ path }) => shortPath(session, path));
     return {
@@ -36,10 +32,26 @@ const convertCommand: Command = {
   },
 };
 
-/** The commands that are seldom run, and too large to load with every other. */
-export const toolCommands: readonly Command[] = [
-  convertCommand,
-  setupCommand,
-  mergeFileCommand,
-  completionCommand(() => [...everydayCommands, ...toolCommands]),
-];
+const mergeFileCommand: Command = {
+  name: 'merge-file',
+  args: '<ours> <base> <theirs>',
+  summary: 'Merge three versions of a board file into the first, by task and by field',
+  writes: true,
+  flags: [
+    ['--path <path>', "the file's name in the repository, which tells its format; by default <ours>"],
+    ['--marker-size <count>', 'the length of conflict markers'],
+  ],
+  run: async (call, session) => (await import('./merge/driver')).mergeFile(call, session),
+};
+
+/** `others` are the rest of the program's commands, which completion offers too. */
+export function withAgentCommands(others: readonly Command[]): readonly Command[] {
+  const completion: Command = {
+    name: 'completion',
+    args: '<shell> [words...]',
+    summary: 'Print the completion script for bash, zsh or fish',
+    run: async (call, session) => (await import('./completion')).complete(call, session, all),
+  };
+  const all: readonly Command[] = [...others, convertCommand, setupCommand, mergeFileCommand, completion];
+  return all;
+}

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { TOOL_SUMMARIES } from '../cli/servers';
 import { SETUP_CHOICES } from '../cli/setup';
 import type { Board } from '../core/model/board';
 import { BoardError, orRefusal, usage } from '../core/model/errors';
 import { collapseSpace } from '../core/text/words';
-import type { Command, Flag } from '../operations/command';
+import type { Call, Command, Flag, Reply } from '../operations/command';
 import { HOOKS } from '../operations/hooks/commands';
 import { Session } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
@@ -139,27 +138,22 @@ async function offersAfter(
   return commands === all && words.length === 0 ? [...names, ...others] : names;
 }
 
-export const completionCommand = (commands: () => readonly Command[]): Command => ({
-  name: 'completion',
-  args: '<shell> [words...]',
-  summary: TOOL_SUMMARIES.completion,
-  async run(call, session) {
-    if (call.arg(0) !== 'words') {
-      const script = SCRIPTS.get(call.arg(0));
-      if (!script)
-        throw usage(`"${call.arg(0)}" is not supported. Choose from: ${[...SCRIPTS.keys()].join(', ')}.`);
-      return { json: { script }, text: () => script };
-    }
-    const current = call.args.slice(1).at(-1) ?? '';
-    const offers = await offersAfter(call.args.slice(1, -1), current.startsWith('-'), commands(), session);
-    const matching = new Map(
-      offers
-        .filter(([word]) => word.startsWith(current) && !/\p{Cc}/u.test(word))
-        .map(([word, description = '']) => [word, collapseSpace(description)]),
-    );
-    return {
-      json: { words: [...matching.keys()] },
-      text: () => [...matching].map((offer) => offer.join('\t')).join('\n'),
-    };
-  },
-});
+export async function complete(call: Call, session: Session, commands: readonly Command[]): Promise<Reply> {
+  if (call.arg(0) !== 'words') {
+    const script = SCRIPTS.get(call.arg(0));
+    if (!script)
+      throw usage(`"${call.arg(0)}" is not supported. Choose from: ${[...SCRIPTS.keys()].join(', ')}.`);
+    return { json: { script }, text: () => script };
+  }
+  const current = call.args.slice(1).at(-1) ?? '';
+  const offers = await offersAfter(call.args.slice(1, -1), current.startsWith('-'), commands, session);
+  const matching = new Map(
+    offers
+      .filter(([word]) => word.startsWith(current) && !/\p{Cc}/u.test(word))
+      .map(([word, description = '']) => [word, collapseSpace(description)]),
+  );
+  return {
+    json: { words: [...matching.keys()] },
+    text: () => [...matching].map((offer) => offer.join('\t')).join('\n'),
+  };
+}

@@ -1,4 +1,4 @@
-import { runProgram } from '../cli/program';
-import { toolCommands } from './commands';
+import { everydayCommands, runProgram } from '../cli/program';
+import { withAgentCommands } from './commands';
 
-void runProgram(process.argv.slice(2), toolCommands);
+void runProgram(process.argv.slice(2), withAgentCommands(everydayCommands).slice(everydayCommands.length));

@@ -54,7 +54,7 @@ export class LiveFiles {
   readonly host: Host;
   private generation = 0;
   private readonly boards = new Map<string, { readonly board: Board; readonly until: number }>();
-  private readAgain: (() => unknown) | undefined;
+  private readAgain: (() => Board) | undefined;
   private readonly readAhead = setTimeout(() => this.readQuietly(), READ_AHEAD_MS).unref();
   private readonly disk = new BoardFiles(() => {
     this.generation++;
@@ -91,7 +91,8 @@ export class LiveFiles {
   private readQuietly(): void {
     const { readAgain } = this;
     try {
-      readAgain?.();
+      // Some formats work a state out only when asked.
+      for (const task of readAgain?.().tasks ?? []) void task.state;
     } catch {
       // The next call meets the same fault, and reports it.
     }

@@ -99,6 +99,20 @@ describe('the MCP server', () => {
     });
   }
 
+  it('sees each hand edit where events are not trusted, as on macOS', async () => {
+    const { project } = await boardOf('dottasks', 'Dig');
+    project.write({ 'mac.cjs': "Object.defineProperty(process, 'platform', { value: 'darwin' });" });
+    project.env.NODE_OPTIONS = `-r ${project.path('mac.cjs')}`;
+    const { call } = await connect(project);
+    await call('list');
+    for (const title of ['Dug', 'Dog']) {
+      await project.run('set', { id: 'dig', fields: { title } });
+      assert.equal((await call('show', { id: 'dig' })).title, title);
+    }
+    await project.run('add', { title: 'Pour', phase: 'later' });
+    assert.equal((await call('claim', { id: 'pour' })).state, 'active');
+  });
+
   it('pages tasks and findings', async () => {
     const blocks = Array.from({ length: 60 }, (_, at) => `## T${at} [todo] Task ${at}\ndeps: T999\n`);
     const { call } = await connect(new Project({ '.claude/TASKS.md': blocks.join('\n') }));

@@ -1,5 +1,4 @@
 import { dirname, resolve } from 'node:path';
-import { TOOL_SUMMARIES } from '../../cli/servers';
 import { notFound } from '../../core/model/errors';
 import type { TextFile } from '../../core/model/files';
 import { editBetween } from '../../core/text/edits';
@@ -11,39 +10,29 @@ import { mergerFor } from './merge';
 /** No failure of Plainboard or of Node ends with it, so the caller knows that the markers were written. */
 export const CONFLICTS_EXIT = 40;
 
-export const mergeFileCommand: Command = {
-  name: 'merge-file',
-  args: '<ours> <base> <theirs>',
-  summary: TOOL_SUMMARIES['merge-file'],
-  writes: true,
-  flags: [
-    ['--path <path>', "the file's name in the repository, which tells its format; by default <ours>"],
-    ['--marker-size <count>', 'the length of conflict markers'],
-  ],
-  async run(call, session) {
-    const { files, cwd } = session.host;
-    const read = (index: number): TextFile => {
-      const file = files.read(resolve(cwd, call.arg(index)));
-      if (!file) throw notFound(`There is no file ${call.arg(index)}.`);
-      return file;
-    };
-    const [ours, base, theirs] = [read(0), read(1), read(2)];
-    const path = call.text('path') ?? call.arg(0);
-    const { text, conflicts } = (await mergerFor(session.formats))(
-      resolve(cwd, path),
-      { base: base.text, ours: ours.text, theirs: theirs.text },
-      { ours: 'ours', theirs: 'theirs', size: call.count('markerSize') },
-    );
-    const gainedBom = theirs.bom && !base.bom && !ours.bom ? '\ufeff' : '';
-    const edits = [editBetween(ours.text, gainedBom + text)];
-    await commitOutsideBoards(session, dirname(ours.path), [
-      { kind: 'edit', file: ours.path, edits, dropBom: base.bom && !theirs.bom },
-    ]);
-    return {
-      json: { conflicts },
-      text: () => '',
-      notes: conflicts > 0 ? [`${path}: ${plural(conflicts, 'conflict')}`] : [],
-      exit: conflicts > 0 ? CONFLICTS_EXIT : 0,
-    };
-  },
+export const mergeFile: Command['run'] = async (call, session) => {
+  const { files, cwd } = session.host;
+  const read = (index: number): TextFile => {
+    const file = files.read(resolve(cwd, call.arg(index)));
+    if (!file) throw notFound(`There is no file ${call.arg(index)}.`);
+    return file;
+  };
+  const [ours, base, theirs] = [read(0), read(1), read(2)];
+  const path = call.text('path') ?? call.arg(0);
+  const { text, conflicts } = (await mergerFor(session.formats))(
+    resolve(cwd, path),
+    { base: base.text, ours: ours.text, theirs: theirs.text },
+    { ours: 'ours', theirs: 'theirs', size: call.count('markerSize') },
+  );
+  const gainedBom = theirs.bom && !base.bom && !ours.bom ? '\ufeff' : '';
+  const edits = [editBetween(ours.text, gainedBom + text)];
+  await commitOutsideBoards(session, dirname(ours.path), [
+    { kind: 'edit', file: ours.path, edits, dropBom: base.bom && !theirs.bom },
+  ]);
+  return {
+    json: { conflicts },
+    text: () => '',
+    notes: conflicts > 0 ? [`${path}: ${plural(conflicts, 'conflict')}`] : [],
+    exit: conflicts > 0 ? CONFLICTS_EXIT : 0,
+  };
 };
