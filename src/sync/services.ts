@@ -63,7 +63,7 @@ const FORGES = new Map([
 ]);
 
 const misconfigured = (key: string, expected: string): RemoteFailure =>
-  new RemoteFailure('other', `${key} in .work/config.yml must be ${expected}.`);
+  new RemoteFailure('setup', `${key} in .work/config.yml must be ${expected}.`);
 
 /** Without its final slash. The value is never repeated, in case it holds a password. */
 function addressIn(key: string, typed: string | undefined): { origin: string; address: string } {

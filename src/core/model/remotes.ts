@@ -15,6 +15,8 @@ export type FailureKind =
   | 'unavailable'
   /** An adapter's answer breaks the contract. */
   | 'breach'
+  /** The project's settings are wrong. */
+  | 'setup'
   | 'cancelled'
   | 'other';
 

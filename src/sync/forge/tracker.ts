@@ -103,7 +103,7 @@ export class ForgeTracker implements Tracker {
       .catch((error) => {
         if (!(error instanceof HttpFailure) || error.kind !== 'other') throw error;
         const advice = 'The repository may have moved, or the token may not see it. Check ticketing.project.';
-        throw new RemoteFailure('other', `${error.message} ${advice}`);
+        throw new RemoteFailure('setup', `${error.message} ${advice}`);
       });
     if (rows.length <= FEW_ROWS) return { issues: rows, cursor: since };
     const latest = rows.reduce((most, issue) => Math.max(most, timeOf(issue)), 0);

@@ -8,6 +8,7 @@ import {
   type RemoteTicket,
   type Tracker,
 } from '../../../core/model/remotes';
+import { MINUTE_MS } from '../../../core/text/time';
 import { capabilityBreaches, type Capabilities } from './capabilities';
 
 const RETRIES = 3;
@@ -61,12 +62,13 @@ export class Connection {
     }
   }
 
-  /** Waits until a ticket that was made at that time would show in a pull. Tells whether it had to. */
+  /** Waits until a ticket whose create was sent at that time would show in a pull. Tells whether it had to. */
   async outwaitLag(attemptedAt: number): Promise<boolean> {
     const { lagMs } = this.tracker;
-    const wait = Math.min(lagMs, attemptedAt + lagMs - this.now());
-    if (wait > 0) await this.remotes.sleep(wait);
-    return wait > 0;
+    // Nobody knows when the tracker finished that create, so the whole lag counts from now.
+    const isRecent = this.now() - attemptedAt < lagMs + MINUTE_MS;
+    if (isRecent) await this.remotes.sleep(lagMs);
+    return isRecent;
   }
 
   pull(cursor: string | undefined, earliest: string): Promise<Listing> {

@@ -163,6 +163,9 @@ export class Dispatcher {
         title: textIn(title) ?? '',
         url: textIn(url),
       }));
+      const unknown = [...survey.gone].flatMap(([key, detail]): Entry[] =>
+        plan.claimed.has(key) ? [] : [{ sort: 'failed', key, title: '', detail }],
+      );
       return {
         changes: [
           ...plan.changes,
@@ -170,7 +173,7 @@ export class Dispatcher {
           ...saveState(board.host.files, work, state, plan.records, others),
         ],
         plan,
-        entries: [...plan.happened, ...plan.standing, ...strangers],
+        entries: [...plan.happened, ...plan.standing, ...strangers, ...unknown],
       };
     });
     return written.plan;

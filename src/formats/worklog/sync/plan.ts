@@ -145,7 +145,8 @@ export class SyncPlan {
   private planLinked(standing: Standing, seen: RemoteTicket | undefined): void {
     const { task, record, key = seen?.key ?? '' } = standing;
     // A search index may still show the ticket as it was before our own write.
-    const ticket = seen && !isEarlier(seen.rev, standing.base?.rev) ? seen : undefined;
+    const ticket =
+      seen && (this.survey.readAt.has(key) || !isEarlier(seen.rev, standing.base?.rev)) ? seen : undefined;
     const loss = this.survey.gone.get(key);
     if (loss !== undefined) this.records.set(task.id, { ...record, last_pushed_key: key, gone_key: key });
     if (loss !== undefined || (isGone(standing) && !ticket))

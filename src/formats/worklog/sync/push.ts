@@ -36,16 +36,13 @@ export function outboundItem(capabilities: Capabilities, id: string, fields: Fie
 export class Pusher {
   readonly entries: Entry[] = [];
   private readonly created: [Job, ItemRecord][] = [];
-  private readonly started: number;
 
   constructor(
     private readonly host: Host,
     private readonly connection: Connection,
     private readonly survey: Survey,
     private readonly journal: (id: string, record: ItemRecord) => Promise<unknown>,
-  ) {
-    this.started = host.now();
-  }
+  ) {}
 
   /** @throws RemoteFailure when no later job could succeed. Those are deferred. */
   async run(jobs: readonly Job[]): Promise<void> {
@@ -72,7 +69,7 @@ export class Pusher {
       await this.connection.retrying(() =>
         this.connection.tracker.close(ours.key, `Duplicate of ${first.key}`, 'cancelled'),
       );
-      this.survey.tickets.delete(ours.key);
+      this.survey.forget(ours.key);
       this.entries.push(
         entryFor(
           'drift',
@@ -134,7 +131,7 @@ export class Pusher {
     const record = { ...this.recordAfter(job, pushed), unlogged };
     await this.journal(job.standing.task.id, record);
     // What was read before the write is out of date, even if it has the same whole second.
-    this.survey.tickets.delete(pushed.key);
+    this.survey.forget(pushed.key);
     if (pushed.ticket) this.survey.see(pushed.ticket);
     return record;
   }
@@ -164,9 +161,8 @@ export class Pusher {
     const { connection } = this;
     const { tracker, capabilities } = connection;
     const { standing, ticket, record, fields } = job;
-    if (ticket && this.host.now() - this.started > FRESH_MS) {
-      const fresh = await connection.get(ticket.key);
-      this.survey.see(fresh);
+    if (ticket && this.host.now() - (this.survey.readAt.get(ticket.key) ?? 0) > FRESH_MS) {
+      const fresh = await this.survey.read(ticket.key);
       if (canonicalJson(fresh.fields) !== canonicalJson(ticket.fields)) throw CHANGED_MEANWHILE;
     }
     const closes = job.action === 'close' && capabilities.supports.includes('close');

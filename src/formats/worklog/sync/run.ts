@@ -98,9 +98,9 @@ class Run {
     const { kind, message } = failure;
     this.isCancelled = kind === 'cancelled';
     if (this.isCancelled) this.warnings.push('Cancelled. The next sync will do the rest.');
-    else if (kind === 'unavailable' || kind === 'transient')
-      this.warnings.push(`${message} The worklog carries on local-only.`);
-    else this.error = conflict(message, { failure: kind });
+    else if (kind === 'auth' || kind === 'setup' || kind === 'breach')
+      this.error = conflict(message, { failure: kind });
+    else this.warnings.push(`${message} The worklog carries on local-only.`);
   }
 
   private async tickets(): Promise<void> {

@@ -29,6 +29,8 @@ export class Survey {
   readonly contested = new Set<string>();
   /** Items whose tickets this sync made. */
   readonly created = new Set<string>();
+  /** When each ticket was last read by its key, which unlike a pull cannot trail the tracker. */
+  readonly readAt = new Map<string, number>();
   isComplete = false;
   private readonly marked = new Map<string, Set<string>>();
 
@@ -63,18 +65,23 @@ export class Survey {
     if (await this.connection.outwaitLag(lastAttempt)) await this.search(seeking);
     for (const { task } of seeking) this.searched.add(task.id);
 
-    const isNeeded = ({ isTracked, hasNews, isNamed, isLinked, record }: Standing): boolean =>
+    if (linked.some(({ key = '' }) => this.tickets.has(key))) this.connection.hasSucceeded = true;
+
+    const isNeeded = ({ isTracked, isNamed, isLinked, record }: Standing): boolean =>
       !isTracked ||
-      hasNews ||
       isNamed ||
       !isLinked ||
       terms.scope === 'all' ||
       this.isComplete ||
       (terms.policy !== 'report' && !!record.held);
     const ids = new Set(standings.map(({ task }) => task.id));
-    const named = [...terms.keys].filter((key) => !ids.has(key));
-    const wanted = [...linked.filter(isNeeded).flatMap(({ key }) => key ?? []), ...named];
-    if (canRead(terms.capabilities)) await this.fetch(wanted.filter((key) => !this.tickets.has(key)));
+    const isWanted = (standing: Standing): boolean => {
+      const listed = this.tickets.get(standing.key ?? '');
+      return standing.hasNews || (listed ? isEarlier(listed.rev, standing.base?.rev) : isNeeded(standing));
+    };
+    const named = [...terms.keys].filter((key) => !ids.has(key) && !this.tickets.has(key));
+    if (canRead(terms.capabilities))
+      await this.fetch([...linked.filter(isWanted).flatMap(({ key }) => key ?? []), ...named]);
   }
 
   async pull(fromTheStart = false): Promise<void> {
@@ -96,20 +103,34 @@ export class Survey {
     const unique = [...new Set(keys)];
     for (const [done, key] of unique.entries()) {
       this.connection.progress({ text: 'Reading tickets', done, total: unique.length });
-      const ticket = await orFailure(() => this.connection.get(key));
-      if (!isRemoteFailure(ticket)) this.see(ticket);
-      else if (ticket.kind === 'not-found') this.lose(key, ticket);
+      const ticket = await orFailure(() => this.read(key));
+      if (!isRemoteFailure(ticket)) continue;
+      this.forget(key);
+      if (ticket.kind === 'not-found') this.lose(key, ticket);
       else if (this.connection.endsTheRun(ticket)) throw ticket;
       else this.unread.set(key, ticket.message);
     }
   }
 
-  lose(key: string, failure: RemoteFailure): void {
+  async read(key: string): Promise<RemoteTicket> {
+    const ticket = await this.connection.get(key);
+    this.forget(key);
+    this.see(ticket);
+    this.readAt.set(key, this.connection.now());
+    return ticket;
+  }
+
+  forget(key: string): void {
     this.tickets.delete(key);
+    this.readAt.delete(key);
+  }
+
+  lose(key: string, failure: RemoteFailure): void {
+    this.forget(key);
     this.gone.set(key, failure.message);
     if (this.gone.size >= 3 && !this.connection.hasSucceeded)
       throw new RemoteFailure(
-        'other',
+        'setup',
         'Three tickets are missing and none was found. Is this the right project?',
       );
   }
