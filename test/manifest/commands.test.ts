@@ -49,9 +49,9 @@ describe('plainboard manifest', () => {
       new RegExp(`^${id}  not-done  Roof`),
     );
     assert.equal(run('set', id, '--model', 'opus', '--why', 'It leaks.').model, 'opus');
-    assert.deepEqual(ids(run('run', '--take', '5').tasks), [id]);
+    assert.deepEqual(ids(run('--as', 'ana', 'run', '--take', '5').tasks), [id]);
     run('brief', 'note', id, 'Bought', 'felt', '--source', 'user');
-    run('status', 'done', '--evidence', 'dry');
+    run('status', 'done', '--evidence', 'dry', '--as', 'ana');
     assert.deepEqual(run('end').archived, [id]);
     assert.match(
       project.read(ARCHIVE),
@@ -146,6 +146,12 @@ describe('plainboard manifest', () => {
     };
     for (const [verb, input] of Object.entries(inputs))
       await board.refuses(/Update Plainboard/, `manifest.${verb}`, input);
+  });
+
+  it("writes nothing to, or over, another tool's TASKS.md", async () => {
+    const foreign = new Board('# Tasks\n\n- [ ] Paint\n- [done] T9 — Sweep\n');
+    await foreign.refuses(/no board/, 'add', { title: 'Roof' });
+    await foreign.refuses(/another tool/, 'init', { format: 'manifest' });
   });
 
   it('has a doctor that fails for ghosts, legacy tasks and a second manifest, with the findings of lint', async () => {

@@ -220,6 +220,14 @@ describe('manifest: duplicates', () => {
       await board.refuses(/never reversed/, 'manifest.merge', input);
   });
 
+  it('leaves fenced lines alone in a merge and a change of dependencies', async () => {
+    const example = '```\nblocker: x\ndeps: T2\nduplicate-of: T7\n```\n';
+    const board = new Board(`## T1 [todo] a\n${example}## T2 [todo] b\n`);
+    await board.run('set', { id: 'T1', fields: { deps: 'T2' } });
+    await board.do('merge', { id: 'T1', survivor: 'T2' });
+    assert.equal(board.text, `## T1 [todo] a\nduplicate-of: T2\ndeps: T2\n${example}## T2 [todo] b\n`);
+  });
+
   it('refuses a merge after which the survivor would wait for itself', async () => {
     const board = new Board('## T1 [todo] a\n## T2 [todo] b\ndeps: T1\n## T3 [todo] c\ndeps: T2\n');
     await board.refuses(/cycle: T1 → T3 → T2 → T1/, 'manifest.merge', { id: 'T1', survivor: 'T3' });

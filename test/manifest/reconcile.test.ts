@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, chmodSync, lstatSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import { mock } from 'node:test';
 import { formats } from '../../src/formats/registry';
 import { reconcile } from '../../src/formats/manifest/verbs/upkeep';
 import { Session } from '../../src/operations/session';
@@ -194,6 +195,25 @@ describe('manifest: reconcile', () => {
     await board.do('reconcile');
     assert.equal(board.text.match(/\[done\]/g).length, ids.length);
     assert.deepEqual(board.journal.map(({ id }) => id).sort(), ids);
+  });
+
+  it('looks at the manifest no more often for a thousand tasks than for two', async () => {
+    const looksFor = async (count) => {
+      const text = Array.from({ length: count }, (_, index) => `## T${index} [todo] Task ${index}\n`).join(
+        '',
+      );
+      const board = new Board(text, flips(['T1', 'done']));
+      const session = board.session();
+      const spies = ['read', 'parsed'].map((name) => mock.method(session.host.files, name));
+      await reconcile.run({}, session);
+      assert.match(board.text, /T1 \[done\]/);
+      return spies
+        .flatMap((spy) => spy.mock.calls)
+        .filter((call) => call.arguments[0] === board.path(MANIFEST)).length;
+    };
+    const few = await looksFor(2);
+    assert.ok(few > 0);
+    assert.equal(await looksFor(1000), few);
   });
 
   it('shows the effective status beside a stale header, with the offer that clears it', async () => {

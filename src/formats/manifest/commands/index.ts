@@ -18,6 +18,7 @@ const commands = [
 /** The format's own command line, so that its scripts work with only the program's name changed. */
 export const dialect: Dialect = {
   commands: [...commands.map(inDialect), ...directHookCommands],
+  actorFlag: 'as',
   defaultCommand: 'status',
   exitCode,
 };

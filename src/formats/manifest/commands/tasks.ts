@@ -5,6 +5,7 @@ import { writtenReply } from '../../../operations/replies';
 import { dependencyJson } from '../../../operations/results';
 import { add, note, set } from '../../../operations/verbs/edits';
 import { checkedUpdates, refuseMismatches } from '../fields';
+import { isChoreId } from '../ids';
 import { findAnywhere } from '../planner';
 import { BATCH_SHAPE, converge } from '../verbs/converge';
 import { amend, briefNote, retier } from '../verbs/edits';
@@ -41,6 +42,7 @@ const inputOf = (call: Call): string => call.input(call.text('input') ?? '-');
 const shapeReply = (shape: string): Reply => plainReply({ shape }, shape);
 
 function noteText(call: Call): string {
+  if (isChoreId(call.arg(0))) throw usage(`${call.arg(0)} is a chore's id, and only tasks take notes.`);
   const provenance = checkedUpdates(provenanceOf(call));
   refuseMismatches('', provenance, () => undefined, false);
   const said = Object.entries(provenance).flatMap(([name, value]) =>

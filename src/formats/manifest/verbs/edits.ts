@@ -91,7 +91,7 @@ export const openBrief = defineVerb({
     const task = findAnywhere(board, id);
     const open = board.briefs().get(task.id);
     if (open === undefined) throw notFound(`${task.id} has no brief.`, { id: task.id });
-    return { message: open, open };
+    return { message: '', open };
   },
 });
 
