@@ -18,7 +18,6 @@ const PROGRAMS = {
   cli: 'src/cli/main.ts',
   server: 'server/main.ts',
   mcp: 'src/mcp/main.ts',
-  tools: 'src/agents/main.ts',
   'remote-worker': 'src/sync/worker.ts',
 };
 

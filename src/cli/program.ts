@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command as Parser, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { withAgentCommands } from '../agents/commands';
 import { toBoardError, usage, type BoardError, type ErrorCode } from '../core/model/errors';
 import { formats } from '../formats/registry';
 import type { Command, Dialect } from '../operations/command';
@@ -13,7 +14,7 @@ import { viewCommands } from '../views/commands';
 import { callOf, type Options } from './call';
 import { commonCommands } from './commands';
 import { printError, printReply } from './output';
-import { addServers, addTools } from './servers';
+import { addServers } from './servers';
 
 const EXIT_CODES: Record<ErrorCode, number> = { INTERNAL: 1, USAGE: 2, NOT_FOUND: 3, CONFLICT: 4 };
 
@@ -98,10 +99,7 @@ function addCommands(
   }
 }
 
-export const everydayCommands: readonly Command[] = [...commonCommands, ...viewCommands, hookCommand];
-
-/** `tools` are given by the bundle that has them. Without them, their commands hand over to that bundle. */
-export async function runProgram(argv: readonly string[], tools?: readonly Command[]): Promise<void> {
+export async function runProgram(argv: readonly string[]): Promise<void> {
   const program = new Parser('plainboard')
     .description('Task boards kept in plain files.')
     .version(version)
@@ -109,8 +107,11 @@ export async function runProgram(argv: readonly string[], tools?: readonly Comma
     .exitOverride()
     .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
   addPlaceOptions(program);
-  addCommands(program, { commands: [...everydayCommands, ...(tools ?? [])] }, formats);
-  if (!tools) addTools(program);
+  addCommands(
+    program,
+    { commands: withAgentCommands([...commonCommands, ...viewCommands, hookCommand]) },
+    formats,
+  );
   addServers(program);
 
   let dialect: Dialect | undefined;

@@ -30,22 +30,3 @@ export function addServers(program: Parser): void {
       (start('mcp') as { serve: typeof serve }).serve({ ...options, cwd });
     });
 }
-
-export const TOOL_SUMMARIES = {
-  convert: 'Copy a board into another format, or import a checklist, a Backlog.md project or GitHub issues',
-  setup: 'Install one of: claude, mcp, merge-driver, git-hooks',
-  'merge-file': 'Merge three versions of a board file into the first, by task and by field',
-  completion: 'Print the completion script for bash, zsh or fish',
-};
-
-/** Seldom-used commands are in a bundle of their own too, which reads the command line afresh. */
-export function addTools(program: Parser): void {
-  for (const [name, summary] of Object.entries(TOOL_SUMMARIES))
-    program
-      .command(name)
-      .description(summary)
-      .helpOption(false)
-      .allowUnknownOption()
-      .allowExcessArguments()
-      .action(() => void start('tools'));
-}
