@@ -64,6 +64,8 @@ export function savedSession(workspace: Workspace, params: Omit<RunParams, 'verb
   const disk = new DiskStore(cwd, {
     disk: workspace.disk,
     settings: (name) => workspace.settings.get(name),
+    // Elsewhere events may come late, so the store reads again all that its locks guard.
+    catchUp: process.platform === 'linux' ? () => workspace.disk.catchUpFully().then(() => false) : undefined,
     beforeCommit: (changes) => refuseUnsaved(workspace, unsaved(), changes),
   });
   const store: Store = workspace.trusted

@@ -98,6 +98,11 @@ export class BoardFile {
     for (const task of this.tasks) if (touches(task.span, within)) yield* this.partsOf(task);
   }
 
+  /** Every part, unless the file is a log that nobody reads through and that is slow to take apart. */
+  readableParts(): Iterable<Part> {
+    return this.board.capabilities.opaqueFiles ? [] : this.parts();
+  }
+
   /** Where one part ends and the next begins, the next. */
   partAt(offset: number): Part | undefined {
     const isHere = ({ syntax }: Part): boolean => holds(syntax.span, offset);

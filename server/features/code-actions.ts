@@ -97,10 +97,9 @@ function quickFix(context: Context, fix: Fix, key: FixKey, diagnostic: Diagnosti
 /** Saving a file should change that file only: not its name, and no other. */
 function fixAll(context: Context, file: BoardFile, isOnSave: boolean): CodeAction[] {
   const allows = (changes: readonly Change[]): boolean =>
-    isOnSave
-      ? changes.every((change) => change.kind === 'edit' && change.file === file.path)
-      : isEditable(context, changes) &&
-        !changes.flatMap(pathsWritten).some((path) => context.workspace.buffers.isBehind(path));
+    isEditable(context, changes) &&
+    !changes.flatMap(pathsWritten).some((path) => context.workspace.buffers.isBehind(path)) &&
+    (!isOnSave || changes.every((change) => change.kind === 'edit' && change.file === file.path));
   const changes = file.snapshot.latest.writeError ? [] : allRepairs(file, allows);
   if (changes.length === 0) return [];
   return [{ title: 'Apply all safe repairs', kind: FIX_ALL, edit: workspaceEditOf(context, changes) }];

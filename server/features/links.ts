@@ -18,7 +18,7 @@ export async function documentLinks({ file, workspace, each }: Request): Promise
   const links: DocumentLink[] = [];
   const link = (span: Span, target: string, tooltip: string): unknown =>
     links.push({ range: file.range(span), target, tooltip });
-  await each(file.parts(), ({ task, syntax }) => {
+  await each(file.readableParts(), ({ task, syntax }) => {
     const brief = task && syntax.id && board.brief?.(task);
     if (brief && syntax.id) link(syntax.id, workspace.uriOf(brief.file), 'Open the brief');
     for (const { ref, span } of syntax.references) {

@@ -52,6 +52,7 @@ export function* mentionsOf(file: BoardFile, task: Task): Generator<Mention> {
   const { text } = file.lines;
   const { id } = task;
   for (let at = id === '' ? -1 : text.indexOf(id); at >= 0; at = text.indexOf(id, at + id.length)) {
+    if (/\w/.test((text[at - 1] ?? '') + (text[at + id.length] ?? ''))) continue;
     const mention = mentionAt(file, at + id.length - 1);
     // In `../api-v2:api` only the end is the id.
     if (mention?.span.end === at + id.length && isSameTask(mention.target, task)) yield mention;

@@ -49,7 +49,7 @@ export async function semanticTokens(
   { range }: { range?: Range },
 ): Promise<SemanticTokens> {
   const tokens: Token[] = [];
-  await each(file.parts(range && spanOf(file.lines, range)), (part) => {
+  await each(range ? file.parts(spanOf(file.lines, range)) : file.readableParts(), (part) => {
     for (const token of tokensOf(file, part)) tokens.push(token);
   });
   const builder = new SemanticTokensBuilder();

@@ -5,6 +5,7 @@ import {
   type SymbolInformation,
   type WorkspaceSymbolParams,
 } from 'vscode-languageserver';
+import type { Task } from '../../src/core/model/task';
 import { textOf, type Span } from '../../src/core/text/edits';
 import type { Context } from '../context';
 import type { Request } from '../handlers';
@@ -29,7 +30,7 @@ function trimmed(text: string, { start, end }: Span): Span {
 
 function symbolsOf(file: BoardFile, { task, syntax }: Part): DocumentSymbol[] {
   const { text } = file.lines;
-  const fields = (file.tasks.length > MOST_TASKS_WITH_FIELDS ? [] : syntax.fields)
+  const fields = syntax.fields
     .filter(({ name }) => name.trim() !== '')
     .map(({ name, nameSpan, valueSpan }) => ({
       name,
@@ -57,7 +58,12 @@ function symbolsOf(file: BoardFile, { task, syntax }: Part): DocumentSymbol[] {
 export async function outline(request: Request): Promise<DocumentSymbol[] | SymbolInformation[]> {
   const { file, each, client, workspace } = request;
   const symbols: DocumentSymbol[] = [];
-  await each(file.parts(), (part) => void symbols.push(...symbolsOf(file, part)));
+  const bare = (task: Task): Part => ({
+    task,
+    syntax: { file: task.file, span: task.span, fields: [], references: [], prose: [] },
+  });
+  const parts = file.tasks.length > MOST_TASKS_WITH_FIELDS ? file.tasks.map(bare) : file.parts();
+  await each(parts, (part) => void symbols.push(...symbolsOf(file, part)));
   if (client.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport) return symbols;
   const uri = workspace.uriOf(file.path);
   return symbols.map(({ name, kind, range }) => ({ name, kind, location: { uri, range } }));
@@ -66,7 +72,7 @@ export async function outline(request: Request): Promise<DocumentSymbol[] | Symb
 export async function folding({ file, each }: Request): Promise<FoldingRange[]> {
   const { lines } = file;
   const ranges: FoldingRange[] = [];
-  await each(file.parts(), ({ syntax }) => {
+  await each(file.readableParts(), ({ syntax }) => {
     const { span, fieldRegion } = syntax;
     if (!fieldRegion) return;
     const startLine = lines.position(span.start).line;

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FileStat } from '../core/model/files';
 import { DiskFiles } from './disk-files';
 import { PathWatcher, type WatchFolder } from './watch-paths';
@@ -52,6 +53,14 @@ export class WatchedFiles extends DiskFiles {
   /** Like `settle`, and also looks at any folder that could not be watched. For use before a verb runs. */
   catchUp(): void {
     this.watcher.poll();
+  }
+
+  /** On Linux, where an event is queued before its write returns, this takes in every write made so far. */
+  async catchUpFully(): Promise<void> {
+    // Between two turns the event loop polls once, which delivers every event that is queued.
+    await nextTurn();
+    await nextTurn();
+    this.catchUp();
   }
 
   close(): void {

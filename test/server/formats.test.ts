@@ -48,5 +48,27 @@ describe('language server: every format', () => {
       assert.equal((await project.run('show', { id: hang.id })).state, 'ready');
       await eventually(() => assert.deepEqual(editor.problems(), []));
     });
+
+    it(`never takes the same task as a terminal that claims at that instant, on a ${format} board`, async () => {
+      const project = new Project({ '.git/': '' });
+      const { path: board } = await project.run('init', {
+        format,
+        name: format === 'kanban' ? 'Doors' : undefined,
+      });
+      for (let index = 0; index < 6; index++) await project.run('add', { title: `Task ${index}` });
+      const editor = await start(project, { views: true });
+      await eventually(() => assert.deepEqual(editor.listed, [board]));
+      const inTerminals = ['a', 'b', 'c'].map((name) => project.start('--json', 'claim', '--as', name));
+      // The first terminal to finish sets the editor off, while the others are still at work.
+      await Promise.race(inTerminals);
+      const inEditor = [1, 2, 3].map(() =>
+        editor.request('plainboard/run', { verb: 'claim', input: {}, board }),
+      );
+      const taken = [
+        ...(await Promise.all(inTerminals)).map(({ json }) => json.id),
+        ...(await Promise.all(inEditor)).map(({ result }) => result.id),
+      ];
+      assert.equal(new Set(taken).size, 6);
+    });
   }
 });

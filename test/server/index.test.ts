@@ -6,7 +6,7 @@ import { formats } from '../../src/formats/registry';
 import { taskViews } from '../../src/operations/views';
 import { indexLines } from '../../src/core/text/lines';
 import { Project } from '../support/project';
-import { Editor, eventually } from './support/client';
+import { askEverything, Editor, eventually } from './support/client';
 
 const PIECES = [
   '',
@@ -128,25 +128,6 @@ async function play({ project, ids }, editor, { kind, file, at, length, piece })
       await (project.exists(open) ? editor.change(open, [{ text: project.read(open) }]) : editor.close(open));
   }
   if (editor.documents.has(name)) await askEverything(editor, name, range);
-}
-
-/** None may fail. `Editor.stop` also checks that none was answered only by the guard against faults. */
-function askEverything(editor, name, range) {
-  const features = [
-    ...[
-      'hover',
-      'completion',
-      'definition',
-      'references',
-      'documentHighlight',
-      'prepareCallHierarchy',
-      'codeAction',
-    ],
-    ...['inlayHint', 'codeLens', 'documentSymbol', 'foldingRange', 'documentLink', 'semanticTokens/full'],
-  ];
-  const params = { position: range.start, range, context: { diagnostics: [], includeDeclaration: true } };
-  const unlessOutdated = (error) => assert.equal(error.code, -32801, error.message);
-  return Promise.all(features.map((feature) => editor.askFile(feature, name, params).catch(unlessOutdated)));
 }
 
 describe('language server: the incremental index', () => {

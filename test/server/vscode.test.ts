@@ -85,6 +85,16 @@ describe('VS Code: a board reads like code', () => {
     await window.screenshot('language-renamed');
   });
 
+  it("opens the manual at a diagnostic's entry", async () => {
+    await window.openFile(project.path(DRIFTED));
+    await page.locator('.squiggly-error').waitFor();
+    await window.moveCursor(3, 10);
+    await window.command('Show or Focus Hover');
+    await page.locator('.monaco-hover:visible a', { hasText: 'phase-drift' }).click();
+    await page.locator('.tab.active', { hasText: 'findings.md' }).waitFor();
+    await until(async () => assert.match(await window.editorText(), /^## phase-drift$/m));
+  });
+
   it('makes the safe repairs on save', async () => {
     await window.openFile(project.path(DRIFTED));
     await page.locator('.squiggly-error').waitFor();

@@ -230,6 +230,20 @@ export class Editor extends EventEmitter {
   }
 }
 
+const FEATURES = [
+  ...['hover', 'completion', 'definition', 'references', 'documentHighlight', 'prepareCallHierarchy'],
+  ...['codeAction', 'inlayHint', 'codeLens', 'documentSymbol', 'foldingRange', 'documentLink'],
+  'semanticTokens/full',
+];
+const CONTENT_MODIFIED = -32801;
+
+/** None may fail. `Editor.stop` also checks that none was answered only by the guard against faults. */
+export function askEverything(editor, name, range, features = FEATURES) {
+  const params = { position: range.start, range, context: { diagnostics: [], includeDeclaration: true } };
+  const unlessOutdated = (error) => assert.equal(error.code, CONTENT_MODIFIED, error.message);
+  return Promise.all(features.map((feature) => editor.askFile(feature, name, params).catch(unlessOutdated)));
+}
+
 /** Call it in a `describe`. It gives a way to start editors, which are stopped after each test. */
 export function editors() {
   const started = [];
