@@ -15,9 +15,12 @@ const TEXTS = [
   file('title: "open'),
 ];
 
+const RELATIONS = [...[A, B, C, uuid(9)].map((id) => dependsOn(id)), file('rel: [')];
+
 describe('Lanework: reading again after edits', () => {
   it('gives what a new reading would', () => {
     const cards = [`${TODO}/${A}`, `${TODO}/${B}`, `${DOING}/${C}`];
+    const relations = cards.map((path, n) => `${path}/relations/${uuid(16 + n)}`);
     const project = new Kanban({
       ...Object.fromEntries(cards.map((path) => [path, TEXTS[0]])),
       [`${TODO}/${A}/notes.txt`]: '',
@@ -36,9 +39,9 @@ describe('Lanework: reading again after edits', () => {
         .sort(),
     });
     let spared = 0;
-    const steps = fc.array(
-      fc.tuple(fc.constantFrom(...cards, TODO), fc.constantFrom(...TEXTS), fc.boolean()),
-    );
+    const edit = (paths, texts) =>
+      fc.tuple(fc.constantFrom(...paths), fc.constantFrom(...texts), fc.boolean());
+    const steps = fc.array(fc.oneof(edit([...cards, TODO], TEXTS), edit(relations, RELATIONS)));
     const property = fc.property(steps, (edits) => {
       const session = project.session();
       const location = session.location();
@@ -54,7 +57,7 @@ describe('Lanework: reading again after edits', () => {
         if (isLookedAt) assert.deepEqual(view(board), view(read()));
       }
     });
-    fc.assert(property, { seed: 5, numRuns: 100 });
+    fc.assert(property, { seed: 5, numRuns: 300 });
     assert.ok(spared > 50, `Only ${spared} readings were spared`);
   });
 });

@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { sep } from 'node:path';
 import { isWithin } from '../../core/files/paths';
 import type { Actor, Board, BoardLocation, Capabilities, Planner } from '../../core/model/board';
 import type { Attachment, Comment, Defect, Look, ShelvedLane } from '../../core/model/cards';
@@ -85,20 +85,20 @@ export class KanbanBoard implements Board {
     this.tasks = tasks;
   }
 
-  /** Typing in a card seldom changes where anything is, and then the walk and the other cards' findings hold. */
+  /** Typing in a card's files seldom changes where anything is, and then the walk and the other cards' findings hold. */
   afterEdits(files: readonly string[]): KanbanBoard | undefined {
     const edits: { card: Card; index: IndexFile }[] = [];
     for (const file of files) {
-      const card = this.find(basename(dirname(file)));
-      const index =
-        card?.file === file
-          ? readIndex(this.host.files, entriesOf(this.host.files, card.item.folder))
-          : undefined;
+      const card = this.find(file.slice(this.location.path.length).split(sep)[2] ?? '');
+      const isInCard = card && isWithin(file, card.item.folder) && this.owns(file);
+      const index = isInCard
+        ? readIndex(this.host.files, entriesOf(this.host.files, card.item.folder))
+        : undefined;
       if (!card || !index || index.refusal || index.traits.isDeleted || index.order !== card.item.index.order)
         return undefined;
       edits.push({ card, index });
     }
-    for (const { card, index } of edits) card.item.index = index;
+    for (const { card, index } of edits) Object.assign(card.item, { index, relations: undefined });
     const carried = { tree: this.tree, checks: this.checks, edited: edits.map(({ card }) => card.id) };
     return new KanbanBoard(this.location, this.host, this.otherBoards, carried);
   }

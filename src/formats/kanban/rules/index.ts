@@ -1,4 +1,6 @@
+import { cyclicGroups, localTargets } from '../../../core/graph/cycles';
 import type { Finding } from '../../../core/model/finding';
+import type { Task } from '../../../core/model/task';
 import { conflictFindings } from '../../../core/text/conflict-fixes';
 import type { KanbanBoard } from '../board';
 import type { Card } from '../cards';
@@ -47,6 +49,7 @@ function inCard(board: KanbanBoard, folders: FolderRules, card: Card): Finding[]
 
 interface Results {
   readonly general: readonly Finding[];
+  readonly cyclic: readonly Finding[];
   /** Only the cards that have findings. */
   readonly byCard: ReadonlyMap<string, readonly Finding[]>;
 }
@@ -70,16 +73,23 @@ export class Checks {
     if (board.loadError) return refusalFindings(board);
     const folders = new FolderRules(board);
     const byCard = new Map(results?.byCard);
-    for (const card of results ? [...this.unchecked].flatMap((id) => board.find(id) ?? []) : board.tasks) {
+    const unchecked = results ? [...this.unchecked].flatMap((id) => board.find(id) ?? []) : board.tasks;
+    for (const card of unchecked) {
       const found = inCard(board, folders, card);
       if (found.length > 0) byCard.set(card.id, found);
       else byCard.delete(card.id);
     }
-    const general =
-      results?.general ?? [refusalFindings(board), aroundCards(board, folders), cycles(board)].flat();
-    this.results = { general, byCard };
+    const general = results?.general ?? [...refusalFindings(board), ...aroundCards(board, folders)];
+    // A cycle can only have changed if it ran through an edited card, or now does.
+    const areCyclesSame =
+      results?.cyclic.every(({ task = '' }) => !this.unchecked.has(task)) &&
+      cyclicGroups<Task>(unchecked, localTargets)
+        .flat()
+        .every(({ id }) => !this.unchecked.has(id));
+    const cyclic = results && areCyclesSame ? results.cyclic : cycles(board);
+    this.results = { general, cyclic, byCard };
     this.unchecked.clear();
-    return [general, ...byCard.values()].flat();
+    return [general, cyclic, ...byCard.values()].flat();
   }
 }
 
