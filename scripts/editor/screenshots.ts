@@ -31,6 +31,7 @@ it('takes the screenshots', async function () {
     await code.theme(theme);
     await code.moveCursor(project.ok('show', 'k7b8n').line + 2, 10);
     await page.locator('.squiggly-warning').nth(1).waitFor();
+    await page.locator('.codelens-decoration', { hasText: 'Claim' }).first().waitFor();
     await code.openFixes(/k6t4w/);
     await page.mouse.move(0, 0);
     copyFileSync(await code.screenshot(theme), join(REPOSITORY, `media/screenshot-${theme}.png`));

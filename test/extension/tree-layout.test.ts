@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { MirroredBoard } from '../../src/extension/mirror';
 import { boardNode, findRow, pageOf, rowsOfBoard, rowsWithin } from '../../src/extension/tree/nodes';
 import { upNext } from '../../src/extension/tree/ranking';
+import { ShownRows } from '../../src/extension/tree/shown-rows';
 
 function board(tasks, view = {}) {
   const full = {
@@ -89,6 +90,28 @@ describe('the rows of the Boards view', () => {
       page.map(({ key, hidden }) => key ?? hidden),
       ['t0', 't1', 't4', 3],
     );
+  });
+});
+
+describe('refreshing a view', () => {
+  it('reloads only the rows that changed, and keeps the others as they are', async () => {
+    const tasks = { a: {}, b: {}, c: needs('a'), d: needs('a') };
+    let mirror = board(tasks);
+    const shown = new ShownRows(
+      async (parent) => (parent ? rowsWithin(parent) : rows(mirror, 'state')),
+      (row) => row.task?.title ?? `${row.group.title} ${row.group.tasks.length}`,
+    );
+    const [ready, blocked] = await shown.load(undefined);
+    const [[a]] = await Promise.all([ready, blocked].map((group) => shown.load(group)));
+    const after = (changes) => {
+      mirror = board(Object.assign(tasks, changes));
+      return shown.update();
+    };
+    assert.deepEqual(await after({}), []);
+    assert.deepEqual(await after({ a: { title: 'Renamed' } }), [a]);
+    assert.equal(a.task.title, 'Renamed');
+    assert.deepEqual(await after({ e: needs('a') }), [blocked]);
+    assert.deepEqual(await after({ b: { state: 'waiting' } }), [undefined]);
   });
 });
 

@@ -99,6 +99,8 @@ export async function givenTargets(
 ): Promise<Target[] | undefined> {
   if (clicked?.key === undefined) return undefined;
   const refs = Array.isArray(selected) && selected.length > 0 ? (selected as Partial<TaskRef>[]) : [clicked];
+  // A row that the editor was just reloading arrives as nothing. Asking is safer than acting on the rest.
+  if (refs.some((ref) => !ref)) return undefined;
   const targets = (await Promise.all(refs.map((ref) => resolve(client, ref)))).flatMap(
     (target) => target ?? [],
   );

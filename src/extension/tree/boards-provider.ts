@@ -1,4 +1,5 @@
 import { compileFilter } from '../../core/query/filter';
+import type { Collection } from '../../operations/results';
 import type { TaskRef, TaskView } from '../../protocol';
 import type { MirroredBoard } from '../mirror';
 import type { Grouping } from './grouping';
@@ -25,7 +26,7 @@ export class AllBoardsProvider extends BoardsProvider {
 
   showMore(parentId: string): void {
     this.limits.set(parentId, this.limitOf(parentId) + PAGE);
-    this.refresh();
+    void this.refresh();
   }
 
   /** A task's row, made part of the tree if it lies beyond its group's last page. */
@@ -42,7 +43,7 @@ export class AllBoardsProvider extends BoardsProvider {
     }
     if ([...beyond].some((id) => !this.pinned.has(id))) {
       this.pinned = beyond;
-      this.refresh();
+      await this.refresh();
     }
     return row;
   }
@@ -68,9 +69,21 @@ export class AllBoardsProvider extends BoardsProvider {
   /** Words are looked for in bodies too, as on the command line, and only the server has those. */
   private async matches({ path, tasks }: MirroredBoard): Promise<TaskView[]> {
     const { filter } = this;
-    const answer = await this.client.send<string[]>({ verb: 'matching', input: { filter }, board: path });
-    if ('error' in answer) return tasks.filter(compileFilter(filter));
-    const ids = new Set(answer.result);
+    let needsBodies = false;
+    const matches = tasks.filter(
+      compileFilter(filter, () => {
+        needsBodies = true;
+        return '';
+      }),
+    );
+    if (!needsBodies) return matches;
+    const answer = await this.client.send<Collection>({
+      verb: 'list',
+      input: { all: true, filter },
+      board: path,
+    });
+    if ('error' in answer) return matches;
+    const ids = new Set(answer.result.tasks.map(({ id }) => id));
     return tasks.filter(({ id }) => ids.has(id));
   }
 

@@ -13,6 +13,8 @@ interface Row {
   /** The board's path. Commands take a row as their argument, and read this and `key`. */
   readonly board: string;
   readonly parent?: TreeNode;
+  /** The format's own actions that apply to it. */
+  readonly verbs?: readonly string[];
 }
 
 export interface TaskNode extends Row {

@@ -81,7 +81,7 @@ export function registerTrees(client: Client): Disposable {
     void workspaceState.update(GROUPING, provider.grouping);
     void commands.executeCommand('setContext', 'plainboard.isFiltered', provider.filter !== '');
     describe();
-    provider.refresh();
+    void provider.refresh();
   };
   provider.grouping = workspaceState.get(GROUPING, provider.grouping);
   describe();
@@ -93,6 +93,7 @@ export function registerTrees(client: Client): Disposable {
     window.createTreeView('plainboard.upNext', { ...options, treeDataProvider: upNext }),
     window.registerFileDecorationProvider(problemDecorations),
     whenBoardsChange(client, coalesced(describe)),
+    view.onDidCollapseElement(({ element }) => provider.collapsed(element)),
     followCursor(client, view, provider),
     commands.registerCommand('plainboard.showMore', (parentId: string) => provider.showMore(parentId)),
     commands.registerCommand('plainboard.clearFilter', () => arrange({ filter: '' })),

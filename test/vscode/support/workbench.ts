@@ -259,6 +259,10 @@ export class Workbench {
 
   /** Runs an entry of a row's context menu. */
   async contextMenu(row, title) {
+    await this.page
+      .locator('.sidebar .monaco-progress-container.active')
+      .first()
+      .waitFor({ state: 'hidden' });
     await row.click({ button: 'right' });
     const entry = this.page.getByRole('menuitem', { name: title }).first();
     // A menu ignores clicks for a moment after it opens, but never the keyboard.
