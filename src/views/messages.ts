@@ -78,6 +78,7 @@ export const PARAMS = {
   openCard: object({ key: text }),
   openFile: object({ file: text, reveal: maybe(z.boolean()) }),
   openLink: object({ ...about, href: text }),
+  compareConflict: object({ key: text }),
   showProblems: nothing,
   close: nothing,
 };

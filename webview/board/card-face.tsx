@@ -10,6 +10,7 @@ import { board, nameOf, now, showsIds, tasks, titleOf } from '../state/board';
 import { codiconFor, colorFor, colorsFor, cssColor } from '../ui/appearance';
 import { day, daysUntil } from '../ui/dates';
 import { Icon } from '../ui/icon';
+import { TrackerFacts } from './card-tracker';
 
 const LEASE_NEARLY_OVER_MS = 5 * MINUTE_MS;
 const MOST_LABELS = 4;
@@ -157,7 +158,7 @@ export function CardFace({ task }: { readonly task: TaskView }): JSX.Element {
           <span class="clipped">{obstacle.text}</span>
         </div>
       )}
-      {(labels.length > 0 || facts.length > 0 || (badge && !name)) && (
+      {(labels.length > 0 || facts.length > 0 || (badge && !name) || task.ticket || task.conflicts) && (
         <div class="card-facts">
           {!name && badge}
           {labels.slice(0, MOST_LABELS).map((label) => (
@@ -174,6 +175,7 @@ export function CardFace({ task }: { readonly task: TaskView }): JSX.Element {
               {text}
             </span>
           ))}
+          <TrackerFacts task={task} />
         </div>
       )}
       {claim && <Holder claim={claim} />}

@@ -10,6 +10,7 @@ import { targetsOf, type Cursor } from '../state/selection';
 import { graphFocus, soleKey, tab } from '../state/view';
 import { stateIcon } from '../ui/icon';
 import { showMenu, type MenuGroups, type MenuItem, type Point } from '../ui/menu';
+import { trackerItems } from './card-tracker';
 import { askAboutMoves, refusals } from './carry';
 
 export const MOD = /Mac/.test(navigator.userAgent) ? '⌘' : 'Ctrl+';
@@ -81,6 +82,7 @@ export async function showCardMenu(
           },
         ]
       : [],
+    isOne ? Object.values(trackerItems(first)).filter(Boolean) : [],
     actions,
     [
       can('remove') && {

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { TaskView } from '../../src/protocol';
 import type { Step } from '../../src/views/messages';
 import { showCardMenu } from '../board/card-menu';
+import { TrackerFacts } from '../board/card-tracker';
 import { request, snapshot } from '../host';
 import { byKey, can, describe } from '../state/board';
 import { useFetched } from '../state/fetched';
@@ -29,6 +30,7 @@ function Heading({ task }: { readonly task: TaskView }): JSX.Element {
       <StateIcon state={state} />
       <span class="muted nowrap">{state ? capitalised(state) : status}</span>
       <span class="id clipped grow">{task.citeAs ?? task.id}</span>
+      <TrackerFacts task={task} />
       {!snapshot && (
         <IconButton icon="go-to-file" label="Open as Text" onClick={() => ask('openText', { key })} />
       )}

@@ -64,6 +64,7 @@ export function boardHandlers(
     actions: ({ key }) => backend.request('plainboard/actions', { ...on, key }),
     prefer: (preferences) => editor.prefer(path, preferences),
     openCard: ({ key }) => void editor.openCard({ ...on, key }),
+    compareConflict: ({ key }) => void editor.act('compareConflict', { ...on, key }),
     showProblems: () => void editor.showProblems(),
     image: async ({ id, src }) => imageAddress(await linked(id, src)),
     openFile: async ({ file, reveal = false }) =>
