@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import { columnsOf, rowsOf } from '../../src/views/grid';
+
+const task = (id, more) => ({ id, status: 'todo', labels: [], ...more });
+
+function rows(by, tasks, shown = tasks) {
+  const columns = columnsOf([{ name: 'todo' }], tasks);
+  return rowsOf(shown, columns, by, tasks).map(
+    ({ value, cells }) => `${value}: ${cells.flat().map(({ id }) => id)}`,
+  );
+}
+
+describe('swimlanes', () => {
+  it('put a task under the topmost task above it, even one that the filter hides', () => {
+    const tasks = [
+      task('sub', { parent: 'story' }),
+      task('loose'),
+      task('story', { parent: 'epic' }),
+      task('epic'),
+    ];
+    assert.deepEqual(rows('epic', tasks), ['epic: sub,story,epic', ': loose']);
+    assert.deepEqual(rows('epic', tasks, tasks.slice(0, 1)), ['epic: sub']);
+  });
+
+  it('survive parents that form a circle, or a very long line', () => {
+    assert.deepEqual(rows('epic', [task('a', { parent: 'b' }), task('b', { parent: 'a' })]), ['b: a,b']);
+    const line = Array.from({ length: 30_000 }, (_, index) => task(`${index}`, { parent: `${index + 1}` }));
+    assert.equal(rows('epic', line).length, 1);
+  });
+
+  it('order priorities by rank and phases by number, with the rest last', () => {
+    const tasks = [
+      task('a'),
+      task('b', { priority: 'Low', rank: 3, phase: 'v10' }),
+      task('c', { priority: 'Urgent', rank: 0, phase: 'v9' }),
+    ];
+    assert.deepEqual(rows('priority', tasks), ['Urgent: c', 'Low: b', ': a']);
+    assert.deepEqual(rows('phase', tasks), ['v9: c', 'v10: b', ': a']);
+  });
+
+  it('lose no task whose status the board does not know', () => {
+    assert.deepEqual(rows('none', [task('a', { status: 'LATER' }), task('b')]), [': b,a']);
+  });
+});
