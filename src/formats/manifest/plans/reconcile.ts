@@ -1,7 +1,8 @@
 import { joinPlans, type Change, type Plan } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
 import { applyEdits, insert, replace, type TextEdit } from '../../../core/text/edits';
-import { tokenSpan } from '../block';
+import { unfencedLineStarts } from '../../../core/text/fences';
+import { Block, tokenSpan } from '../block';
 import { endOfFields, removeField } from '../block-edits';
 import type { ManifestBoard } from '../board';
 import type { Section } from '../document';
@@ -63,6 +64,17 @@ function refuseUncountedHeaders({ document }: ManifestBoard): void {
   );
 }
 
+/** The other half of the count: a rewritten block must still be that task's, and no other's. */
+function requireSameHeader({ id, file }: ManifestTask, text: string): string {
+  if (unfencedLineStarts(text, '## ').length === 1 && new Block(text).header?.id === id) return text;
+  throw conflict(
+    `Nothing was reconciled, because it would change the number of headers in ${file}, at ${id}.`,
+    {
+      uncounted_headers: 1,
+    },
+  );
+}
+
 function judge(board: ManifestBoard, only: IdFilter): Verdicts & { readonly chores: string[] } {
   const verdicts = { folded: [], refused: [], held: [], orphans: [], chores: [] } as ReturnType<typeof judge>;
   const { host } = board;
@@ -98,7 +110,7 @@ export function reconcilePass(editor: Editor, only?: IdFilter): Pass {
   for (const task of board.tasks) {
     const hasStaleLease = task.status !== 'doing' && task.block.field('lease') && !overlay.byId.has(task.id);
     const text = (task.flip || hasStaleLease) && includes(task.id) ? bakedText(board, task) : task.block.text;
-    if (text !== task.block.text) baked.set(task.section, text);
+    if (text !== task.block.text) baked.set(task.section, requireSameHeader(task, text));
   }
 
   const orphanFlips = orphans
