@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 
-/** A message takes several turns of the event loop to be read and answered, and waits for a slice in each. */
 const SLICE_MS = 1;
+/** A message takes several turns of the event loop to be read and answered, and should wait only once. */
+const TURNS_BETWEEN_SLICES = 6;
 const ITEMS_BETWEEN_CHECKS = 8;
 
 /**
@@ -18,7 +19,7 @@ export async function inSlices<T>(
   for (const item of items) {
     visit(item);
     if (++count % ITEMS_BETWEEN_CHECKS !== 0 || performance.now() < deadline) continue;
-    await setImmediate();
+    for (let turn = 0; turn < TURNS_BETWEEN_SLICES; turn++) await setImmediate();
     onResume?.();
     deadline = performance.now() + SLICE_MS;
   }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
+import { dependantsOf } from '../../src/core/graph/readiness';
 import type { Board } from '../../src/core/model/board';
 import type { FieldSpec } from '../../src/core/model/syntax';
 import type { Request } from '../handlers';
@@ -21,18 +22,12 @@ interface IdField {
 
 /** A task and all that wait for it, however remotely. By id, since a half-typed task is not on the board. */
 function downstreamOf(board: Board, id: string): Set<string> {
-  const dependants = new Map<string, string[]>();
-  for (const task of board.tasks) {
-    for (const { ref, local, target } of task.dependencies) {
-      const needed = local && target ? target.id : ref;
-      const known = dependants.get(needed);
-      if (known) known.push(task.id);
-      else dependants.set(needed, [task.id]);
-    }
-  }
-  const reached = new Set([id]);
-  for (const step of reached) for (const next of dependants.get(step) ?? []) reached.add(next);
-  return reached;
+  const own = board.find(id);
+  const reached = new Set(
+    own ? [own] : board.tasks.filter(({ dependencies }) => dependencies.some(({ ref }) => ref === id)),
+  );
+  for (const task of reached) for (const next of dependantsOf(board, task)) reached.add(next);
+  return new Set([id, ...[...reached].map((task) => task.id)]);
 }
 
 function leftOut(board: Board, { own, spec, others }: IdField): Set<string> {

@@ -11,8 +11,8 @@ export function matchingTasks(
   isOffered: (task: Task) => boolean = () => true,
 ): Task[] {
   const escaped = (word: string): string => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-  const words = query.split(/\s+/).flatMap((word) => (word ? new RegExp(escaped(word), 'iu') : []));
-  const idStart = new RegExp(`^${escaped(query.trim())}`, 'iu');
+  const words = query.split(/\s+/).flatMap((word) => (word ? new RegExp(escaped(word), 'i') : []));
+  const idStart = new RegExp(`^${escaped(query.trim())}`, 'i');
   const ranks: Task[][] = [[], [], [], []];
   for (const task of tasks) {
     if (!words.every((word) => word.test(task.id) || word.test(task.title))) continue;

@@ -22,6 +22,7 @@ export class Snapshot {
   /** The last reading that loaded. Views and features keep to it while a half-typed file breaks the board. */
   readonly board: Board;
   readonly findingsByFile = lazy(() => byFile(this.findings()));
+  private first: { readonly file: string; readonly tasks: readonly Task[] } | undefined;
   private readonly liveByFile = lazy(() => byFile(this.board.tasks));
   private readonly shelvedByFile = lazy(() => byFile(this.board.shelved()));
   private readonly twinKeys = lazy(() => twinKeys(this.board));
@@ -41,7 +42,10 @@ export class Snapshot {
 
   /** The tasks that stand in a file. The archive is read only for a file that holds no live one. */
   tasksIn(file: string): readonly Task[] {
-    return this.liveByFile().get(file) ?? this.shelvedByFile().get(file) ?? [];
+    // After a keystroke only one file is asked about, and picking out its tasks is cheaper than an index.
+    this.first ??= { file, tasks: this.board.tasks.filter((task) => task.file === file) };
+    const live = this.first.file === file ? this.first.tasks : this.liveByFile().get(file);
+    return live?.length ? live : (this.shelvedByFile().get(file) ?? []);
   }
 
   keyOf(task: Task): string {
