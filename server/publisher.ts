@@ -3,23 +3,21 @@ import type { Context } from './context';
 import { Diagnostics } from './diagnostics';
 import { tell } from './features/commands';
 import { Deltas } from './views/deltas';
+import type { Snapshot } from './workspace/snapshot';
 
 /** Views cost a pass over all tasks, so they wait for a pause in the changes, though not for long. */
 const VIEW_PAUSE_MS = 150;
 const LONGEST_VIEW_DELAY_MS = 1000;
-
-/** A refresh makes the editor ask again about every visible file, so it waits for a pause. */
-const REFRESH_DELAY_MS = 250;
 
 /** Tells the client what has changed: diagnostics at once, everything else shortly after. */
 export class Publisher {
   private readonly diagnostics: Diagnostics;
   private readonly deltas: Deltas | undefined;
   private readonly warned = new Set<string>();
+  private readonly refreshedFor = new WeakSet<Snapshot>();
   private soon: NodeJS.Timeout | undefined;
   private later: NodeJS.Timeout | undefined;
   private viewsDueAt: number | undefined;
-  private refreshing: NodeJS.Timeout | undefined;
   private isRunning = false;
 
   constructor(private readonly context: Context) {
@@ -43,8 +41,6 @@ export class Publisher {
     clearTimeout(this.later);
     const delay = Math.min(VIEW_PAUSE_MS, Math.max(0, this.viewsDueAt - performance.now()));
     this.later = setTimeout(() => void this.publishViews(), delay);
-    clearTimeout(this.refreshing);
-    this.refreshing = setTimeout(() => this.refreshDecorations(), REFRESH_DELAY_MS);
   }
 
   async flush(): Promise<void> {
@@ -65,7 +61,10 @@ export class Publisher {
   /** Lenses, hints and colours tell of other tasks, so they go stale with no edit to their own file. */
   private refreshDecorations(): void {
     const { connection, client, workspace } = this.context;
-    if (!this.isRunning || !workspace.buffers.paths().some((path) => workspace.snapshotOf(path))) return;
+    if (!workspace.buffers.paths().some((path) => workspace.snapshotOf(path))) return;
+    const snapshots = workspace.snapshots();
+    if (snapshots.every((snapshot) => this.refreshedFor.has(snapshot))) return;
+    for (const snapshot of snapshots) this.refreshedFor.add(snapshot);
     for (const feature of ['codeLens', 'inlayHint', 'semanticTokens'] as const)
       if (client.workspace?.[feature]?.refreshSupport)
         connection.sendRequest(`workspace/${feature}/refresh`).catch(() => {});
@@ -77,6 +76,7 @@ export class Publisher {
     if (!this.isRunning) return;
     for (const message of this.context.workspace.refusals())
       if (this.warned.size < this.warned.add(message).size) tell(this.context, message, MessageType.Warning);
+    this.refreshDecorations();
     await this.deltas?.publish();
   }
 }
