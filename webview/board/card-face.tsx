@@ -9,7 +9,7 @@ import { REASON_WORDS } from '../../src/views/graph';
 import { board, nameOf, now, showsIds, tasks, titleOf } from '../state/board';
 import { codiconFor, colorFor, colorsFor, cssColor } from '../ui/appearance';
 import { day, daysUntil } from '../ui/dates';
-import { Icon } from '../ui/icon';
+import { Icon, stateIcon } from '../ui/icon';
 import { TrackerFacts } from './card-tracker';
 
 const LEASE_NEARLY_OVER_MS = 5 * MINUTE_MS;
@@ -59,10 +59,10 @@ function obstacleOf(task: TaskView): { icon: string; tone: string; text: string 
   });
   const more = unmet.length > MOST_BLOCKERS ? ` and ${unmet.length - MOST_BLOCKERS} more` : '';
   if (task.waitingOn !== undefined)
-    return { icon: 'clockface', tone: 'waiting', text: `Waiting: ${task.waitingOn}` };
+    return { icon: stateIcon('waiting'), tone: 'waiting', text: `Waiting: ${task.waitingOn}` };
   if (unmet.length === 0) return undefined;
   return {
-    icon: 'lock',
+    icon: stateIcon('blocked'),
     tone: 'blocked',
     text: `Blocked by ${unmet.slice(0, MOST_BLOCKERS).join(', ')}${more}`,
   };

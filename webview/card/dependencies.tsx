@@ -89,7 +89,7 @@ export function Dependencies({ card: { task, change } }: CardProps): JSX.Element
               ) : (
                 <>
                   <Icon
-                    name={reason ? 'warning' : 'pass-filled'}
+                    name={reason ? 'warning' : 'pass'}
                     class={reason ? 'severity-warning' : 'state-done'}
                   />
                   <span class="clipped">{ref}</span>

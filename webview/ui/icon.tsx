@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { State } from '../../src/core/model/task';
+import { STATE_LOOKS } from '../../src/extension/wording';
 
 interface IconProps {
   readonly name: string;
@@ -11,17 +12,7 @@ export function Icon({ name, class: extra = '', color }: IconProps): JSX.Element
   return <span class={`codicon codicon-${name} ${extra}`} style={{ color }} aria-hidden="true" />;
 }
 
-const STATE_ICONS: Record<State, string> = {
-  backlog: 'issue-draft',
-  ready: 'circle-large-outline',
-  active: 'play-circle',
-  blocked: 'lock',
-  waiting: 'clockface',
-  done: 'pass-filled',
-  dropped: 'circle-slash',
-};
-
-export const stateIcon = (state: State | null): string => (state ? STATE_ICONS[state] : 'issues');
+export const stateIcon = (state: State | null): string => (state ? STATE_LOOKS[state].icon : 'issues');
 
 export function StateIcon({ state }: { readonly state: State | null }): JSX.Element {
   return <Icon name={stateIcon(state)} class={`state-${state ?? 'other'}`} />;
