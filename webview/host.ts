@@ -1,6 +1,6 @@
 import { BoardError } from '../src/core/model/errors';
 import type { Answer } from '../src/protocol';
-import type { HostMessage, Params, RequestName, Result, Snapshot } from '../src/views/messages';
+import type { HostMessage, Packet, Params, RequestName, Result, Snapshot } from '../src/views/messages';
 import { snapshotHost } from './snapshot-host';
 
 export interface HostApi {
@@ -32,8 +32,9 @@ export const host = snapshot ? snapshotHost(snapshot, receive) : acquireVsCodeAp
 export function listen(onMessage: (message: HostMessage) => void): void {
   listener = onMessage;
   if (snapshot) return;
-  addEventListener('message', (event: MessageEvent<HostMessage>) => {
-    if (event.origin === origin) receive(event.data);
+  addEventListener('message', (event: MessageEvent<Packet>) => {
+    if (event.origin === origin)
+      receive(JSON.parse(new TextDecoder().decode(event.data.json)) as HostMessage);
   });
 }
 

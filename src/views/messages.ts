@@ -140,6 +140,11 @@ export type HostMessage =
   | { readonly type: 'absent'; readonly reason: string }
   | { readonly type: 'answer'; readonly serial: number; readonly answer: Answer<unknown> };
 
+/** A HostMessage as UTF-8. Bytes cross the editor's frames whole, where objects are copied at each one. */
+export interface Packet {
+  readonly json: Uint8Array;
+}
+
 export const envelope = object({
   serial: z.int(),
   name: z.enum(Object.keys(PARAMS) as RequestName[]),

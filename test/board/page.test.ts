@@ -107,8 +107,16 @@ describe('the board page', () => {
     const [added] = (await project.run('search', { text: 'Limit the rate' })).tasks;
     assert.deepEqual([added.status, added.labels], ['backlog', ['api']]);
 
+    const width = async () => Math.round((await column('todo', 'api').boundingBox()).width);
+    const { x, y } = await page.locator('[data-column=todo] .sash').boundingBox();
+    const wider = (await width()) + 60;
+    await page.mouse.move(x + 2, y + 10);
+    await page.mouse.down();
+    await page.mouse.move(x + 62, y + 10);
+    await page.mouse.up();
     await button('Collapse done').click();
     await page.reload();
+    assert.ok(Math.abs((await width()) - wider) <= 2);
     await button('Swimlanes: Area').waitFor();
     await button('Expand done').waitFor();
   });

@@ -168,7 +168,8 @@ export class PageSession {
       const isLastPart = start + TASKS_PER_MESSAGE >= changed.length;
       const delta: BoardDelta = {
         board: { ...board.view, writeError: writeErrorOf(this.desk.backend, board) },
-        changed: changed.slice(start, start + TASKS_PER_MESSAGE),
+        // A page has no use for paths, which are the longest part of a task.
+        changed: changed.slice(start, start + TASKS_PER_MESSAGE).map((task) => ({ ...task, file: '' })),
         removed: start === 0 ? removed : [],
         order: isLastPart && reordered ? board.tasks.map(({ key }) => key) : undefined,
         isLastPart,

@@ -9,7 +9,7 @@ import {
   type CustomReadonlyEditorProvider,
   type WebviewPanel,
 } from 'vscode';
-import type { Preferences } from '../../views/messages';
+import type { HostMessage, Packet, Preferences } from '../../views/messages';
 import { pageHtml } from '../../views/page';
 import type { Client } from '../client';
 import { confirm } from '../messages';
@@ -24,6 +24,10 @@ export interface OpenPage {
   readonly panel: WebviewPanel;
   readonly session: PageSession;
 }
+
+const packed = (message: HostMessage): Packet => ({
+  json: new TextEncoder().encode(JSON.stringify(message)),
+});
 
 /** Gestures are written at once, so the document is read-only to VS Code and its tab is never dirty. */
 export class PageProvider implements CustomReadonlyEditorProvider {
@@ -49,7 +53,7 @@ export class PageProvider implements CustomReadonlyEditorProvider {
     const editor = this.editorFor(uri, panel);
     const session = new PageSession(this.desk, {
       editor,
-      post: (message) => void (this.desk.pages.has(session) && webview.postMessage(message)),
+      post: (message) => void (this.desk.pages.has(session) && webview.postMessage(packed(message))),
       resolve: this.resolver(uri),
       attended: !this.isRestored(VIEW_TYPES[this.kind], uri),
     });

@@ -34,7 +34,7 @@ export async function openPage(
   const faults = [];
   const post = (message) =>
     void page
-      .evaluate((json) => postMessage(JSON.parse(json), '*'), JSON.stringify(message))
+      .evaluate((json) => postMessage({ json: new TextEncoder().encode(json) }, '*'), JSON.stringify(message))
       .catch(() => undefined);
   const session = host.session(post, options);
   const html = pageHtml({

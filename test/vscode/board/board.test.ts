@@ -112,6 +112,15 @@ describe('the board in VS Code', () => {
     });
   });
 
+  it('takes keys as soon as it opens, and opens a card in a tab of its own', async () => {
+    const { frame, press } = await openBoard('worklog');
+    await press('ArrowDown', 'Shift+F10');
+    await frame.getByRole('menu').waitFor();
+    await press('ArrowDown', 'Enter');
+    await code.page.locator('.tab.active', { hasText: 'Sand the door' }).waitFor();
+    await page().frame.locator('.sole .fields').waitFor();
+  });
+
   it('opens TASKS.md as text, and switches with one click either way', async () => {
     await code.command('View: Show Explorer');
     if (!(await entry('TASKS.md').isVisible())) await entry('.claude').click();
