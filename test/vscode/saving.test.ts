@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { tree } from '../support/dottasks';
+import { taskFile, tree } from '../support/dottasks';
 import { Project } from '../support/project';
 import { openWorkbench, until } from './support/workbench';
 
@@ -87,6 +87,16 @@ describe('in VS Code: unsaved edits and leases', () => {
     await code.notification('between conflict markers').waitFor();
     await inBuffer(/<<<<<<<.*\neffort: XS\n=======\neffort: L\n>>>>>>>/);
     await code.command('File: Revert File');
+  });
+
+  it('keeps CRLF and a byte-order mark through a merge', async () => {
+    const file = '.tasks/build/wax-floor.md';
+    const asSaved = (body) => `\ufeff${taskFile('wax-floor', { body }).replaceAll('\n', '\r\n')}`;
+    project.write({ [file]: asSaved('# Wax 😀\n\nOne coat.\n\nDry.\n') });
+    await typeIn(file, 17, 'Buff.\n');
+    project.write({ [file]: asSaved('# Wax 😀\n\nTwo coat.\n\nDry.\n') });
+    await code.save();
+    await until(() => assert.equal(project.read(file), asSaved('# Wax 😀\n\nTwo coat.\n\nDry.\nBuff.\n')));
   });
 
   it('carries the edits to a file that has moved', async () => {

@@ -1,5 +1,6 @@
 import { Position, Range, TextEdit, window, workspace, WorkspaceEdit, type TextDocument } from 'vscode';
 import { lineEdits } from '../../agents/merge/lines';
+import { editBetween, textOf } from '../../core/text/edits';
 import { LineIndex, withLineEnding } from '../../core/text/lines';
 import { readText } from '../../store/read-text';
 
@@ -15,11 +16,12 @@ export function diskText(path: string): string | null | undefined {
 
 function editsTo(document: TextDocument, text: string): TextEdit[] {
   const lines = new LineIndex(bufferText(document));
+  const changed = editBetween(lines.text, text);
   const at = (offset: number): Position => {
-    const { line, character } = lines.position(offset);
+    const { line, character } = lines.position(changed.start + offset);
     return new Position(line, character);
   };
-  return lineEdits(lines.text, text).map((edit) =>
+  return lineEdits(textOf(lines.text, changed), changed.text).map((edit) =>
     TextEdit.replace(new Range(at(edit.start), at(edit.end)), edit.text),
   );
 }

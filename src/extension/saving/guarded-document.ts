@@ -54,8 +54,12 @@ export class GuardedDocument {
     this.path = pathOf(document.uri);
     this.memory = `base ${this.path}`;
     const restored = client.context.workspaceState.get<string>(this.memory);
-    this.base = (document.isDirty ? (restored ?? diskText(this.path)) : undefined) ?? bufferText(document);
-    if (document.isDirty) this.watch();
+    // Edits restored from a backup may arrive before the document counts as dirty.
+    const hasEdits =
+      document.isDirty || (restored !== undefined && bufferText(document) !== diskText(this.path));
+    this.base = (hasEdits ? (restored ?? diskText(this.path)) : undefined) ?? bufferText(document);
+    if (hasEdits) this.watch();
+    else if (restored !== undefined) void client.context.workspaceState.update(this.memory, undefined);
   }
 
   changed({ reason, contentChanges }: TextDocumentChangeEvent): void {
@@ -168,7 +172,7 @@ export class GuardedDocument {
       if (merged.text === buffer) break;
       this.beforeMerges.push({ buffer, base });
       isApplied = await changeBuffer(document, merged.text);
-      if (isApplied) this.report(merged, disk);
+      if (isApplied) this.report(merged, base, disk);
       else this.beforeMerges.pop();
     }
     if (this.saves === saves) this.rebase(disk);
@@ -185,9 +189,9 @@ export class GuardedDocument {
       await this.takeIn({ base, disk, saves });
   }
 
-  private report({ conflicts }: Merged, disk: string): void {
+  private report({ conflicts }: Merged, base: string, disk: string): void {
     const name = basename(this.path);
-    const advice = Buffer.byteLength(disk) === Buffer.byteLength(this.base) ? '' : CHANGES_SIZE;
+    const advice = Buffer.byteLength(disk) === Buffer.byteLength(base) ? '' : CHANGES_SIZE;
     if (conflicts > 0)
       void warn(
         `${name} changed on disk in lines that you are editing. Both versions are in the editor, between conflict markers.${advice}`,

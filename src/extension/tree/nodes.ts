@@ -135,7 +135,7 @@ export function pageOf(
   limit: number,
   pinned: ReadonlySet<string>,
 ): TreeNode[] {
-  const shown = rows.filter(({ id }, index) => index < limit || pinned.has(id));
+  const shown = rows.filter(({ id }, index) => index < limit || (pinned.size > 0 && pinned.has(id)));
   const hidden = rows.length - shown.length;
   return hidden > 0 ? [...shown, { ...rowUnder(parent, 'more'), kind: 'more', hidden }] : shown;
 }

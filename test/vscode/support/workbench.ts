@@ -166,7 +166,12 @@ export class Workbench {
     const icon = this.page.locator('.activitybar .action-item', {
       has: this.page.locator('a[aria-label^="Plainboard"]'),
     });
-    if ((await icon.getAttribute('aria-selected')) !== 'true') await icon.click();
+    const title = this.page.locator('.sidebar .composite.title', { hasText: /Plainboard/i });
+    // The icon is remembered from the last window, and does nothing until its views are known.
+    await until(async () => {
+      if (!(await title.isVisible())) await icon.click();
+      await title.waitFor({ timeout: 5000 });
+    });
   }
 
   /** The rows of a view in the side bar. */
