@@ -37,6 +37,11 @@ export async function openWorkbench(test, path, settings = {}) {
   const kind = path.endsWith('.code-workspace') ? 'workspace' : 'folder';
   await window.page.goto(`${address}?${kind}=${encodeURIComponent(path)}`, { timeout: 120_000 });
   await window.loaded();
+  // In a browser, VS Code now and then opens a workspace file without its folders.
+  const folders = window.page.locator('.explorer-folders-view .monaco-list-row').first();
+  const requireFolders = () =>
+    folders.waitFor({ timeout: 5000 }).catch((error) => window.reload().then(() => Promise.reject(error)));
+  if (kind === 'workspace') await until(requireFolders, 120_000);
   return window;
 }
 
