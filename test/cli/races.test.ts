@@ -38,7 +38,11 @@ for (const { format, board, id } of BOTH_FORMATS) {
       const added = results.map(({ json }) => json.id).sort();
       assert.equal(new Set(added).size, 20);
       assert.deepEqual(ids(project.ok('list')).sort(), added);
-      assert.deepEqual(project.ok('lint').findings, []);
+      const remarks = format === 'manifest' ? Array(19).fill('likely-duplicate') : [];
+      assert.deepEqual(
+        project.ok('lint').findings.map(({ kind }) => kind),
+        remarks,
+      );
     });
 
     it('keeps every one of several changes to one task', async () => {

@@ -182,6 +182,13 @@ describe('.tasks conformance: a Reader', () => {
     project.refused(4, 'init', 'dottasks');
   });
 
+  it('knows an empty tree while another writer is half way through its first task', () => {
+    assert.equal(
+      new Project({ '.tasks/inbox/.tmp.one.md.0123456789ab.tmp': '---' }).ok('add', 'Two').phase,
+      'inbox',
+    );
+  });
+
   it('takes the title from the first level-one heading outside a fence', () => {
     const body = 'Intro\n\n```sh\n# a comment\n```\n\n## Second level\n\n#\u00a0The title ##\n';
     assert.equal(new Project(tree({ one: { body } })).ok('show', 'one').title, 'The title');

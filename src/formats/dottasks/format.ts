@@ -42,17 +42,18 @@ function isOurs(tree: string, files: Files): boolean {
         .list(folder)
         .some((entry) => isTaskFile(entry) && holds(() => looksLikeTask(files.read(entry.path)?.text ?? ''))),
     );
-  const isEmpty = (): boolean =>
+  // Hidden entries do not count, so that a tree is still ours while its first task is being written.
+  const holdsNothing = (folder: string, depth: number): boolean =>
     files
-      .list(tree)
+      .list(folder)
       .every(
-        (entry) =>
-          entry.name.startsWith('.') || (entry.kind === 'folder' && files.list(entry.path).length === 0),
+        ({ name, kind, path }) =>
+          name.startsWith('.') || (kind === 'folder' && depth > 0 && holdsNothing(path, depth - 1)),
       );
   return [
     hasOurConfig,
     () => files.list(tree).some((entry) => isVisibleFolder(files, entry) && hasTask(entry.path)),
-    isEmpty,
+    () => holdsNothing(tree, 1),
     () => hasTask(archivePath(tree)),
     () => files.read(indexPath(tree))?.text.startsWith(INDEX_BANNER),
   ].some(holds);
