@@ -122,9 +122,13 @@ export class Workbench {
 
   /** Answers the input box whose title or prompt holds `question`. */
   async answer(question, text) {
-    await this.page.locator('.quick-input-widget:visible', { hasText: question }).waitFor();
+    const box = this.page.locator('.quick-input-widget:visible', { hasText: question });
+    await box.waitFor();
     await this.input.fill(text);
+    const asked = (await box.allInnerTexts()).join();
     await this.input.press('Enter');
+    // The answer is checked before the box closes, and until then the next step would cancel it.
+    await until(async () => (await box.allInnerTexts()).join() !== asked);
   }
 
   notification(text) {
