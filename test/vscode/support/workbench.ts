@@ -277,10 +277,14 @@ export class Workbench {
       .locator('.sidebar .monaco-progress-container.active')
       .first()
       .waitFor({ state: 'hidden' });
-    await row.click({ button: 'right' });
     const entry = this.page.getByRole('menuitem', { name: title }).first();
+    // A menu is made once, and a new window is slow to say that the workspace is trusted.
+    await until(async () => {
+      if (await this.page.getByRole('menu').first().isVisible()) await this.page.keyboard.press('Escape');
+      await row.click({ button: 'right' });
+      await entry.hover({ timeout: 3000 });
+    });
     // A menu ignores clicks for a moment after it opens, but never the keyboard.
-    await entry.hover();
     await this.page.keyboard.press('Enter');
   }
 }
