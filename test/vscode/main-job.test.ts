@@ -99,6 +99,7 @@ describe('in VS Code: the main job', () => {
     await code.row('Title of sand-door').filter({ hasText: 'needs oil-hinge' }).waitFor();
     await code.save();
     await repair(/oil-hinge.*sand-door/, 'error');
+    await code.page.locator('.tab.dirty', { hasText: 'oil-hinge.md' }).waitFor();
     await code.command('File: Save All Files');
     await until(() => assert.deepEqual(project.ok('show', 'oil-hinge').depends_on, []));
     assert.deepEqual(project.ok('show', 'sand-door').depends_on, ['oil-hinge']);

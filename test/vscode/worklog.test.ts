@@ -80,7 +80,7 @@ describe('a worklog in VS Code', () => {
 
   it('captures a plan from the palette', async () => {
     await code.command('Plainboard: Capture Plan');
-    await code.answer('The draft', project.path('draft.md'));
+    await code.chooseFile('The draft', project.path('draft.md'));
     await code.answer('A short name', '');
     await code.row('Reverse a charge').waitFor();
     assert.match(project.list('docs/plans').join(), /^\d{4}-\d\d-\d\d-refunds\.md$/);

@@ -131,6 +131,18 @@ export class Workbench {
     await until(async () => (await box.allInnerTexts()).join() !== asked);
   }
 
+  /** Answers the file dialog whose title holds `question`. It resets its text until its folder has loaded. */
+  async chooseFile(question, path) {
+    const box = this.page.locator('.quick-input-widget:visible', { hasText: question });
+    await box.waitFor();
+    await until(async () => {
+      if (!(await box.isVisible())) return;
+      await this.input.fill(path);
+      await this.input.press('Enter');
+      await box.waitFor({ state: 'hidden', timeout: 3000 });
+    });
+  }
+
   notification(text) {
     return this.page.locator('.notification-list-item', { hasText: text }).first();
   }
@@ -160,10 +172,15 @@ export class Workbench {
 
   /** Both from 1. */
   async moveCursor(line, column = 1) {
-    await this.page.keyboard.press('Control+g');
-    await this.input.fill(`:${line}:${column}`);
-    await this.input.press('Enter');
-    await this.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
+    // Enter does nothing until the box has caught up with what was typed.
+    await until(async () => {
+      if (!(await this.input.isVisible())) await this.page.keyboard.press('Control+g');
+      await this.input.fill(`:${line}:${column}`, { timeout: 3000 });
+      await this.choices.filter({ hasText: `line ${line}` }).waitFor({ timeout: 3000 });
+      await this.input.press('Enter');
+      await this.input.waitFor({ state: 'hidden', timeout: 3000 });
+      await this.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor({ timeout: 3000 });
+    });
   }
 
   async save() {
