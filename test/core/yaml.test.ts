@@ -66,8 +66,15 @@ const entry = fc.oneof(
     ),
   fc.constantFrom('', '# comment', '  # indented'),
 );
+const nested = (inner) =>
+  fc
+    .tuple(key, fc.constantFrom('  ', '  ', ' '), fc.array(inner, { maxLength: 3 }))
+    .map(([name, indent, entries]) =>
+      [`${name}:`, ...entries.map((lines) => lines.replace(/^/gm, indent))].join('\n'),
+    );
+const anyEntry = fc.oneof(entry, entry, nested(fc.oneof(entry, entry, nested(entry))));
 const document = fc
-  .tuple(fc.array(entry, { maxLength: 4 }), fc.constantFrom('\n', '\r\n'))
+  .tuple(fc.array(anyEntry, { maxLength: 4 }), fc.constantFrom('\n', '\r\n'))
   .map(([entries, eol]) => `${entries.join('\n')}\n`.replaceAll('\n', eol));
 
 describe('YAML readers', () => {

@@ -65,7 +65,7 @@ function repeatedInnerKey(top: Yaml.YAMLMap): Yaml.Scalar | undefined {
 
 /** Reads any YAML mapping with the `yaml` package. `base` is added to every offset. */
 export function readAnyMapping(yaml: string, base: number): Mapping {
-  const { Composer, isMap, isNode, isScalar, isSeq } = loadYaml();
+  const { Composer, isMap, isNode, isPair, isScalar, isSeq } = loadYaml();
   const problemAt = (
     message: string,
     offset: number,
@@ -77,7 +77,10 @@ export function readAnyMapping(yaml: string, base: number): Mapping {
   });
   const spanOf = (node: Yaml.ParsedNode): Span => {
     const [start, end] = node.range;
-    const last = isSeq(node) && !node.flow ? node.items.at(-1) : undefined;
+    // A block's own range can run on over the comments below it.
+    const isBlock = (isSeq(node) || isMap(node)) && !node.flow;
+    const item = isBlock ? node.items.at(-1) : undefined;
+    const last = isPair(item) ? (item.value as Yaml.ParsedNode | null) : item;
     const source = yaml.slice(start, last ? spanOf(last).end - base : end);
     return spanAt(base + start, source.replace(/(?<![ \t\r\n])[ \t\r\n]+$/, ''));
   };

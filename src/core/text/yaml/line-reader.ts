@@ -2,7 +2,7 @@ import type { Span } from '../edits';
 import type { Entry, Mapping } from './mapping';
 
 const DECLINED = Symbol('declined');
-const MAX_FLOW_DEPTH = 8;
+const MAX_DEPTH = 8;
 
 /* eslint-disable no-control-regex -- these are the characters whose meaning is left to the full parser */
 const UNUSUAL = /[\0-\t\v\f\x0e-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]|\r(?!\n)/;
@@ -26,6 +26,11 @@ function resolvePlain(plain: string): unknown {
   if (!mayNotBeString(plain)) return plain;
   if (plain === 'true' || plain === 'false') return plain === 'true';
   return DECIMAL.test(plain) ? Number(plain) : DECLINED;
+}
+
+interface Block extends Span {
+  readonly value: unknown;
+  readonly items: Span[] | undefined;
 }
 
 class LineReader {
@@ -57,13 +62,12 @@ class LineReader {
     let value: unknown;
     let items: Span[] | undefined;
     if (this.endLine()) {
-      items = [];
-      const list = this.blockList(items);
-      if (list === DECLINED) return undefined;
-      if (list) valueStart = list.start;
-      else items = undefined;
-      value = list?.values ?? null;
-      valueEnd = items?.at(-1)?.end ?? valueStart;
+      const block = this.block(0, 0);
+      if (block === DECLINED) return undefined;
+      value = block?.value ?? null;
+      items = block?.items;
+      valueStart = block?.start ?? valueStart;
+      valueEnd = block?.end ?? valueStart;
     } else {
       items = this.text[this.at] === '[' ? [] : undefined;
       value = this.value(0, items);
@@ -82,24 +86,55 @@ class LineReader {
     return key;
   }
 
-  private blockList(items: Span[]): { values: unknown[]; start: number } | undefined | typeof DECLINED {
-    let list: { values: unknown[]; start: number; indent: number } | undefined;
-    for (;;) {
-      this.skipEmptyLines();
-      const lineStart = this.at;
-      this.skipSpaces();
-      const indent = this.at - lineStart;
-      if (!this.text.startsWith('- ', this.at)) {
-        this.at = lineStart;
-        return list;
-      }
-      list ??= { values: [], start: this.base + this.at, indent };
-      this.at++;
+  /** The indentation of the next line that has content, with the cursor left at that line's start. */
+  private nextIndent(): number {
+    this.skipEmptyLines();
+    let indent = 0;
+    while (this.text.charCodeAt(this.at + indent) === 32) indent++;
+    return this.at < this.text.length ? indent : -1;
+  }
+
+  /** The list or mapping on the lines below a key that stands at `keyIndent`, if there is one. */
+  private block(keyIndent: number, depth: number): Block | undefined | typeof DECLINED {
+    const indent = this.nextIndent();
+    if (indent >= keyIndent && this.text.startsWith('- ', this.at + indent)) return this.blockList(indent);
+    if (indent <= keyIndent) return undefined;
+    return depth < MAX_DEPTH ? this.blockMapping(indent, depth + 1) : DECLINED;
+  }
+
+  private blockList(indent: number): Block | typeof DECLINED {
+    const start = this.base + this.at + indent;
+    const values: unknown[] = [];
+    const items: Span[] = [];
+    do {
+      this.at += indent + 1;
       this.skipSpaces();
       const value = this.item(0, items);
-      if (value === DECLINED || indent !== list.indent || !this.endLine()) return DECLINED;
-      list.values.push(value);
-    }
+      if (value === DECLINED || !this.endLine()) return DECLINED;
+      values.push(value);
+    } while (this.nextIndent() === indent && this.text.startsWith('- ', this.at + indent));
+    return { value: values, items, start, end: items.at(-1)?.end ?? start };
+  }
+
+  private blockMapping(indent: number, depth: number): Block | typeof DECLINED {
+    const start = this.base + this.at + indent;
+    const values: Record<string, unknown> = {};
+    let end: number;
+    do {
+      this.at += indent;
+      const key = this.key();
+      if (key === undefined || Object.hasOwn(values, key)) return DECLINED;
+      if (this.endLine()) {
+        const below = this.block(indent, depth);
+        if (below === undefined || below === DECLINED) return DECLINED;
+        [values[key], end] = [below.value, below.end];
+      } else {
+        values[key] = this.value(0);
+        end = this.base + this.at;
+        if (values[key] === DECLINED || !this.endLine()) return DECLINED;
+      }
+    } while (this.nextIndent() === indent);
+    return { value: values, items: undefined, start, end };
   }
 
   private item(depth: number, items: Span[] | undefined): unknown {
@@ -112,7 +147,7 @@ class LineReader {
   private value(depth: number, items?: Span[]): unknown {
     const first = this.text[this.at];
     if (first === '[' || first === '{') {
-      if (depth >= MAX_FLOW_DEPTH) return DECLINED;
+      if (depth >= MAX_DEPTH) return DECLINED;
       return first === '[' ? this.flowList(depth + 1, items) : this.flowMapping(depth + 1);
     }
     if (first === '"') {
@@ -199,7 +234,7 @@ class LineReader {
 
 /**
  * Reads the YAML that boards nearly always hold, many times faster than a full parser: scalars, one-line
- * flow collections, and block lists of those. It declines anything else. `base` is added to every offset.
+ * flow collections, and block lists and mappings of those. It declines anything else. `base` is added to every offset.
  */
 export function readSimpleMapping(yaml: string, base: number): Mapping | undefined {
   return UNUSUAL.test(yaml) ? undefined : new LineReader(yaml, base).mapping();
