@@ -1,5 +1,5 @@
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, resolve, sep } from 'node:path';
 import { build, transform } from 'esbuild';
 import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
 
@@ -14,11 +14,23 @@ const common = {
 };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
 
+const FORMATS = (await readdir('src/formats')).filter((name) => !name.endsWith('.ts'));
+
 const PROGRAMS = {
   cli: 'src/cli/main.ts',
   server: 'server/main.ts',
   mcp: 'src/mcp/main.ts',
   'remote-worker': 'src/sync/worker.ts',
+  ...Object.fromEntries(FORMATS.map((name) => [`format-${name}`, `src/formats/${name}/format.ts`])),
+};
+
+/** Each format is a file of its own, which its `index.ts` requires only where a project may have such a board. */
+const formatsOnDemand = {
+  name: 'formats-on-demand',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/format$/ }, ({ kind, resolveDir }) =>
+      kind === 'require-call' ? { path: `./format-${basename(resolveDir)}.js`, external: true } : undefined,
+    ),
 };
 
 /** `yaml` is large and rarely needed, so every Node bundle loads one shared copy, on first use. */
@@ -29,11 +41,18 @@ const sharedYaml = {
 
 /**
  * esbuild makes a chunk for each combination of entry points that reach a module, and loading fifty chunks
- * costs more than splitting saves. With every entry point importing all the everyday code, that is one chunk.
+ * costs more than splitting saves. With every entry point importing all the everyday code, that is one chunk,
+ * and likewise for each format's reader.
  */
 function oneEverydayChunk() {
   const everyday = ['src/formats/registry.ts', 'src/store/disk-store.ts', 'src/cli/commands.ts'];
-  const imports = everyday.map((path) => `import ${JSON.stringify(resolve(path))};`).join('');
+  const importsFor = (entry) => {
+    const format = FORMATS.find((name) => entry.startsWith(resolve('src/formats', name) + sep));
+    const paths = [...everyday, ...(format ? [`src/formats/${format}/format.ts`] : [])].map((path) =>
+      resolve(path),
+    );
+    return paths.flatMap((path) => (path === entry ? [] : `import ${JSON.stringify(path)};`)).join('');
+  };
   const entries = new Set(Object.values(PROGRAMS).map((path) => resolve(path)));
   return {
     name: 'one-everyday-chunk',
@@ -43,7 +62,9 @@ function oneEverydayChunk() {
           for (const end of ['.ts', '/index.ts']) entries.add(resolve(resolveDir, path + end));
       });
       bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) =>
-        entries.has(path) ? { contents: imports + (await readFile(path, 'utf8')), loader: 'ts' } : undefined,
+        entries.has(path)
+          ? { contents: importsFor(path) + (await readFile(path, 'utf8')), loader: 'ts' }
+          : undefined,
       );
     },
   };
@@ -51,7 +72,7 @@ function oneEverydayChunk() {
 
 /** The programs share chunks and load the rest on demand. esbuild splits only ES modules, which start slower. */
 async function buildPrograms() {
-  const plugins = [sharedYaml, oneEverydayChunk()];
+  const plugins = [sharedYaml, formatsOnDemand, oneEverydayChunk()];
   const { outputFiles, metafile } = await build({
     ...node,
     entryPoints: PROGRAMS,

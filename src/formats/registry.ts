@@ -1,7 +1,7 @@
 import type { FormatPlugin } from '../operations/plugin';
-import { dottasks } from './dottasks/format';
-import { kanban } from './kanban/format';
-import { manifest } from './manifest/format';
-import { worklog } from './worklog/format';
+import { dottasks } from './dottasks';
+import { kanban } from './kanban';
+import { manifest } from './manifest';
+import { worklog } from './worklog';
 
 export const formats: readonly FormatPlugin[] = [manifest, dottasks, kanban, worklog];

@@ -11,6 +11,7 @@ import { CONFIG_KEYS, parseConfig } from './config';
 import { INDEX_BANNER } from './index-page';
 import { archivePath, configPath, FOLDER, indexPath } from './layout';
 import { isTaskFile, isVisibleFolder, looksLikeTask } from './tree';
+import { SUMMARY } from './summary';
 
 const NEW_CONFIG = `version: 1
 
@@ -65,10 +66,7 @@ function at(path: string, { files }: Host): BoardLocation | undefined {
 }
 
 export const dottasks: FormatPlugin = {
-  name: 'dottasks',
-  title: '.tasks',
-  summary: 'One Markdown file for each task, in phase folders; merges well across branches.',
-  placement: 'root',
+  ...SUMMARY,
   at,
   locate: (folder, host) => [at(join(folder, FOLDER), host) ?? []].flat(),
   read: (location, host) => new DotBoard(location, host),

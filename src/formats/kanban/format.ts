@@ -22,6 +22,7 @@ import {
 } from './layout';
 import { locationOf, newBoardPath } from './locations';
 import { owner, Writer } from './writer';
+import { SUMMARY } from './summary';
 
 const FIRST_LANES = ['To Do', 'Doing', 'Done'];
 
@@ -70,10 +71,7 @@ const read = (location: BoardLocation, host: Host): KanbanBoard =>
   );
 
 export const kanban: FormatPlugin = {
-  name: 'kanban',
-  title: 'Lanework',
-  summary: 'A folder for each lane and card, with comments and attachments.',
-  placement: 'anywhere',
+  ...SUMMARY,
   temporaryMark: TEMPORARY_MARK,
   locate,
   at,

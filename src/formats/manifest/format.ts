@@ -20,8 +20,9 @@ import {
   pinnedRoot,
   refuseEscapeFromScratch,
 } from './root';
+import { SUMMARY } from './summary';
 
-const NAME = 'manifest';
+const NAME = SUMMARY.name;
 
 function boardIn(root: string, host: Host): BoardLocation | undefined {
   const candidates = existingManifests(root, host).map((path) => ({ format: NAME, path, root }));
@@ -35,11 +36,7 @@ export const boardFor = (folder: string, host: Host): BoardLocation | undefined 
   boardIn(checkoutAt(host.files, folder) ? derivedRoot(folder, host) : folder, host);
 
 export const manifest: FormatPlugin = {
-  name: NAME,
-  title: 'Task manifest',
-  summary:
-    'One TASKS.md with a block for each task, shared by every worktree; made for agents working side by side.',
-  placement: 'root',
+  ...SUMMARY,
   identity: identityOf,
   holderName,
   read: (location, host) => new ManifestBoard(location, host),

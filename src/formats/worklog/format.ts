@@ -8,6 +8,7 @@ import { WorkBoard } from './board';
 import { configText } from './config';
 import { boardLock, configPath, donePath, FOLDER, todoPath } from './layout';
 import { scaffold } from './scaffold';
+import { SUMMARY } from './summary';
 
 const judgeLog: Parser<'events' | 'empty' | 'foreign'> = ({ text }) => {
   // The NULs are those of UTF-16, in which a log must be recognised in order to be refused.
@@ -35,10 +36,7 @@ function at(path: string, { files }: Host): BoardLocation | undefined {
 }
 
 export const worklog: FormatPlugin = {
-  name: 'worklog',
-  title: 'Worklog',
-  summary: 'An append-only log of events that branches merge without conflicts, with plans and reports.',
-  placement: 'root',
+  ...SUMMARY,
   at,
   locate: (folder, host) => [at(join(folder, FOLDER), host) ?? []].flat(),
   read: (location, host) => new WorkBoard(location, host),
