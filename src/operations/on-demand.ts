@@ -18,6 +18,9 @@ export function onDemand(
   const locate: Format['locate'] = (folder, host) =>
     mayHold(folder, host) ? format().locate(folder, host) : [];
   return new Proxy({ ...summary, locate } as FormatPlugin, {
-    get: (known, key: keyof FormatPlugin) => (key in known ? known : format())[key],
+    get: (known, key): unknown => Reflect.get(key in known ? known : format(), key),
+    // So that a spread copies the whole format.
+    ownKeys: () => Reflect.ownKeys(format()),
+    getOwnPropertyDescriptor: (_known, key) => Reflect.getOwnPropertyDescriptor(format(), key),
   });
 }

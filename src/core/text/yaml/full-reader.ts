@@ -80,7 +80,7 @@ export function readAnyMapping(yaml: string, base: number): Mapping {
     // A block's own range can run on over the comments below it.
     const isBlock = (isSeq(node) || isMap(node)) && !node.flow;
     const item = isBlock ? node.items.at(-1) : undefined;
-    const last = isPair(item) ? (item.value as Yaml.ParsedNode | null) : item;
+    const last = isPair(item) ? item.value : item;
     const source = yaml.slice(start, last ? spanOf(last).end - base : end);
     return spanAt(base + start, source.replace(/(?<![ \t\r\n])[ \t\r\n]+$/, ''));
   };
