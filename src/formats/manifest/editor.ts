@@ -6,7 +6,7 @@ import { blankLineAfter } from '../../core/text/lines';
 import { fieldEdits, inFile } from './block-edits';
 import type { ManifestBoard } from './board';
 import { conversionOf } from './conversion';
-import { refuseOpenFence } from './document';
+import { refuseOpenFence, type Section } from './document';
 import type { FieldUpdates } from './fields';
 import type { ManifestTask } from './task';
 
@@ -40,16 +40,17 @@ export class Editor {
     return inFile(section, fieldEdits(block, updates, this.board.document.eol));
   }
 
-  /** Adds blocks a blank line apart from their neighbours: tasks before the first chore, and chores last. */
-  insertBlocks(blocks: readonly string[], kind: 'task' | 'chore' = 'task'): TextEdit {
+  /** Adds blocks a blank line apart from their neighbours: by default, tasks before the first chore and chores last. */
+  insertBlocks(blocks: readonly string[], kind: 'task' | 'chore' = 'task', before?: Section): TextEdit {
     const { document } = this.editable();
     const { text, eol, sections } = document;
-    const chore = kind === 'task' ? sections.find(({ block }) => block.header?.kind === 'chore') : undefined;
-    if (!chore) refuseOpenFence(document, `a new ${kind} would land inside it`);
-    const at = chore?.start ?? text.length;
+    const next =
+      before ?? (kind === 'task' ? sections.find(({ block }) => block.header?.kind === 'chore') : undefined);
+    if (!next) refuseOpenFence(document, `a new ${kind} would land inside it`);
+    const at = next?.start ?? text.length;
     return insert(
       at,
-      blankLineAfter(text.slice(Math.max(0, at - 3), at), eol) + blocks.join(eol) + (chore ? eol : ''),
+      blankLineAfter(text.slice(Math.max(0, at - 3), at), eol) + blocks.join(eol) + (next ? eol : ''),
     );
   }
 

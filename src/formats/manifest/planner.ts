@@ -1,4 +1,5 @@
 import type { Actor, ClaimTerms, FieldValues, NewTask, Planner, StatusDetails } from '../../core/model/board';
+import type { Placement } from '../../core/model/cards';
 import type { Plan, TaskPlan } from '../../core/model/change';
 import { notFound } from '../../core/model/errors';
 import { matchTask } from '../../operations/lookup';
@@ -10,6 +11,7 @@ import { depsValue, planAdd } from './plans/new-task';
 import { planNote } from './plans/notes';
 import { planMove } from './plans/order';
 import { planRename } from './plans/rename';
+import { planRestore } from './plans/restore';
 import { fieldChanges } from './plans/set-fields';
 import { planStatus } from './plans/status-change';
 import type { ManifestTask } from './task';
@@ -70,6 +72,10 @@ export class ManifestPlanner implements Planner {
 
   remove(task: ManifestTask): TaskPlan {
     return { id: task.id, ...planRemoval(this.writer, task) };
+  }
+
+  restore(task: ManifestTask, placement: Placement): TaskPlan {
+    return { id: task.id, ...planRestore(this.writer, task, placement) };
   }
 
   takeBack(task: ManifestTask): Plan {
