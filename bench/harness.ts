@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { crowdedWorkspace, SHAPE_SIZE, USUAL, type Shape } from './shapes';
 import type { SeedTask } from './tasks';
 
 export const CLI = join(__dirname, '../dist/cli.js');
@@ -25,12 +26,16 @@ export interface BoardMaker {
   id(index: number): string;
   /** Contents by path from the project's root. */
   files(tasks: readonly SeedTask[]): Record<string, string>;
+  /** The same for finished tasks that have been put away. */
+  archive(tasks: readonly SeedTask[]): Record<string, string>;
 }
 
 /** What each file in bench/suites gets in its exported `run`. */
 export interface Bench {
   readonly sizes: readonly number[];
   readonly boards: readonly BoardMaker[];
+  /** Kinds of board besides the usual one, each made at `SHAPE_SIZE`. */
+  readonly shapes: readonly Shape[];
   /** Timed runs of each measure, after one that warms the caches. */
   readonly runs: number;
 }
@@ -41,6 +46,8 @@ export interface Program {
   readonly command: (run: number) => readonly string[];
   /** Runs first, outside the timing. */
   readonly before?: (run: number) => void;
+  /** The exit codes that count as success, if not only 0. */
+  readonly exits?: readonly number[];
 }
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'plainboard-bench-')));
@@ -49,8 +56,9 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 /** A new folder with these files, removed when the benchmark ends. */
 export function writeProject(files: Record<string, string>): string {
   const root = mkdtempSync(join(scratch, 'p'));
+  const made = new Set<string>();
   for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
+    if (made.size < made.add(dirname(name)).size) mkdirSync(join(root, dirname(name)), { recursive: true });
     writeFileSync(join(root, name), text);
   }
   // Otherwise the first timed write would wait for all of these to reach the disk.
@@ -58,13 +66,33 @@ export function writeProject(files: Record<string, string>): string {
   return root;
 }
 
+const shared = new Map<string, string>();
+
+function writeOnce(key: string, files: () => Record<string, string>): string {
+  if (!shared.has(key)) shared.set(key, writeProject(files()));
+  return shared.get(key);
+}
+
+/**
+ * A board that all suites use, since a large one takes long to write. A suite may add or claim a few
+ * tasks, but leaves the first one ready, and lets no status or text of the rest drift.
+ */
+export const sharedProject = (board: BoardMaker, size = SHAPE_SIZE, shape = USUAL): string =>
+  writeOnce(`${board.format} ${size} ${shape.name}`, () => shape.files(board, size));
+
+export const sharedCrowd = (boards: readonly BoardMaker[]): string =>
+  writeOnce('crowd', () => crowdedWorkspace(boards));
+
+/** Large boards get one timed run, which is steady enough at their length. */
+export const runsAt = (size: number, runs: number): number => (size > 10_000 ? 1 : runs);
+
 /** Extra certificates add a fixed cost to every start of Node, which has nothing to do with the program. */
 export const QUIET_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 export const plainboard = (...args: string[]) => [process.execPath, CLI, ...args];
 
 /** Runs a command that must succeed. Output goes to a file, because the peer cuts it short on a pipe. */
-export function execute(cwd: string, [program, ...args]: readonly string[]) {
+export function execute(cwd: string, [program, ...args]: readonly string[], exits: readonly number[] = [0]) {
   const output = join(scratch, 'output');
   const descriptor = openSync(output, 'w');
   const started = performance.now();
@@ -76,7 +104,7 @@ export function execute(cwd: string, [program, ...args]: readonly string[]) {
   const ms = performance.now() - started;
   closeSync(descriptor);
   const stdout = readFileSync(output);
-  if (status !== 0)
+  if (!exits.includes(status))
     throw new Error(`${program} ${args.join(' ')} failed: ${error ?? stderr}${stdout.subarray(0, 2000)}`);
   return { ms, stdout, stderr };
 }
@@ -91,9 +119,9 @@ export const median = (samples: readonly number[]) => percentile(samples, 0.5);
 export function timePrograms(programs: readonly Program[], runs: number): number[] {
   const samples = programs.map((): number[] => []);
   for (let run = 0; run <= runs; run++) {
-    programs.forEach(({ cwd, command, before }, index) => {
+    programs.forEach(({ cwd, command, before, exits }, index) => {
       before?.(run);
-      const { ms } = execute(cwd, command(run));
+      const { ms } = execute(cwd, command(run), exits);
       if (run > 0) samples[index].push(ms);
     });
   }

@@ -3,11 +3,13 @@ import { createRequire } from 'node:module';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { SHAPES } from './shapes';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    sizes: { type: 'string', default: '100,1000,10000' },
+    sizes: { type: 'string', default: '100,1000,10000,100000' },
+    shapes: { type: 'string', default: SHAPES.map(({ name }) => name).join(',') },
     formats: { type: 'string' },
     runs: { type: 'string', default: '5' },
   },
@@ -22,6 +24,7 @@ function load(folder: string, names: string[] | undefined) {
 async function main() {
   const bench = {
     sizes: values.sizes.split(',').map(Number),
+    shapes: SHAPES.filter(({ name }) => values.shapes.split(',').includes(name)),
     runs: Number(values.runs),
     boards: load('boards', values.formats?.split(',')).map(({ board }) => board),
   };

@@ -40,4 +40,6 @@ export const board: BoardMaker = {
       'version: 1\nstatuses: [LATER, PENDING, IN_PROGRESS, DONE]\nroles: {ready: PENDING, claimed: IN_PROGRESS}\n',
     ...Object.fromEntries(tasks.map((task) => [`.tasks/${task.phase}/${id(task.index)}.md`, taskFile(task)])),
   }),
+  archive: (tasks) =>
+    Object.fromEntries(tasks.map((task) => [`.tasks/.archive/${id(task.index)}.md`, taskFile(task)])),
 };

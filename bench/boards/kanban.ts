@@ -83,4 +83,6 @@ ${stamps(0)}
     ),
     ...Object.fromEntries(tasks.flatMap(filesOfCard)),
   }),
+  archive: (tasks) =>
+    Object.fromEntries(tasks.map((task) => [`${PATH}/.trash/${id(task.index)}/index.md`, cardFile(task)])),
 };

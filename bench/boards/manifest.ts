@@ -29,4 +29,7 @@ export const board: BoardMaker = {
   statuses: ['todo', 'backlog'],
   id,
   files: (tasks) => ({ '.claude/TASKS.md': ['# Tasks: bench\n', ...tasks.map(block)].join('\n') }),
+  archive: (tasks) => ({
+    '.claude/TASKS_ARCHIVE.md': ['# Tasks Archive: bench\n', ...tasks.map(block)].join('\n'),
+  }),
 };

@@ -44,8 +44,9 @@ function logOf(tasks: readonly SeedTask[]): string {
   // An item's events lie far apart, as they do in a log that grew over time.
   return [0, 1, 2]
     .flatMap((round) =>
-      events.map((own, index) => {
-        const step = round * tasks.length + index + 1;
+      events.map((own, at) => {
+        const { index } = tasks[at];
+        const step = tasks[0].index * 3 + round * tasks.length + at + 1;
         const ts = `${new Date(START + step * 100).toISOString().slice(0, 19)}Z`;
         return `${canonicalJson({ actor: 'bench', ev: ulid(step, round), item: id(index), ts, ...own[round] })}\n`;
       }),
@@ -64,4 +65,5 @@ export const board: BoardMaker = {
     '.work/todo.jsonl': logOf(tasks),
     '.work/done.jsonl': '',
   }),
+  archive: (tasks) => ({ '.work/done.jsonl': logOf(tasks) }),
 };
