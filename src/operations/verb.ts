@@ -38,6 +38,8 @@ export interface Action {
   readonly erases?: boolean;
   /** It reaches a tracker or a wiki. The editor shows the dry run's page first, signs in, and shows progress. */
   readonly remote?: boolean;
+  /** Its Outcome has an `undo`. Only an append-only board need say so: elsewhere the editor puts the files back. */
+  readonly undoes?: boolean;
   applies?(board: Board, task: Task | undefined): boolean;
   prompts?(board: Board, task: Task | undefined): readonly Prompt[];
 }

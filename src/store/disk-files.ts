@@ -1,6 +1,7 @@
 import {
   lstatSync,
   readdirSync,
+  readFileSync,
   readlinkSync,
   realpathSync,
   statSync,
@@ -127,6 +128,14 @@ export class DiskFiles implements Files {
     }
     if (listing instanceof UnreadableFile) throw listing;
     return listing;
+  }
+
+  base64(path: string): string {
+    try {
+      return readFileSync(path, 'base64');
+    } catch (error) {
+      throw new UnreadableFile(path, 'malformed', systemReason(error));
+    }
   }
 
   stat(path: string): FileStat | undefined {

@@ -44,6 +44,8 @@ export interface Capabilities {
   readonly opaqueFiles: boolean;
   /** Where removed tasks are kept, if not in an archive. */
   readonly shelf?: 'trash' | 'none';
+  /** What is written stays in a log for good, so only a later write can reverse it, and a note never. */
+  readonly appendOnly?: boolean;
 }
 
 /** The part of a board that lists show by default. */

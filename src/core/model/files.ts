@@ -58,6 +58,8 @@ export interface Files {
   list(folder: string): readonly FolderEntry[];
   /** What a listing of its folder would say, for less. Absent where that would be no saving. */
   readonly kindOf?: (path: string) => FolderEntry['kind'] | undefined;
+  /** The bytes of a file on the disk that need not be text. They are not kept. @throws UnreadableFile */
+  base64?(path: string): string;
   /** Follows links. */
   stat(path: string): FileStat | undefined;
   /** Resolves the links in as much of the path as exists. */

@@ -69,6 +69,8 @@ export interface TaskFacts extends Look {
   readonly updated?: number;
   readonly finished?: number;
   readonly due?: number;
+  /** Where `due` was given as a bare date: that date, which is the same in every reader's zone. */
+  readonly dueDay?: string;
   readonly unplanned?: boolean;
   readonly comments?: number;
   readonly attachments?: number;

@@ -25,6 +25,19 @@ export function parseTime(text: string | null | undefined): number | undefined {
   return Number.isNaN(time) ? undefined : time;
 }
 
+/** A bare date falls due as that day ends in the local zone. Any other text gives nothing. */
+export function dueOnDay(
+  text: string | undefined,
+  clock: { utcOffset(epochMs: number): number },
+): { due: number; dueDay: string } | undefined {
+  const start = /^\d{4}-\d\d-\d\d$/.test(text ?? '') ? parseTime(text) : undefined;
+  if (text === undefined || start === undefined) return undefined;
+  const end = start + DAY_MS - 1000;
+  // The offset is asked for twice, as the clocks may change between the two instants.
+  const near = end - clock.utcOffset(end) * MINUTE_MS;
+  return { due: end - clock.utcOffset(near) * MINUTE_MS, dueDay: text };
+}
+
 /** A rough length of time, for people: `45 s`, `12 min`, `3 h`, `4 days`. */
 export function roughDuration(ms: number): string {
   if (ms < MINUTE_MS) return `${Math.max(0, Math.round(ms / 1000))} s`;
