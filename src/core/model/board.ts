@@ -93,7 +93,7 @@ export interface Board {
   /** The task's own text first, then other files about it. */
   syntax(task: Task): readonly TaskSyntax[];
   /** Why the format's rules forbid this change of status, if they do. */
-  transitionError(task: Task, status: string): BoardError | undefined;
+  transitionError(task: Pick<Task, 'id' | 'status'>, status: string): BoardError | undefined;
   /** Snippet text that starts a new task in this file, with a fresh id. */
   snippet?(file: string): string | undefined;
   /** What an editor should show beside a file's text. */
