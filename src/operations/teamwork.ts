@@ -79,13 +79,16 @@ export interface Part {
   readonly settle?: (base: string, ours: string, theirs: string) => string | undefined;
 }
 
+/** A part once it is merged: its text, or the two texts that a person must choose between. */
+export type Piece = string | { readonly ours: string; readonly theirs: string };
+
 export interface Merging {
   /** The files to merge by task and by field, as patterns for a `.gitattributes` in the board's root. */
   patterns(location: BoardLocation): readonly string[];
   /** The parts of one version of a file, with LF endings. Nothing if it is not this format's, or is broken. */
   outline(path: string, text: string): readonly Part[] | undefined;
-  /** Makes a file of merged parts, where joining them is not enough. */
-  finish?(text: string, conflicts: number): string;
+  /** Adjusts the merged parts of a file or of one part, where joining them as they are is not enough. */
+  arrange?(pieces: readonly Piece[]): readonly Piece[];
 }
 
 export interface Skill {

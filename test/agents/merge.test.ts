@@ -75,6 +75,20 @@ describe('merging by task and by field', () => {
     );
   });
 
+  it('leaves valid JSON after any mixture of fixes, also where the last page or key was removed', () => {
+    const page = fc.dictionary(fc.constantFrom('rev', 'url'), fc.nat(2));
+    const ledger = fc.dictionary(fc.constantFrom('a', 'plan/b', 'z'), page).map((all) => JSON.stringify(all));
+    const property = fc.property(ledger, ledger, ledger, fc.infiniteStream(fc.nat()), (...given) => {
+      let { text } = merge(LEDGER, ...given.slice(0, 3));
+      for (let found; ([found] = conflictFindings(LEDGER, text)), found;) {
+        const fixes = found.choices();
+        text = applyEdits(text, fixes[given[3].next().value % fixes.length].changes[0].edits);
+      }
+      assert.doesNotThrow(() => JSON.parse(text), text);
+    });
+    fc.assert(property, { seed: 2, numRuns: 1000 });
+  });
+
   // A version is a value, or none, for each field of each task. A task with no values is absent.
   const FIELDS = ['do', 'why', 'blocker'];
   const IDS = ['T1', 'T2', 'T3', 'T4'];
@@ -102,7 +116,7 @@ describe('merging by task and by field', () => {
         JSON.stringify(
           Object.fromEntries(live(version).map(([id, f]) => [id, Object.fromEntries(present(f))])),
         ),
-      read: (text) => JSON.parse(text.replace(/,(\s*\})/g, '$1')),
+      read: (text) => JSON.parse(text),
     },
     [CARD]: {
       write: (version) =>

@@ -1,6 +1,6 @@
 import { withLineEnding } from '../../core/text/lines';
 import type { FormatPlugin } from '../../operations/plugin';
-import { changedOnOneSide, type Merging, type Part } from '../../operations/teamwork';
+import { changedOnOneSide, type Merging, type Part, type Piece } from '../../operations/teamwork';
 import { ended, mergeLines, type Clash, type Versions } from './lines';
 import { mergeOrder } from './order';
 
@@ -33,7 +33,7 @@ function byKey(parts: readonly Part[]): Map<string, Part> {
   );
 }
 
-function mergePart(versions: Versions<Part | undefined>, onClash: Clash): string {
+function mergePart(versions: Versions<Part | undefined>, merging: Merging, onClash: Clash): Piece {
   const { base, ours, theirs } = versions;
   const texts = each(versions, (part) => part?.text ?? '');
   const plain = changedOnOneSide(texts.base, texts.ours, texts.theirs);
@@ -43,25 +43,30 @@ function mergePart(versions: Versions<Part | undefined>, onClash: Clash): string
   if ((ours ?? theirs)?.isProse) return mergeLines(texts, onClash);
   // Two additions under one id are two different tasks, whose fields must not mingle.
   if (base?.parts && ours?.parts && theirs?.parts)
-    return mergeParts({ base: base.parts(), ours: ours.parts(), theirs: theirs.parts() }, onClash);
-  const settled = ours && theirs && ours.settle?.(texts.base, texts.ours, texts.theirs);
-  return settled ?? onClash(texts.ours, texts.theirs);
+    return mergeParts({ base: base.parts(), ours: ours.parts(), theirs: theirs.parts() }, merging, onClash);
+  return (ours && theirs && ours.settle?.(texts.base, texts.ours, texts.theirs)) ?? texts;
 }
 
-function mergeParts(outlines: Versions<readonly Part[]>, onClash: Clash): string {
+function mergeParts(outlines: Versions<readonly Part[]>, merging: Merging, onClash: Clash): string {
   const parts = each(outlines, byKey);
-  const [main, last] = [[] as string[], [] as string[]];
+  const [main, last] = [[] as Piece[], [] as Piece[]];
   for (const { key, only } of mergeOrder(each(parts, (version) => [...version.keys()]))) {
     const versions = each(parts, (version) => version.get(key));
     const { base, ours, theirs } = versions;
-    const text =
+    const piece =
       only === undefined
-        ? mergePart(versions, onClash)
-        : onClash(only === 'ours' ? (ours?.text ?? '') : '', only === 'theirs' ? (theirs?.text ?? '') : '');
-    const gap = (theirs && (!ours || ours.gap === base?.gap) ? theirs : ours)?.gap ?? '';
-    if (text !== '') ((ours ?? theirs)?.isLast ? last : main).push(gap + text);
+        ? mergePart(versions, merging, onClash)
+        : { ours: '', theirs: '', [only]: versions[only]?.text ?? '' };
+    if (piece === '') continue;
+    const pieces = (ours ?? theirs)?.isLast ? last : main;
+    const gap = (theirs && (!ours || ours.gap === base?.gap) ? theirs : ours)?.gap;
+    if (gap) pieces.push(gap);
+    pieces.push(piece);
   }
-  return main.join('') + last.join('');
+  const pieces = [...main, ...last];
+  return (merging.arrange?.(pieces) ?? pieces)
+    .map((piece) => (typeof piece === 'string' ? piece : onClash(piece.ours, piece.theirs)))
+    .join('');
 }
 
 function mergeText(rules: readonly Merging[], path: string, texts: Versions, markers: Markers): Merged {
@@ -74,8 +79,8 @@ function mergeText(rules: readonly Merging[], path: string, texts: Versions, mar
   for (const merging of rules) {
     const { base, ours, theirs } = each(texts, (text) => merging.outline(path, text));
     if (!ours || !theirs || (!base && texts.base !== '')) continue;
-    const text = mergeParts({ base: base ?? [], ours, theirs }, onClash);
-    return { text: merging.finish?.(text, conflicts) ?? text, conflicts };
+    const text = mergeParts({ base: base ?? [], ours, theirs }, merging, onClash);
+    return { text, conflicts };
   }
   const text = mergeLines(texts, onClash);
   return { text, conflicts };

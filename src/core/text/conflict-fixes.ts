@@ -14,9 +14,10 @@ export function conflictFixes(file: string, text: string, { start }: Span): Fix[
     editFix(`Keep ${what}`, file, replace({ start, end: start + whole.length }, kept));
   const side = (place: string, name: string): string =>
     `the ${place} version${name.trim() && ` (${name.trim()})`}`;
-  const fieldOf = (version: string): string | undefined => /^(?:## \S+ \[|\s*"?[\w-]+"?:)/.exec(version)?.[0];
-  // Two values of one field cannot both stay.
-  const canHoldBoth = ours !== '' && theirs !== '' && (fieldOf(ours) ?? 0) !== fieldOf(theirs);
+  const fieldOf = (version: string): string | undefined => /^(?:## \S+ \[|\s*[\w-]+:)/.exec(version)?.[0];
+  // Two values of one field cannot both stay, and in JSON every conflict is over the same members.
+  const canHoldBoth =
+    ours !== '' && theirs !== '' && !file.endsWith('.json') && (fieldOf(ours) ?? 0) !== fieldOf(theirs);
   return [
     keep(side('upper', ourName), ours),
     keep(side('lower', theirName), theirs),

@@ -1,13 +1,10 @@
 import { basename, dirname } from 'node:path';
 import { isRecord } from '../../../core/text/yaml/mapping';
-import type { Merging, Part } from '../../../operations/teamwork';
+import type { Merging, Part, Piece } from '../../../operations/teamwork';
 import { FOLDER, ledgerPath } from '../layout';
 import { canonicalJson } from '../log/event';
 
 // Every member is given a comma while it is merged, so that any of them may come last.
-
-/** The comma of a last member, also where that is one side of a conflict at the end. */
-const LAST_COMMA = /,(?=\n(?:(?:={7,}\n(?: .*\n)*)?>{7,}.*\n)? *\})/g;
 
 function partsOf(members: Record<string, unknown>, head: string, tail: string, margin: string): Part[] {
   const parts = Object.keys(members)
@@ -21,6 +18,17 @@ function partsOf(members: Record<string, unknown>, head: string, tail: string, m
       return { key: `member ${key}`, text, parts: isRecord(value) ? () => inner(value) : undefined };
     });
   return [{ key: 'head', text: head }, ...parts, { key: 'tail', text: tail, isLast: true }];
+}
+
+const isCertain = (piece: Piece): boolean =>
+  typeof piece === 'string' || (piece.ours !== '' && piece.theirs !== '');
+
+const sideOf = (pieces: readonly Piece[], side: 'ours' | 'theirs'): string =>
+  pieces.map((piece) => (typeof piece === 'string' ? piece : piece[side])).join('');
+
+function withoutComma(piece: Piece): Piece {
+  const cut = (text: string): string => text.replace(/,\n$/, '\n');
+  return typeof piece === 'string' ? cut(piece) : { ours: cut(piece.ours), theirs: cut(piece.theirs) };
 }
 
 function parsed(text: string): unknown {
@@ -41,8 +49,15 @@ export const merging: Merging = {
     return isRecord(pages) ? partsOf(pages, '{\n', '}\n', '  ') : undefined;
   },
 
-  finish(text, conflicts) {
-    const json = text.replace(LAST_COMMA, '');
-    return conflicts > 0 ? json : `${canonicalJson(JSON.parse(json), '  ')}\n`;
+  arrange(pieces) {
+    const members = pieces.slice(1, -1);
+    // What comes last must be there whichever sides are kept, or the comma before it would be left dangling.
+    const last = members.findLast(isCertain);
+    const listed = last
+      ? [...members.filter((member) => member !== last), withoutComma(last)]
+      : members.length > 0
+        ? [withoutComma({ ours: sideOf(members, 'ours'), theirs: sideOf(members, 'theirs') })]
+        : [];
+    return [...pieces.slice(0, 1), ...listed, ...pieces.slice(-1)];
   },
 };
