@@ -1,8 +1,9 @@
 import { relative } from 'node:path';
-import { rankReady } from '../../core/graph/readiness';
 import type { Board } from '../../core/model/board';
 import { STATES, type Task } from '../../core/model/task';
 import { collapseSpace } from '../../core/text/words';
+import type { Session } from '../session';
+import { claimable } from '../sibling-claims';
 import { boardsOf, stringIn, type Hook } from './event';
 
 const MOST_LISTED = 3;
@@ -22,20 +23,25 @@ function countsOf({ tasks }: Board): string {
   return [...counts].flatMap(([name, count]) => (count > 0 ? `${count} ${line(name)}` : [])).join(', ');
 }
 
-function detailsOf(board: Board): string[] {
+/** One pass, since sorting every finished task would cost more than the rest of the banner. */
+function lastFinished(board: Board): Task[] {
+  let latest: { task: Task; at: number }[] = [];
+  for (const task of board.tasks) {
+    if (task.state !== 'done') continue;
+    const at = board.facts(task).finished ?? 0;
+    if (at > (latest[MOST_LISTED - 1]?.at ?? -1))
+      latest = [...latest, { task, at }].sort((a, b) => b.at - a.at).slice(0, MOST_LISTED);
+  }
+  return latest.map(({ task }) => task);
+}
+
+function detailsOf(session: Session, board: Board): string[] {
   const name = ({ id, title, claim }: Task): string => `${id} "${title}"${claim ? ` (${claim.by})` : ''}`;
-  const done = board.tasks
-    .filter(({ state }) => state === 'done')
-    .map((task) => ({ task, at: board.facts(task).finished ?? 0 }))
-    .sort((a, b) => b.at - a.at);
-  const inScope = board.tasks.filter((task) => board.scope?.includes(task) ?? true);
+  const next = claimable(session, board).filter((task) => board.scope?.includes(task) ?? true);
   return [
     ...listed('In progress', board.tasks.filter(({ state }) => state === 'active').map(name)),
-    ...listed('Next', rankReady(inScope).slice(0, MOST_LISTED).map(name)),
-    ...listed(
-      'Recently finished',
-      done.slice(0, MOST_LISTED).map(({ task }) => name(task)),
-    ),
+    ...listed('Next', next.slice(0, MOST_LISTED).map(name)),
+    ...listed('Recently finished', lastFinished(board).map(name)),
     ...(board.sections?.() ?? []).flatMap(({ title, items }) =>
       listed(
         title,
@@ -58,7 +64,7 @@ export const banner: Hook = async (event, session) => {
     if (board.tasks.length === 0 && problems.length === 0) return [];
     const headline = `Board ${relative(event.cwd, location.path)}: ${countsOf(board) || 'no tasks'}`;
     const summary = [headline, ...listed('Problems, which "plainboard lint" explains', problems)];
-    return { summary, details: [...summary, ...detailsOf(board)] };
+    return { summary, details: [...summary, ...detailsOf(session, board)] };
   });
   return {
     toPerson: reports.flatMap(({ summary }) => summary).join('\n'),

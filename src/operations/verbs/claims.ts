@@ -7,7 +7,7 @@ import { taskFilter } from '../../core/query/board-search';
 import { parseDuration } from '../../core/text/time';
 import { findTask } from '../lookup';
 import type { Draft, Session } from '../session';
-import { claimLockForWorktrees, siblingCopies, takenIn } from '../sibling-claims';
+import { claimLockForWorktrees, takenElsewhere } from '../sibling-claims';
 import { defineVerb } from '../verb';
 import { alreadyClaimed, changeTask, refuseIfHeldByAnother, writeTask } from '../write-task';
 
@@ -22,20 +22,14 @@ function leaseMsOf(lease: string | undefined): number | undefined {
 
 /** Throws if another worktree's copy of the board has the task taken. */
 function siblingGuard(session: Session, board: Board): (task: Task) => void {
-  const { location, capabilities } = board;
-  const copies = capabilities.copyPerWorktree
-    ? siblingCopies(session.format(location.format), location, session.host)
-    : [];
-  const siblings = copies.map((copy) => ({ ...copy, board: session.inspect(copy.location) }));
+  const takenOf = takenElsewhere(session, board);
   return (task) => {
-    for (const sibling of siblings) {
-      const theirs = takenIn(sibling.board, board, task);
-      if (!theirs) continue;
-      const where = ` in the worktree ${sibling.worktree}${sibling.branch ? ` (${sibling.branch})` : ''}`;
-      throw theirs.claim
-        ? alreadyClaimed(task.id, theirs.claim, where)
-        : conflict(`${task.id} is finished${where}.`);
-    }
+    const taken = takenOf(task);
+    if (!taken) return;
+    const where = ` in the worktree ${taken.worktree}${taken.branch ? ` (${taken.branch})` : ''}`;
+    throw taken.theirs.claim
+      ? alreadyClaimed(task.id, taken.theirs.claim, where)
+      : conflict(`${task.id} is finished${where}.`);
   };
 }
 

@@ -1,4 +1,4 @@
-import { dependantsOf, rankReady, unblockedBy } from '../../core/graph/readiness';
+import { dependantsOf, unblockedBy } from '../../core/graph/readiness';
 import type { Board } from '../../core/model/board';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import { isFinished, type Task } from '../../core/model/task';
@@ -9,6 +9,7 @@ import { findShelved, findTask } from '../lookup';
 import { boardJson, collection, dependencyJson, taskJson, type Collection } from '../results';
 import type { SchemaKit } from '../schema';
 import type { Session } from '../session';
+import { claimable } from '../sibling-claims';
 import { defineVerb } from '../verb';
 
 interface Selection {
@@ -65,7 +66,7 @@ export const next = defineVerb({
   input: (s) => s.object(selection(s, 'Look beyond the active phase or submodule')),
   run(input, session) {
     const board = session.read(session.location());
-    return select(session, board, rankReady(board.tasks), input);
+    return select(session, board, claimable(session, board), input);
   },
 });
 
