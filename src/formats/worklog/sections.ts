@@ -12,15 +12,22 @@ export const openConflicts = ({ item }: WorkTask): LogEvent[] => [
 export const interruptedBy = (board: WorkBoard, { item }: WorkTask): WorkTask | undefined =>
   board.find(textIn(item.fields.discovered_during) ?? '');
 
-function conflictItem(task: WorkTask, event: LogEvent): SectionItem {
+/** The two ways to settle a conflict: ours, then the tracker's. */
+export function resolveOffers(task: WorkTask, { set }: LogEvent): [Offer, Offer] {
   const offer = (title: string, take: string): Offer => ({
     title,
     verb: 'worklog.resolve',
-    input: { id: task.id, field: spell(event.set?.field), take },
+    input: { id: task.id, field: spell(set?.field), take },
   });
-  const offers = [offer('Keep the Local Value', 'local'), offer("Take the Tracker's Value", 'remote')];
-  return { label: task.title, detail: describeConflict(event), task: task.id, offers };
+  return [offer('Keep the Local Value', 'local'), offer("Take the Tracker's Value", 'remote')];
 }
+
+const conflictItem = (task: WorkTask, event: LogEvent): SectionItem => ({
+  label: task.title,
+  detail: describeConflict(event),
+  task: task.id,
+  offers: resolveOffers(task, event),
+});
 
 export function sectionsOf(board: WorkBoard): Section[] {
   const conflicts = board.tasks

@@ -2,9 +2,11 @@ import type { ClaimTerms } from '../../../core/model/board';
 import type { Plan } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
 import { utcSeconds } from '../../../core/text/time';
+import { placeClaims } from '../../../operations/claim-places';
 import { leaseLength } from '../environment';
 import { leaseOwner } from '../holders';
 import type { ManifestTask } from '../task';
+import { idsOf } from '../wording';
 import type { Writer } from '../writer';
 import { refuseFlip } from './status-change';
 
@@ -41,7 +43,11 @@ export function planClaims(writer: Writer, tasks: readonly ManifestTask[], terms
     ...tasks.flatMap(({ id }) => writer.setFields(id, { lease: leaseValue(writer, terms) })),
   ];
   // In this order, a crash at any step leaves no task doing without a lease.
-  const before = [...lapsed.map(({ id }) => writer.flip(id, 'todo')), ...writer.journalNotes(reclaims)];
+  const before = [
+    ...placeClaims(board, idsOf(tasks), writer.actor.holder, board.host),
+    ...lapsed.map(({ id }) => writer.flip(id, 'todo')),
+    ...writer.journalNotes(reclaims),
+  ];
   const plan = writer.rewrite(edits, { before, after: tasks.map(({ id }) => writer.flip(id, 'doing')) });
   return { ...plan, notes: [...(plan.notes ?? []), ...reclaims.map(({ title }) => title)] };
 }
