@@ -1,6 +1,6 @@
 import type { Span, TextEdit } from '../text/edits';
 import { editFile, type Plan } from './change';
-import type { UnreadableFile } from './files';
+import { UnreadableFile } from './files';
 
 export type Severity = 'error' | 'warning' | 'info' | 'hint';
 
@@ -37,4 +37,15 @@ export function editFix(title: string, file: string, ...edits: TextEdit[]): Fix 
 
 export function unreadableFinding({ kind, reason, file }: UnreadableFile): Finding {
   return { severity: 'error', kind, message: `Cannot read this file: ${reason}`, file, span: FILE_START };
+}
+
+/** What `read` gives. A file that it cannot read is added to `findings` instead, so that the reader carries on. */
+export function orReported<T>(findings: Finding[], read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof UnreadableFile)) throw error;
+    findings.push(unreadableFinding(error));
+    return undefined;
+  }
 }

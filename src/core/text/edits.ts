@@ -28,13 +28,30 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   return parts.join('');
 }
 
+/** The length of the run that two texts share. Comparing slices is far quicker than comparing characters. */
+function sharedLength(most: number, agree: (from: number, to: number) => boolean): number {
+  let length = 0;
+  for (let step = 65_536; step >= 1; step /= 16) {
+    while (length + step <= most && agree(length, length + step)) length += step;
+  }
+  return length;
+}
+
+/** How much two texts have in common at their start and, of what is left, at their end. */
+export function sharedEnds(a: string, b: string): { head: number; tail: number } {
+  const shorter = Math.min(a.length, b.length);
+  const fromEnd = (text: string, from: number, to: number): string =>
+    text.slice(text.length - to, text.length - from);
+  const head = sharedLength(shorter, (from, to) => a.slice(from, to) === b.slice(from, to));
+  const tail = sharedLength(shorter - head, (from, to) => fromEnd(a, from, to) === fromEnd(b, from, to));
+  return { head, tail };
+}
+
 /** The one edit that turns a text into another and leaves their common first and last lines alone. */
 export function editBetween(before: string, after: string): TextEdit {
   const shorter = Math.min(before.length, after.length);
-  let start = 0;
-  while (start < shorter && before[start] === after[start]) start++;
+  let { head: start, tail } = sharedEnds(before, after);
   while (start > 0 && before[start - 1] !== '\n') start--;
-  let tail = 0;
   while (tail < shorter - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   while (tail > 0 && before.at(-1 - tail) !== '\n') tail--;
   return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
