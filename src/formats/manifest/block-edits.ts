@@ -19,7 +19,7 @@ import {
 import { bracketSpan, titleSpan, type Block, type FieldLine } from './block';
 import type { Section } from './document';
 import { FIELD_NAMES, type FieldUpdates } from './fields';
-import { isLegacyLine } from './legacy';
+import { hasLegacyLine } from './legacy';
 
 // Edits within one block, in the block's own offsets. None touches a fence or another field's lines.
 
@@ -114,7 +114,7 @@ export const proseOf = (block: Block): string =>
   );
 
 const isBlockStructure = (line: string): boolean =>
-  /^(?:## |[a-z][a-z-]*:|<{7}|>{7})/.test(line) || isLegacyLine(line);
+  /^(?:## |[a-z][a-z-]*:|<{7}|>{7})/.test(line) || hasLegacyLine(line);
 
 /** Free text as a block can hold it: lines that would read as structure are indented, and fences closed. */
 export function asProse(text: string, eol: LineEnding, isStructure = isBlockStructure): string {

@@ -1,12 +1,15 @@
 import { spanAt, type Span } from '../../core/text/edits';
 import { findFences, unfencedLines, type Line } from '../../core/text/fences';
 import { countLineFeeds, lineEnd } from '../../core/text/lines';
-import { splitWords } from '../../core/text/words';
-import { expectedInstead, isKnownField, isVendorField } from './fields';
+import { expectedInstead, isKnownField, isVendorField, SOUND_FIELD_LINE } from './fields';
 import { isChoreId, isTaskId } from './ids';
+import { STATE_OF_STATUS } from './statuses';
 
 const HEADER = /^## (\S+) \[([^\]]*)\](?: ([^]*))?$/;
-const FIELD_NAME = /[a-z][a-z-]*:/y;
+// Each finds the starts of some field lines. A board has ten a task, and most commands need two or three.
+const EVERY_FIELD = /\n[a-z][a-z-]*:/g;
+const SUMMARY_FIELDS = /\n(?:deps|area|priority|blocker|duplicate-of|lease|reason):/g;
+const DOUBTFUL_FIELDS = new RegExp(`\\n(?!${SOUND_FIELD_LINE})[a-z][a-z-]*:`, 'g');
 const NONE: readonly never[] = [];
 
 export interface Header {
@@ -39,14 +42,54 @@ export interface Summary {
   readonly blocker: string | undefined;
   readonly duplicateOf: string | undefined;
   readonly lease: Lease | undefined;
+  readonly hasReasonLine: boolean;
 }
 
 function parseHeader(line: string): Header | undefined {
-  const [, id, bracket = '', title = ''] = HEADER.exec(line.trimEnd()) ?? [];
-  if (id === undefined) return undefined;
+  const match = HEADER.exec(line.trimEnd());
+  if (!match) return undefined;
+  const { 1: id = '', 2: bracket = '', 3: title = '' } = match;
   const kind = isTaskId(id) ? 'task' : isChoreId(id) ? 'chore' : 'ghost';
-  return { id, kind, bracket, token: /\S+/.exec(bracket)?.[0] ?? '', title: title.trim() };
+  const token = STATE_OF_STATUS.has(bracket) ? bracket : (/\S+/.exec(bracket)?.[0] ?? '');
+  return { id, kind, bracket, token, title: title.trim() };
 }
+
+/** `-` and an empty value both mean none. */
+const unlessNone = (value: string | undefined): string | undefined =>
+  value === '-' || value === '' ? undefined : value;
+
+const WORD = /(?<![^\s,])(?!-(?![^\s,]))[^\s,]+/g;
+const wordsIn = (value: string | undefined): readonly string[] => value?.match(WORD) ?? NONE;
+
+function leaseIn(value: string): Lease | undefined {
+  const [, owner, until] = /^(\S+)\s+(\d{1,15})$/.exec(value) ?? [];
+  return owner === undefined ? undefined : { owner, until: Number(until) };
+}
+
+function summarise(fields: readonly FieldLine[]): Summary {
+  let deps, area, priority, blocker, duplicateOf, lease, reason: string | undefined;
+  for (const { name, value } of fields) {
+    if (name === 'deps') deps = unlessNone(value);
+    else if (name === 'area') area = value;
+    else if (name === 'priority') priority = value;
+    else if (name === 'blocker') blocker = unlessNone(value);
+    else if (name === 'duplicate-of') duplicateOf = unlessNone(value);
+    else if (name === 'lease') lease = leaseIn(value);
+    else reason = value;
+  }
+  return {
+    deps: wordsIn(deps),
+    labels: wordsIn(area),
+    priority: priority === 'p0' || priority === 'p2' ? priority : 'p1',
+    blocker,
+    duplicateOf,
+    lease,
+    hasReasonLine: reason !== undefined,
+  };
+}
+
+const isOdd = ({ name, value }: FieldLine): boolean =>
+  isKnownField(name) ? expectedInstead(name, value) !== undefined : !isVendorField(name);
 
 /**
  * The text from one `## ` line to the next, or before the first. Its offsets are its own, so that an
@@ -67,25 +110,30 @@ export class Block {
 
   /** Every field line outside a fence, repeats included. */
   get fields(): readonly FieldLine[] {
-    return (this.parsedFields ??= this.header ? parseFields(this.text) : NONE);
+    return (this.parsedFields ??= this.readFields());
+  }
+
+  /** The same as `fields`, for a walk over a whole board, which is quicker if it keeps none of them. */
+  readFields(): readonly FieldLine[] {
+    return this.parsedFields ?? this.find(EVERY_FIELD);
   }
 
   get summary(): Summary {
-    return (this.parsedSummary ??= this.summarise());
+    return (this.parsedSummary ??= summarise(this.find(SUMMARY_FIELDS)));
   }
 
   /** The fields whose name or value the format does not know. */
   get oddFields(): readonly FieldLine[] {
-    return (this.parsedOddFields ??= this.fields.filter(({ name, value }) =>
-      isKnownField(name) ? expectedInstead(name, value) !== undefined : !isVendorField(name),
-    ));
+    if (this.parsedOddFields) return this.parsedOddFields;
+    const doubtful = this.find(DOUBTFUL_FIELDS);
+    return (this.parsedOddFields = doubtful.length > 0 ? doubtful.filter(isOdd) : NONE);
   }
 
   /** The lines that start with `##` and are not a header. */
   get otherHeadings(): readonly Line[] {
     const { header, text } = this;
     return (this.parsedHeadings ??=
-      header && !text.includes('\n##') ? NONE : unfencedLines(text, '##').slice(header ? 1 : 0));
+      header && !text.includes('##', 2) ? NONE : unfencedLines(text, '##').slice(header ? 1 : 0));
   }
 
   /** The last line with this name, which is the one that counts. */
@@ -96,10 +144,8 @@ export class Block {
     return undefined;
   }
 
-  /** `-` and an empty value both mean none. */
   value(name: string): string | undefined {
-    const value = this.field(name)?.value;
-    return value === '-' || value === '' ? undefined : value;
+    return unlessNone(this.field(name)?.value);
   }
 
   valueSpan({ name, value, start }: FieldLine): Span {
@@ -110,47 +156,28 @@ export class Block {
   words(field: FieldLine | undefined): (Span & { readonly word: string })[] {
     if (!field) return [];
     const { start } = this.valueSpan(field);
-    return [...field.value.matchAll(/[^\s,]+/g)]
-      .filter(([word]) => word !== '-')
-      .map(({ 0: word, index }) => ({ word, ...spanAt(start + index, word) }));
+    return [...field.value.matchAll(WORD)].map(({ 0: word, index }) => ({
+      word,
+      ...spanAt(start + index, word),
+    }));
   }
 
-  private summarise(): Summary {
-    const words = (name: string): readonly string[] => {
-      const value = this.value(name);
-      return value === undefined ? NONE : splitWords(value).filter((word) => word !== '-');
-    };
-    const priority = this.value('priority');
-    const [, owner, until] = /^(\S+)\s+(\d{1,15})$/.exec(this.value('lease') ?? '') ?? [];
-    return {
-      deps: words('deps'),
-      labels: words('area'),
-      priority: priority === 'p0' || priority === 'p2' ? priority : 'p1',
-      blocker: this.value('blocker'),
-      duplicateOf: this.value('duplicate-of'),
-      lease: owner === undefined ? undefined : { owner, until: Number(until) },
-    };
+  private find(lineStarts: RegExp): readonly FieldLine[] {
+    return this.header ? parseFields(this.text, lineStarts) : NONE;
   }
 }
 
-function parseFields(text: string): FieldLine[] {
+function parseFields(text: string, lineStarts: RegExp): FieldLine[] {
   const fields: FieldLine[] = [];
   const fences = findFences(text);
-  let nextFence = 0;
-  for (let start = text.indexOf('\n') + 1; start > 0 && start < text.length;) {
-    const fence = fences[nextFence];
-    if (fence?.start === start) {
-      start = fence.end;
-      nextFence++;
-      continue;
-    }
-    const end = lineEnd(text, start);
-    FIELD_NAME.lastIndex = start;
-    if (FIELD_NAME.test(text)) {
-      const colon = FIELD_NAME.lastIndex - 1;
-      fields.push({ name: text.slice(start, colon), value: text.slice(colon + 1, end).trim(), start, end });
-    }
-    start = text.indexOf('\n', end) + 1;
+  let fence = 0;
+  for (lineStarts.lastIndex = 0; lineStarts.test(text);) {
+    const colon = lineStarts.lastIndex - 1;
+    const start = text.lastIndexOf('\n', colon) + 1;
+    const end = (lineStarts.lastIndex = lineEnd(text, colon));
+    while (fence < fences.length && (fences[fence]?.end ?? 0) <= start) fence++;
+    if (fence < fences.length && (fences[fence]?.start ?? 0) <= start) continue;
+    fields.push({ name: text.slice(start, colon), value: text.slice(colon + 1, end).trim(), start, end });
   }
   return fields;
 }

@@ -1,36 +1,32 @@
 import { basename, dirname } from 'node:path';
 import { hostAfter } from '../../core/files/overlay';
-import { stateOfOpenTask } from '../../core/graph/readiness';
 import type { Actor, Board, BoardLocation, Capabilities, Planner, Scope } from '../../core/model/board';
 import type { Change } from '../../core/model/change';
-import { tooManyTasks } from '../../core/model/common-rules';
 import { BoardError, conflict, orRefusal, usage } from '../../core/model/errors';
 import type { Annotation, Section as ListSection } from '../../core/model/extras';
-import { UnreadableFile } from '../../core/model/files';
-import { unreadableFinding, type Finding } from '../../core/model/finding';
+import type { Finding } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
 import { lazy } from '../../core/model/lazy';
 import type { TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
 import { proseOf } from './block-edits';
-import type { Brief } from './brief';
-import { DependencyJudge } from './dependencies';
+import { listBriefs, type Brief } from './brief';
 import { factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
-import { FORMAT_VERSION, parseDocument, type ManifestDocument, type Section } from './document';
+import { FORMAT_VERSION, readDocument, type ManifestDocument, type Section } from './document';
 import { annotationsOf, sectionsOf, taskSnippet } from './extras';
 import { FIELDS } from './fields';
 import { groupBy } from './grouping';
-import { holderOf } from './holders';
 import { mintId } from './ids';
 import { readJournal } from './journal';
 import { layoutOf, type Layout } from './layout';
-import { decidingFlip, readOverlay, type Overlay } from './overlay';
+import { readOverlay, type Overlay } from './overlay';
 import { ManifestPlanner } from './planner';
 import { findingsOf, hiddenTaskFindings } from './rules';
 import { submoduleScope } from './scope';
 import { readSetAside } from './set-aside';
-import { STATE_OF_STATUS, STATUSES } from './statuses';
-import { ManifestTask } from './task';
+import { STATUSES } from './statuses';
+import type { ManifestTask } from './task';
+import { TaskList } from './task-list';
 
 const CAPABILITIES: Capabilities = {
   leases: true,
@@ -52,26 +48,24 @@ export class ManifestBoard implements Board {
   readonly document: ManifestDocument;
   /** The file's sections with any legacy tasks among them, in order. */
   readonly blocks: readonly Section[];
-  readonly tasks: ManifestTask[] = [];
-  readonly repeatedIds = new Set<string>();
+  readonly tasks: readonly ManifestTask[];
+  readonly repeatedIds: ReadonlySet<string>;
   readonly statuses = STATUSES;
   readonly capabilities = CAPABILITIES;
   readonly fields = FIELDS;
   readonly scope: Scope | undefined;
   readonly loadError: BoardError | undefined;
   readonly writeError: BoardError | undefined;
-  readonly judge: DependencyJudge;
   /** Files beside the manifest that could not be read, or the manifest itself. */
   readonly unreadable: Finding[] = [];
   readonly findings = lazy((): readonly Finding[] => (this.loadError ? this.unreadable : findingsOf(this)));
-  readonly archive = lazy(() => this.readDocument(this.layout.archive));
+  readonly archive = lazy(() => readDocument(this.host.files, this.layout.archive, this.unreadable));
   /** The path of each brief, by its task's id. */
-  readonly briefs = lazy(() => this.readBriefs());
+  readonly briefs = lazy(() => listBriefs(this.host.files, this.layout));
   readonly journalById = lazy(() => groupBy(readJournal(this.host.files, this.layout), ({ id }) => id));
   readonly setAside = lazy(() => readSetAside(this.host.files, this.layout));
 
-  private readonly byId = new Map<string, ManifestTask>();
-  private readonly archivedById = new Map<string, ManifestTask>();
+  private readonly list: TaskList;
   private readonly minted = new Set<string>();
 
   constructor(
@@ -82,7 +76,7 @@ export class ManifestBoard implements Board {
     this.layout = layoutOf(location);
     // Writers change the manifest before the flips, so reading in the opposite order never misses a change.
     this.overlay = readOverlay(host.files, this.layout);
-    this.document = this.readDocument(location.path);
+    this.document = readDocument(host.files, location.path, this.unreadable);
     const [fatal] = this.unreadable;
     this.loadError = fatal && conflict(`${fatal.file}: ${fatal.message}.`, { file: fatal.file });
     const version = this.document.version?.number ?? 1;
@@ -91,48 +85,24 @@ export class ManifestBoard implements Board {
         `${location.path} is in board format ${version}, and Plainboard writes format ${FORMAT_VERSION}. Update Plainboard.`,
       );
     }
-    const { sections, legacy } = this.document;
-    this.blocks =
-      legacy().length === 0 ? sections : [...sections, ...legacy()].sort((a, b) => a.start - b.start);
-    this.judge = new DependencyJudge(this.byId, (id) => this.findArchived(id));
+    this.list = new TaskList(this.document, this.overlay, this.archive, host);
+    ({ blocks: this.blocks, live: this.tasks, repeatedIds: this.repeatedIds } = this.list);
     this.scope = submoduleScope(location.root, host);
-    this.collectTasks();
-    this.deriveStates();
   }
 
   find(id: string): ManifestTask | undefined {
-    return this.byId.get(id);
+    return this.list.byId.get(id);
   }
 
   findArchived(id: string): ManifestTask | undefined {
-    const section = this.archive().byId().get(id);
-    const header = section?.block.header;
-    if (!section || !header || header.kind === 'chore') return undefined;
-    let task = this.archivedById.get(id);
-    if (!task) {
-      task = new ManifestTask(
-        this.layout.archive,
-        section,
-        header,
-        header.token || 'done',
-        undefined,
-        'archived',
-      );
-      task.state = 'done';
-      this.archivedById.set(id, task);
-    }
-    return task;
+    return this.list.findArchived(id);
   }
 
   resolve(ref: string): Task | undefined {
     return this.find(ref) ?? this.findArchived(ref);
   }
 
-  readonly shelved = lazy((): readonly ManifestTask[] => {
-    const tasks = [...this.archive().byId().keys()].flatMap((id) => this.findArchived(id) ?? []);
-    for (const task of tasks) task.dependencies = task.block.summary.deps.map((ref) => this.judge.judge(ref));
-    return tasks;
-  });
+  readonly shelved = (): readonly ManifestTask[] => this.list.archived();
 
   hiddenTasks(): readonly Finding[] {
     return hiddenTaskFindings(this);
@@ -229,7 +199,7 @@ export class ManifestBoard implements Board {
 
   /** Whether a block or a flip has this id. */
   isRecorded(id: string): boolean {
-    const isLive = this.byId.has(id) || this.document.byId().has(id) || this.overlay.byId.has(id);
+    const isLive = this.list.byId.has(id) || this.document.byId().has(id) || this.overlay.byId.has(id);
     return isLive || this.archive().byId().has(id) || this.setAside().byId.has(id);
   }
 
@@ -241,63 +211,5 @@ export class ManifestBoard implements Board {
     );
     this.minted.add(id);
     return id;
-  }
-
-  private readDocument(path: string): ManifestDocument {
-    const document = orRefusal(() => this.host.files.parsed(path, parseDocument));
-    if (document instanceof UnreadableFile) this.unreadable.push(unreadableFinding(document));
-    if (!document || document instanceof BoardError) return parseDocument({ path, text: '' });
-    if (document.isTooLarge) this.unreadable.push(tooManyTasks(path));
-    if (document.hasOnlyCarriageReturns) {
-      const reason = 'its lines end in a carriage return alone; save it with LF or CRLF endings';
-      this.unreadable.push(unreadableFinding(new UnreadableFile(path, 'malformed', reason)));
-    }
-    return document;
-  }
-
-  private readBriefs(): ReadonlyMap<string, string> {
-    const entries = [this.layout.archivedBriefs, this.layout.briefs].flatMap((folder) => {
-      const listed = orRefusal(() => this.host.files.list(folder));
-      return listed instanceof BoardError ? [] : listed;
-    });
-    return new Map(
-      entries.filter(({ name }) => name.endsWith('.md')).map(({ name, path }) => [name.slice(0, -3), path]),
-    );
-  }
-
-  private collectTasks(): void {
-    for (const section of this.blocks) {
-      const { header } = section.block;
-      if (header?.kind !== 'task') continue;
-      const flip = decidingFlip(header.token, this.overlay.byId.get(header.id));
-      const status = flip?.status ?? header.token;
-      if (!STATE_OF_STATUS.has(status)) continue;
-      const task = new ManifestTask(this.location.path, section, header, status, flip);
-      this.tasks.push(task);
-      if (this.byId.has(task.id)) this.repeatedIds.add(task.id);
-      else this.byId.set(task.id, task);
-    }
-  }
-
-  private deriveStates(): void {
-    const now = this.host.now();
-    const hostname = lazy(() => this.host.hostname());
-    for (const task of this.tasks) {
-      const { deps, blocker, duplicateOf, lease } = task.block.summary;
-      if (deps.length > 0) task.dependencies = deps.map((ref) => this.judge.judge(ref));
-      task.state = duplicateOf === undefined ? (STATE_OF_STATUS.get(task.status) ?? null) : 'dropped';
-      if (task.state === 'active' && lease) {
-        task.isLapsed = lease.until <= now;
-        if (!task.isLapsed)
-          task.claim = {
-            by: holderOf(lease.owner, hostname()),
-            since: task.flip && task.flip.epoch * 1000,
-            until: lease.until,
-          };
-      }
-      if (task.state !== 'ready' && !task.isLapsed) continue;
-      task.waitingOn = blocker;
-      task.state = stateOfOpenTask(task.dependencies, blocker);
-    }
   }
 }

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { editFile, type Change } from '../../core/model/change';
+import type { Files } from '../../core/model/files';
+import { orReported } from '../../core/model/finding';
 import { insert, replace, textOf, type Span, type TextEdit } from '../../core/text/edits';
 import { unfencedLines } from '../../core/text/fences';
 import { lineEndingOf, withLineEnding, type LineEnding } from '../../core/text/lines';
@@ -7,6 +9,7 @@ import { appendToSection } from '../../core/text/markdown';
 import { localDate } from '../../core/text/time';
 import { asProse, contentEnd } from './block-edits';
 import type { ManifestBoard } from './board';
+import type { Layout } from './layout';
 
 export interface Brief {
   readonly file: string;
@@ -34,6 +37,16 @@ export const renderBrief = (parts: BriefParts): string =>
       `## ${heading}\n${asSectionText(parts[name as keyof BriefParts] ?? '', '\n')}`.trimEnd(),
     )
     .join('\n\n');
+
+/** The path of each brief, by its task's id. A live one counts before an archived one. */
+export function listBriefs(files: Files, { archivedBriefs, briefs }: Layout): ReadonlyMap<string, string> {
+  const entries = [archivedBriefs, briefs].flatMap(
+    (folder) => orReported([], () => files.list(folder)) ?? [],
+  );
+  return new Map(
+    entries.filter(({ name }) => name.endsWith('.md')).map(({ name, path }) => [name.slice(0, -3), path]),
+  );
+}
 
 export const briefPath = ({ layout }: ManifestBoard, id: string): string => join(layout.briefs, `${id}.md`);
 

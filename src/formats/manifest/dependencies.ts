@@ -13,17 +13,19 @@ export class DependencyJudge {
 
   judge(ref: string): Dependency {
     const live = this.live.get(ref);
-    const survivor = live?.block.summary.duplicateOf === undefined ? null : this.survivorOf(ref);
-    const isMet = this.isDone(ref) || (survivor !== null && this.isDone(survivor));
-    return {
-      ref,
-      reason: isMet ? null : live ? 'not-done' : 'missing',
-      target: live ?? this.archived(ref),
-      local: live !== undefined,
-    };
+    if (!live) {
+      const target = this.archived(ref);
+      return { ref, reason: target ? null : 'missing', target, local: false };
+    }
+    const survivor = live.block.summary.duplicateOf === undefined ? null : this.survivorOf(ref);
+    const isMet =
+      live.status === 'done' ||
+      this.archived(ref) !== undefined ||
+      (survivor !== null && this.isDone(survivor));
+    return { ref, reason: isMet ? null : 'not-done', target: live, local: true };
   }
 
-  survivorOf(id: string): string | null {
+  private survivorOf(id: string): string | null {
     const chain = new Set<string>();
     let end: string | null | undefined;
     for (let current = id; end === undefined;) {

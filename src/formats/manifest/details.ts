@@ -17,7 +17,7 @@ const FREE_TEXT_FIELDS = new Set(['do', 'done-when', 'why', 'blocker', 'reason',
 export function ownFieldsOf(board: ManifestBoard, task: ManifestTask): Record<string, unknown> {
   const { block, flip } = task;
   const own: Record<string, unknown> = { priority: task.priority };
-  for (const { name, value } of block.fields) {
+  for (const { name, value } of block.readFields()) {
     if (
       name === 'priority' ||
       SHOWN_AS_COMMON_FIELDS.has(name) ||

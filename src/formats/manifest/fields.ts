@@ -104,10 +104,16 @@ export const isKnownField = (name: string): boolean => FIELD_BY_NAME.has(name);
 export const isVendorField = (name: string): boolean => /^x-[a-z-]*$/.test(name);
 export const allowedValues = (name: string): readonly string[] => FIELD_BY_NAME.get(name)?.values ?? [];
 
+/** A pattern for the start of a line that needs no check: a field that takes any text, or one of its choices. */
+export const SOUND_FIELD_LINE = FIELDS.filter(({ shape }) => !shape)
+  .map(({ name, values }) => (values ? `${name}: (?:${values.join('|')})\\r?\\n` : `${name}:`))
+  .join('|');
+
 /** What a value should have been, if it is not one that its field allows. */
 export function expectedInstead(name: string, value: string): string | undefined {
-  const { values, shape } = FIELD_BY_NAME.get(name) ?? {};
-  if (value === '-' || value === '') return undefined;
+  const field = FIELD_BY_NAME.get(name);
+  if (!field || value === '-' || value === '') return undefined;
+  const { values, shape } = field;
   if (values) return values.includes(value) ? undefined : `one of ${values.join(', ')}`;
   return shape && !shape[0].test(value) ? shape[1] : undefined;
 }

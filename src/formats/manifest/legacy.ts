@@ -28,7 +28,7 @@ export interface LegacyTask extends Span {
   readonly block: string;
 }
 
-export const isLegacyLine = (line: string): boolean => MAY_BE_LEGACY.test(line);
+export const hasLegacyLine = (text: string): boolean => MAY_BE_LEGACY.test(text);
 
 function statusOf(word: string): string | undefined {
   const lower = word.toLowerCase();
@@ -49,7 +49,6 @@ function fieldOf({ text }: Line): string | undefined {
 }
 
 export function findLegacyTasks(text: string, isCanonical: (id: string) => boolean): LegacyTask[] {
-  if (!MAY_BE_LEGACY.test(text)) return [];
   const eol = lineEndingOf(text);
   const lines = unfencedLines(text);
   const items: Omit<LegacyTask, 'line'>[] = [];

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Change } from '../../core/model/change';
-import { UnreadableFile, type Files, type TextFile } from '../../core/model/files';
-import { unreadableFinding, type Finding } from '../../core/model/finding';
+import type { Files, TextFile } from '../../core/model/files';
+import { orReported, type Finding } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
 import { lazy } from '../../core/model/lazy';
 import { spanAt, type Span } from '../../core/text/edits';
@@ -77,17 +77,10 @@ export function parseFlipFile({ path: file, text }: TextFile): FlipFile {
 
 export function readOverlay(files: Files, layout: Layout): Overlay {
   const skipped: Finding[] = [];
-  const reporting = <T>(read: () => T): T | undefined => {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof UnreadableFile)) throw error;
-      skipped.push(unreadableFinding(error));
-      return undefined;
-    }
-  };
   const named = (folder: string, isSource: (name: string) => boolean): string[] =>
-    (reporting(() => files.list(folder)) ?? []).filter(({ name }) => isSource(name)).map(({ path }) => path);
+    (orReported(skipped, () => files.list(folder)) ?? [])
+      .filter(({ name }) => isSource(name))
+      .map(({ path }) => path);
   const listed = [
     ...named(layout.local, (name) => name === 'status.log' || name.startsWith('status.log.snap.')),
     ...named(layout.flips, (name) => name.endsWith('.log') && !name.startsWith('.tmp.')),
@@ -98,7 +91,7 @@ export function readOverlay(files: Files, layout: Layout): Overlay {
     if (!times.has(file)) times.set(file, files.stat(file)?.modifiedNs ?? 0n);
     return times.get(file) ?? 0n;
   };
-  const read = listed.map((path) => reporting(() => files.parsed(path, parseFlipFile)));
+  const read = listed.map((path) => orReported(skipped, () => files.parsed(path, parseFlipFile)));
   // A reconcile is deleting these files. One read just before it went must not outlive the newer one that did.
   const isBeingReconciled = read.includes(undefined);
   const sources: string[] = [];

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { utimesSync } from 'node:fs';
 import fc from 'fast-check';
+import { Block } from '../../../src/formats/manifest/block';
 import { parseDocument } from '../../../src/formats/manifest/document';
 import { mintId } from '../../../src/formats/manifest/ids';
 import { thisHostname } from '../../../src/store/node-host';
@@ -239,30 +240,70 @@ describe('manifest: edits', () => {
 
   it('parses a changed file from its earlier parse exactly as it does afresh', () => {
     const line = fc.constantFrom(
-      '## T1 [todo] a',
-      '## T2 [done] b',
-      '## Notes',
-      'deps: T1',
-      '```',
-      '',
-      'text',
+      ...['## T1 [todo] a', '## T2 [done] b', '## Notes', 'deps: T1', '```', '~~~', '', 'text'],
+      ...['- [todo] T3 — c\n- [wip] T4 — d', '<!-- board-format: 1 -->'],
     );
-    const text = fc
-      .array(line, { maxLength: 12 })
-      .map((lines) => ({ path: MANIFEST, text: lines.join('\n') }));
-    const shape = ({ sections }) =>
-      sections.map(({ start, end, line: number, block }) => [
-        start,
-        end,
-        number,
+    const lines = fc.array(line, { maxLength: 14 }).map((some) => some.join('\n'));
+    const typed = fc.oneof(lines, fc.constantFrom('', '\n', '#', ' ', '`', '\r', '\n## '));
+    const edits = fc.array(fc.tuple(fc.nat(150), fc.nat(12), typed), { minLength: 1, maxLength: 4 });
+    const shape = ({ sections, preamble, version, unclosedFence, legacy }) => [
+      [preamble, version, unclosedFence],
+      [...sections, ...legacy()].map(({ block, ...place }) => [
+        place,
         block.text,
         block.header,
         block.fields,
-      ]);
+      ]),
+    ];
     fc.assert(
-      fc.property(text, text, (before, after) =>
-        assert.deepEqual(shape(parseDocument(after, parseDocument(before))), shape(parseDocument(after))),
-      ),
+      fc.property(lines, edits, (first, steps) => {
+        let document = parseDocument({ path: MANIFEST, text: first });
+        document.legacy();
+        for (const [at, length, inserted] of steps) {
+          const text = document.text.slice(0, at) + inserted + document.text.slice(at + length);
+          document = parseDocument({ path: MANIFEST, text }, document);
+          assert.deepEqual(shape(document), shape(parseDocument({ path: MANIFEST, text })));
+        }
+      }),
+      { seed: 5, numRuns: 2000 },
+    );
+  });
+
+  it('sums up a block as its whole list of fields would', () => {
+    const line = fc.constantFrom(
+      ...[
+        'deps: T1, - T2,-',
+        'deps: -',
+        'area: a-b -',
+        'priority: p0',
+        'priority: high',
+        'blocker:',
+        'blocker: x',
+      ],
+      ...[
+        'effort: M',
+        'effort: MM',
+        'effort:M ',
+        'do: x',
+        'dont: x',
+        'x-a: b',
+        'path: ../a',
+        ' deps: T9',
+        '```',
+      ],
+    );
+    fc.assert(
+      fc.property(fc.array(line), fc.constantFrom('\n', '\r\n'), (lines, eol) => {
+        const block = new Block(['## T1 [todo] a', ...lines].join(eol));
+        const words = (name) => (block.value(name) ?? '').split(/[ ,]+/).filter((word) => /\w/.test(word));
+        const { deps, labels, blocker, priority } = block.summary;
+        assert.deepEqual(
+          [deps, labels, blocker, priority === 'p0'],
+          [words('deps'), words('area'), block.value('blocker'), block.value('priority') === 'p0'],
+        );
+        const isOdd = ({ name, value }) => name === 'dont' || ['high', 'MM', '../a'].includes(value);
+        assert.deepEqual(block.oddFields, block.fields.filter(isOdd));
+      }),
       { seed: 5, numRuns: 500 },
     );
   });

@@ -124,12 +124,12 @@ export const taskCommands: readonly ManifestCommand[] = [
     summary: "Print a task's dependencies",
     run(call, session) {
       const board = readBoard(session);
-      const { id, block } = findAnywhere(board, call.arg(0));
-      const dependencies = block.summary.deps.map((ref) => dependencyJson(board.judge.judge(ref)));
+      const task = findAnywhere(board, call.arg(0));
+      const dependencies = task.dependencies.map(dependencyJson);
       const lines = dependencies.map(({ ref, reason, title }) =>
         `${ref}  ${reason ?? 'satisfied'}  ${title ?? ''}`.trim(),
       );
-      return plainReply({ id, dependencies }, lines.join('\n') || '-');
+      return plainReply({ id: task.id, dependencies }, lines.join('\n') || '-');
     },
   },
   {

@@ -1,6 +1,7 @@
 import { cycleFindings, type Edges } from '../../../core/graph/cycle-findings';
 import { likelyTargets } from '../../../core/graph/likely-targets';
 import type { Finding, Fix } from '../../../core/model/finding';
+import type { Dependency } from '../../../core/model/task';
 import { replace, type Span, type TextEdit } from '../../../core/text/edits';
 import { idSpan } from '../block';
 import { fieldEdits } from '../block-edits';
@@ -54,10 +55,12 @@ function dangling(board: ManifestBoard, task: ManifestTask, name: Pointer, ref: 
   };
 }
 
+const isMissing = ({ reason }: Dependency): boolean => reason === 'missing';
+const isDuplicate = ({ block }: ManifestTask): boolean => block.summary.duplicateOf !== undefined;
+
 export function* danglingReferences(board: ManifestBoard): Generator<Finding> {
-  for (const task of board.tasks) {
-    for (const { ref, reason } of task.dependencies)
-      if (reason === 'missing') yield dangling(board, task, 'deps', ref);
+  for (const task of board.tasks.filter((each) => each.dependencies.some(isMissing) || isDuplicate(each))) {
+    for (const { ref } of task.dependencies.filter(isMissing)) yield dangling(board, task, 'deps', ref);
     const survivor = task.block.summary.duplicateOf;
     if (survivor !== undefined && !board.resolve(survivor))
       yield dangling(board, task, 'duplicate-of', survivor);
@@ -72,11 +75,15 @@ export function cycles(board: ManifestBoard): Finding[] {
         ({ changes }) => changes,
       ),
   });
-  const duplicates = board.tasks.filter(({ block }) => block.summary.duplicateOf !== undefined);
+  const duplicates = board.tasks.filter(isDuplicate);
+  // Most references lead up the file. A cycle needs one that does not, so the search starts from those.
+  const dependOnLater = board.tasks.filter(({ dependencies, line }) =>
+    dependencies.some(({ local, target }) => local && (target?.line ?? 0) >= line),
+  );
   const survivorOf = ({ block }: ManifestTask): ManifestTask[] =>
     [board.find(block.summary.duplicateOf ?? '') ?? []].flat();
   return [
-    ...cycleFindings(board.tasks, along('deps')),
+    ...cycleFindings(dependOnLater, along('deps')),
     ...cycleFindings(duplicates, {
       ...along('duplicate-of'),
       label: 'Duplicate pointer',

@@ -9,7 +9,7 @@ import { allowedValues, expectedInstead, FIELD_NAMES, isKnownField } from '../fi
 import { at, blockFix } from './section-fixes';
 
 export function* oddFields(board: ManifestBoard): Generator<Finding> {
-  for (const section of board.blocks) {
+  for (const section of board.blocks.filter(({ block }) => block.oddFields.length > 0)) {
     for (const field of section.block.oddFields) {
       // A link on a line of its own has the shape of a field, but nobody means it as one.
       if (section.block.text.startsWith('://', field.start + field.name.length)) continue;

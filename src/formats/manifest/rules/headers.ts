@@ -4,16 +4,21 @@ import { unfencedLines, type Line } from '../../../core/text/fences';
 import { nearest } from '../../../core/text/words';
 import { bracketSpan, tokenSpan } from '../block';
 import type { ManifestBoard } from '../board';
+import type { Section } from '../document';
 import { isChoreId, isTaskId } from '../ids';
 import { STATE_OF_STATUS, STATUS_NAMES, STATUS_SYNONYMS } from '../statuses';
 import { at, blockFix, manifestFix } from './section-fixes';
 
+const hasUnknownStatus = ({ block: { header } }: Section): boolean =>
+  header?.kind === 'task'
+    ? !STATE_OF_STATUS.has(header.token)
+    : header?.kind === 'chore' && header.token !== 'recurring';
+
 export function* unknownStatuses(board: ManifestBoard): Generator<Finding> {
-  for (const section of board.document.sections) {
+  for (const section of board.document.sections.filter(hasUnknownStatus)) {
     const { header } = section.block;
-    if (!header || header.kind === 'ghost') continue;
+    if (!header) continue;
     const { id, token, kind } = header;
-    if (kind === 'task' ? STATE_OF_STATUS.has(token) : token === 'recurring') continue;
     const allowed = kind === 'task' ? STATUS_NAMES : ['recurring'];
     const synonym = Object.entries(STATUS_SYNONYMS).flatMap(([word, status]) =>
       word === token.toLowerCase() ? status : [],
@@ -43,8 +48,8 @@ export function* unknownStatuses(board: ManifestBoard): Generator<Finding> {
 }
 
 export function* oddBrackets(board: ManifestBoard): Generator<Finding> {
-  for (const { section, header } of board.tasks) {
-    if (header.bracket === header.token || !STATE_OF_STATUS.has(header.token)) continue;
+  for (const { section, header } of board.tasks.filter(({ header }) => header.bracket !== header.token)) {
+    if (!STATE_OF_STATUS.has(header.token)) continue;
     const span = bracketSpan(header);
     yield {
       severity: 'warning',
@@ -77,6 +82,6 @@ function nearMiss(board: ManifestBoard, { text: line, start }: Line): Finding[] 
 export function* nearMissHeaders(board: ManifestBoard): Generator<Finding> {
   const { preamble, sections } = board.document;
   for (const line of unfencedLines(preamble, '##')) yield* nearMiss(board, line);
-  for (const { block, start } of sections)
+  for (const { block, start } of sections.filter(({ block }) => block.otherHeadings.length > 0))
     for (const line of block.otherHeadings) yield* nearMiss(board, { ...line, start: start + line.start });
 }

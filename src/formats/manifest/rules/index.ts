@@ -10,7 +10,7 @@ import { returnedFlips, strandedFlips } from './flips';
 import { archivedGhosts, ghostIds } from './ghost-id';
 import { nearMissHeaders, oddBrackets, unknownStatuses } from './headers';
 import { likelyDuplicates } from './likely-duplicates';
-import { tombstones } from './tombstones';
+import { forbiddenDependencies, tombstones } from './tombstones';
 import { unclosedFences } from './unclosed-fence';
 
 type Rule = (board: ManifestBoard) => Iterable<Finding>;
@@ -24,6 +24,7 @@ const OTHER_RULES: readonly Rule[] = [
   archivedTwice,
   likelyDuplicates,
   tombstones,
+  forbiddenDependencies,
   strandedFlips,
   returnedFlips,
   danglingReferences,
@@ -38,10 +39,11 @@ const OTHER_RULES: readonly Rule[] = [
 const run = (rules: readonly Rule[], board: ManifestBoard): Finding[] =>
   rules.flatMap((rule) => [...rule(board)]);
 
-export const hiddenTaskFindings = (board: ManifestBoard): Finding[] => [
-  ...run(HIDING_RULES, board),
-  ...board.unreadable,
-];
+export function hiddenTaskFindings(board: ManifestBoard): Finding[] {
+  // An archive that cannot be read leaves the dependants of its tasks blocked, so a list must say so.
+  board.archive();
+  return [...run(HIDING_RULES, board), ...board.unreadable];
+}
 
 export function findingsOf(board: ManifestBoard): Finding[] {
   const findings = [

@@ -16,20 +16,29 @@ export const sameWorkKey = (title: string, instruction = '', path = ''): string 
 export const workKeyOf = ({ title, block }: ManifestTask): string =>
   sameWorkKey(title, block.value('do'), block.value('path'));
 
-export function* likelyDuplicates(board: ManifestBoard): Generator<Finding> {
+/** Each open task that repeats an earlier one, with that one. */
+function repeatedWork({ tasks }: ManifestBoard): [task: ManifestTask, first: ManifestTask][] {
   const byTitle = new Map<string, ManifestTask>();
   const byWork = new Map<string, ManifestTask>();
-  const verdictOn = lazy(() => readLedger(board));
-  for (const task of board.tasks) {
-    if (isFinished(task)) continue;
+  const pairs: ReturnType<typeof repeatedWork> = [];
+  tasks.forEach((task) => {
+    if (isFinished(task)) return;
     // Nearly every title is unique, and looking it up costs less than building a key.
     const namesake = byTitle.get(task.title);
     if (!namesake) byTitle.set(task.title, task);
-    if (!namesake || task.block.value('do') === undefined) continue;
+    if (!namesake || task.block.value('do') === undefined) return;
     const key = workKeyOf(task);
     const first = workKeyOf(namesake) === key ? namesake : byWork.get(key);
     if (!first) byWork.set(key, task);
-    if (!first || first.id === task.id || verdictOn()(task.id, first.id)) continue;
+    else if (first.id !== task.id) pairs.push([task, first]);
+  });
+  return pairs;
+}
+
+export function* likelyDuplicates(board: ManifestBoard): Generator<Finding> {
+  const verdictOn = lazy(() => readLedger(board));
+  for (const [task, first] of repeatedWork(board)) {
+    if (verdictOn()(task.id, first.id)) continue;
     const choices = { [`Merge into ${first.id}`]: planMerge, 'Record that they differ': planRejection };
     yield {
       severity: 'info',

@@ -1,15 +1,17 @@
 import type { Finding } from '../../../core/model/finding';
-import { isFinished } from '../../../core/model/task';
+import { isFinished, type Dependency } from '../../../core/model/task';
 import { spanAt } from '../../../core/text/edits';
 import { tokenSpan } from '../block';
 import { fieldEdits } from '../block-edits';
 import type { ManifestBoard } from '../board';
+import type { ManifestTask } from '../task';
 import { dropReference, referenceSpan } from './dependencies';
 import { at, blockFix } from './section-fixes';
 
 export function* tombstones(board: ManifestBoard): Generator<Finding> {
-  for (const task of board.tasks) {
-    const { id, status, section, block, header } = task;
+  const mayHaveReason = ({ status, block }: ManifestTask): boolean =>
+    status === 'forbidden' || block.summary.hasReasonLine;
+  for (const { id, status, section, block, header } of board.tasks.filter(mayHaveReason)) {
     const reason = block.field('reason');
     if (status === 'forbidden' && !reason?.value) {
       const message = `${id} is forbidden, but has no "reason" to say why`;
@@ -29,9 +31,16 @@ export function* tombstones(board: ManifestBoard): Generator<Finding> {
           ),
       };
     }
+  }
+}
+
+export function* forbiddenDependencies(board: ManifestBoard): Generator<Finding> {
+  const isForbidden = ({ target, reason }: Dependency): boolean =>
+    reason !== null && target?.status === 'forbidden';
+  for (const task of board.tasks.filter(({ dependencies }) => dependencies.some(isForbidden))) {
+    const { id, section } = task;
     if (isFinished(task)) continue;
-    for (const { ref, target, reason: unmet } of task.dependencies) {
-      if (unmet === null || target?.status !== 'forbidden') continue;
+    for (const { ref } of task.dependencies.filter(isForbidden)) {
       yield {
         severity: 'info',
         kind: 'dependency-forbidden',

@@ -1,0 +1,74 @@
+import type { Host } from '../../core/model/host';
+import { lazy } from '../../core/model/lazy';
+import { DependencyJudge } from './dependencies';
+import type { ManifestDocument, Section } from './document';
+import { decidingFlip, type Overlay } from './overlay';
+import { STATE_OF_STATUS } from './statuses';
+import { ManifestTask, type Circumstances } from './task';
+
+/** The tasks that a manifest's blocks and flips add up to, and those of its archive. */
+export class TaskList {
+  /** The file's sections with any legacy tasks among them, in order. */
+  readonly blocks: readonly Section[];
+  readonly live: ManifestTask[] = [];
+  /** The first live task with each id. */
+  readonly byId = new Map<string, ManifestTask>();
+  readonly repeatedIds = new Set<string>();
+  private readonly judge = new DependencyJudge(this.byId, (id) => this.findArchived(id));
+  readonly archived = lazy((): readonly ManifestTask[] =>
+    Array.from(this.archive().byId().keys(), (id) => this.findArchived(id)).filter(
+      (task) => task !== undefined,
+    ),
+  );
+
+  private readonly archivedById = new Map<string, ManifestTask>();
+  private readonly around: Circumstances;
+
+  constructor(
+    document: ManifestDocument,
+    overlay: Overlay,
+    private readonly archive: () => ManifestDocument,
+    host: Host,
+  ) {
+    const { sections, legacy, path } = document;
+    this.blocks =
+      legacy().length === 0 ? sections : [...sections, ...legacy()].sort((a, b) => a.start - b.start);
+    this.around = {
+      now: host.now(),
+      hostname: lazy(() => host.hostname()),
+      dependencyOn: (ref) => this.judge.judge(ref),
+    };
+    this.blocks.forEach((section) => {
+      const { header } = section.block;
+      if (header?.kind !== 'task') return;
+      const flip = decidingFlip(header.token, overlay.byId.get(header.id));
+      const status = flip?.status ?? header.token;
+      if (!STATE_OF_STATUS.has(status)) return;
+      const task = new ManifestTask(this.around, path, section, header, status, flip);
+      this.live.push(task);
+      if (this.byId.has(task.id)) this.repeatedIds.add(task.id);
+      else this.byId.set(task.id, task);
+    });
+  }
+
+  findArchived(id: string): ManifestTask | undefined {
+    const { byId, path } = this.archive();
+    const section = byId().get(id);
+    const header = section?.block.header;
+    if (!section || !header || header.kind === 'chore') return undefined;
+    let task = this.archivedById.get(id);
+    if (!task) {
+      task = new ManifestTask(
+        this.around,
+        path,
+        section,
+        header,
+        header.token || 'done',
+        undefined,
+        'archived',
+      );
+      this.archivedById.set(id, task);
+    }
+    return task;
+  }
+}
