@@ -32,7 +32,7 @@ const orderOf = (name: string): number => {
 };
 
 /** Where a field's indented continuation lines end. */
-function endWithContinuation({ text }: Block, field: FieldLine): number {
+export function endWithContinuation({ text }: Block, field: FieldLine): number {
   let { end } = field;
   for (
     let next = nextLineStart(text, end);
