@@ -1,10 +1,15 @@
-import { dirname, relative } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { enclosingCheckout } from '../core/files/checkout';
 import { ancestors, isWithin } from '../core/files/paths';
 import type { BoardLocation } from '../core/model/board';
+import { pathsWritten, type Change } from '../core/model/change';
 import { conflict } from '../core/model/errors';
 import type { Host } from '../core/model/host';
+import { lazy } from '../core/model/lazy';
 import { realPath } from './disk-files';
+
+/** With the other spellings that macOS and Windows take for it. */
+const GIT_FOLDER = /^(?:\.git[. ]*|git~1)(?::.*)?$/i;
 
 /** Where the board really is, if the user linked it out of the project. A link that git delivered does not count. */
 function linkedHome({ path, root }: BoardLocation, host: Host): string | undefined {
@@ -14,31 +19,71 @@ function linkedHome({ path, root }: BoardLocation, host: Host): string | undefin
   );
   if (link === undefined) return undefined;
   if (!enclosingCheckout(host.files, root)) return realPath(link);
+  // Git is asked about the link by its real place, since it may have been reached through another.
   const tracked = host.git(
-    ['--literal-pathspecs', 'ls-files', '--', relative(dirname(link), link)],
-    dirname(link),
+    ['--literal-pathspecs', 'ls-files', '--', basename(link)],
+    realPath(dirname(link)),
   );
   return tracked === '' ? realPath(link) : undefined;
 }
 
-/** Refuses paths that lead out of the project, as a symbolic link on a cloned board could. */
-export function requireInside(
-  location: BoardLocation,
-  alsoWithin: readonly string[],
-  paths: Iterable<string>,
-  host: Host,
-): void {
-  const roots = [location.root, ...alsoWithin].map(realPath);
-  const gitDir = enclosingCheckout(host.files, location.root)?.commonDir;
-  const inGitDir = (path: string): boolean => gitDir !== undefined && isWithin(path, gitDir);
-  for (const path of paths) {
-    const real = realPath(path);
-    // Git's directory holds hooks, so it may be named outright but never reached through a link.
-    if (inGitDir(path) || (roots.some((root) => isWithin(real, root)) && !inGitDir(real))) continue;
-    const home = linkedHome(location, host);
-    if (home !== undefined && isWithin(real, home)) continue;
+/** Refuses paths that lead out of the project, as a link or a configured path on a cloned board could. */
+export class Boundary {
+  private readonly roots = lazy(() => [this.location.root, ...this.alsoWithin].map(realPath));
+  private readonly home = lazy(() => linkedHome(this.location, this.host));
+  private readonly gitDir = lazy(() => enclosingCheckout(this.host.files, this.location.root)?.commonDir);
+
+  constructor(
+    private readonly location: BoardLocation,
+    private readonly alsoWithin: readonly string[],
+    private readonly host: Host,
+  ) {}
+
+  admitLock(path: string): void {
+    // Worktrees share a lock in git's directory.
+    if (dirname(path) !== this.gitDir()) this.admit(path, realPath(path));
+  }
+
+  admitChanges(changes: readonly Change[]): void {
+    const vacated = new Set<string>();
+    const folders = new Map<string, string>();
+    /** Where the entry itself is, be it a link or not. */
+    const placeOf = (path: string): string => {
+      const folder = dirname(path);
+      if (!folders.has(folder)) folders.set(folder, realPath(folder));
+      return resolve(folders.get(folder) ?? folder, basename(path));
+    };
+    for (const change of changes) {
+      const { kind, file, partOf } = change;
+      for (const path of pathsWritten(change)) {
+        const gone = vacated.size > 0 && [...ancestors(path)].findLast((step) => vacated.has(step));
+        // Only a write to a file's content follows a link in its last place.
+        const follows = kind === 'edit' || kind === 'append';
+        const real = gone
+          ? join(placeOf(gone), relative(gone, path))
+          : follows
+            ? realPath(path)
+            : placeOf(path);
+        this.admit(path, real, partOf === this.location.path);
+      }
+      if (kind === 'move' || kind === 'delete') vacated.add(file);
+    }
+  }
+
+  /** Git's directories hold hooks and settings that run programs. Only the copy of a board may have a new one. */
+  private admit(path: string, real: string, isInNewBoard = false): void {
+    const isGits = (below: string): boolean => below.split(sep).some((name) => GIT_FOLDER.test(name));
+    const holds = (root: string | undefined): boolean =>
+      root !== undefined && isWithin(real, root) && (isInNewBoard || !isGits(real.slice(root.length)));
+    if (this.roots().some(holds) || this.isSetUp(path) || holds(this.home())) return;
     throw conflict(`Refusing to write ${path}: it leads to ${real}, outside the project's files.`, {
       file: path,
     });
+  }
+
+  /** A write that is about no board, such as installing hooks, may name git's directory outright. */
+  private isSetUp(path: string): boolean {
+    const gitDir = this.gitDir();
+    return this.location.path === this.location.root && gitDir !== undefined && isWithin(path, gitDir);
   }
 }

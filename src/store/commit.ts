@@ -1,180 +1,112 @@
 import * as fs from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
 import { OverlayFiles } from '../core/files/overlay';
-import { ancestors, isWithin } from '../core/files/paths';
-import { pathsWritten, type Change } from '../core/model/change';
+import { isWithin } from '../core/files/paths';
+import type { Change } from '../core/model/change';
 import { BoardError, conflict } from '../core/model/errors';
-import type { Files, TextFile } from '../core/model/files';
-import { realPath } from './disk-files';
-import { append, renameKeepingAppends } from './log-files';
-import { errorCode, systemReason, unless } from './system-errors';
+import type { Files } from '../core/model/files';
+import { DiskSteps, exists, type Step } from './steps';
+import { systemReason } from './system-errors';
 
-/** Another writer moved or removed what a step relies on. Nothing was written yet, so plan again. */
+/** Another writer moved or removed what a step relies on. Nothing was written, so plan again. */
 export class MovedMeanwhile extends Error {}
 
-function temporaryBeside(path: string, mark: string): string {
-  const tag = Math.random().toString(16).slice(2, 14).padEnd(12, '0');
-  // Some formats' readers skip names that start with `.tmp.`, and others names that end in `.tmp`.
-  return join(dirname(path), `.tmp.${basename(path).slice(0, 60)}.${mark}${tag}.tmp`);
+export interface CommitOptions {
+  readonly temporaryMark?: string;
+  /** Sees a step again just before it is taken, if a move or copy may have put a link on its way. */
+  readonly recheck: (change: Change) => void;
 }
 
-const exists = (path: string): boolean => fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-const cannotWrite = (file: string, error: unknown): BoardError =>
-  new BoardError('INTERNAL', `Cannot write ${file}: ${systemReason(error)}.`, { file });
-const alreadyExists = (file: string): BoardError => conflict(`${file} already exists.`, { file });
+const cannotWrite = (file: string, error: unknown, isUndone = false): BoardError => {
+  const advice = isUndone ? 'Nothing was changed.' : 'Once that is mended, run the same command to finish.';
+  return new BoardError('INTERNAL', `Cannot write ${file}: ${systemReason(error)}. ${advice}`, { file });
+};
 
-function makeFolder(folder: string, below: string | undefined): void {
-  if (below === undefined) return void fs.mkdirSync(folder, { recursive: true });
-  const steps = [...ancestors(folder)].filter((step) => step !== below && isWithin(step, below));
-  for (const step of steps.reverse()) unless(['EEXIST'], () => fs.mkdirSync(step));
-}
+const isText = ({ kind }: Change): boolean => kind === 'edit' || kind === 'create';
 
-/** Makes the folder, and again if another writer prunes it before `step` has put something in it. */
-function inFolderOf(path: string, below: string | undefined, step: () => void): void {
-  const attempt = (): void => {
-    makeFolder(dirname(path), below);
-    step();
-  };
-  if (!unless(['ENOENT'], attempt)) attempt();
-}
-
-/** Builds something under a temporary name, so that it appears whole or not at all. */
-function publish(
-  temporary: string,
-  below: string | undefined,
-  build: (temporary: string) => void,
-  expose: (temporary: string) => void,
-): void {
-  try {
-    inFolderOf(temporary, below, () => build(temporary));
-    expose(temporary);
-  } finally {
-    fs.rmSync(temporary, { recursive: true, force: true });
-  }
-}
-
-const withBom = ({ text, bom }: TextFile): string => (bom ? `\ufeff${text}` : text);
-
-function writeDurably(path: string, content: TextFile, like: string | undefined, mode?: number): void {
-  const model = like === undefined ? undefined : fs.statSync(like);
-  fs.writeFileSync(path, withBom(content), { flag: 'wx', flush: true, mode: model?.mode ?? mode });
-  if (!model) return;
-  // Creating a file applies the umask, and gives it to whoever runs us.
-  fs.chmodSync(path, model.mode);
-  unless(['EPERM', 'EINVAL'], () => fs.chownSync(path, model.uid, model.gid));
-}
-
-function renameToNew(from: string, to: string, below: string | undefined): void {
-  if (exists(to)) throw alreadyExists(to);
-  inFolderOf(to, below, () => fs.renameSync(from, to));
-}
-
-/** A hard link fails if the name is taken, which a rename would not. Some file systems have none. */
-function linkToNew(temporary: string, path: string): void {
-  try {
-    fs.linkSync(temporary, path);
-  } catch (error) {
-    if (errorCode(error) === 'EEXIST') throw alreadyExists(path);
-    renameToNew(temporary, path, dirname(path));
-  }
-}
-
-function commitOne(
-  change: Change,
-  content: TextFile | undefined,
-  log: TextFile | undefined,
-  mark: string,
-): void {
-  const { file, below } = change;
-  switch (change.kind) {
-    case 'edit':
-    case 'create': {
-      if (!content) return;
-      const isNew = change.kind === 'create';
-      if (isNew && change.inBulk)
-        return inFolderOf(file, below, () => fs.writeFileSync(file, withBom(content), { flag: 'wx' }));
-      const target = isNew ? file : realPath(file);
-      return publish(
-        temporaryBeside(target, mark),
-        isNew ? below : dirname(target),
-        (temporary) =>
-          writeDurably(
-            temporary,
-            content,
-            isNew ? change.like : target,
-            isNew && change.executable ? 0o777 : undefined,
-          ),
-        (temporary) => {
-          if (isNew) linkToNew(temporary, target);
-          else if (log) renameKeepingAppends(temporary, target, withBom(log));
-          else fs.renameSync(temporary, target);
-        },
-      );
-    }
-    case 'append':
-      return inFolderOf(file, below, () => append(file, change.text));
-    case 'move':
-      return renameToNew(file, change.to, below);
-    case 'copy':
-      if (change.asLink) return fs.symlinkSync(relative(dirname(change.to), file), change.to);
-      return publish(
-        temporaryBeside(change.to, mark),
-        below,
-        (temporary) => {
-          // The copy would make any missing folder above itself.
-          fs.accessSync(dirname(temporary));
-          fs.cpSync(file, temporary, { recursive: true, verbatimSymlinks: true });
-        },
-        (temporary) => renameToNew(temporary, change.to, dirname(change.to)),
-      );
-    case 'delete':
-      return fs.rmSync(file, { recursive: true, force: true });
-    case 'make-folder':
-      return makeFolder(file, below);
-    case 'prune':
-      return void unless(['ENOTEMPTY', 'EEXIST', 'ENOENT', 'ENOTDIR'], () => fs.rmdirSync(file));
-  }
-}
-
-/** What must still be there when a step is taken. */
-function reliedOn({ kind, file, below }: Change): string[] {
-  const source = kind === 'edit' || kind === 'move' || kind === 'copy' ? [file] : [];
-  return below === undefined ? source : [...source, below];
-}
-
-/** Writes changes that were planned against `files`. They are tried in memory first, so a refusal writes nothing. */
-export function commit(files: Files, changes: readonly Change[], temporaryMark = ''): void {
+/** Tries the changes in memory, so that a refusal writes nothing. Edits that follow on from a write join it. */
+function rehearse(files: Files, changes: readonly Change[]): Step[] {
   const planned = new OverlayFiles(files, Date.now);
-  const steps = changes.flatMap((change, index) => {
+  const lastUse = new Map(changes.map((change) => [change.file, change]));
+  const steps: Step[] = [];
+  for (const change of changes) {
+    const { file, below } = change;
+    if (below !== undefined && !planned.stat(below)) throw new MovedMeanwhile();
+    const before = change.kind === 'edit' ? planned.read(file) : undefined;
     // Reading a large log back, only to add a line to it, is wasted unless a later step needs its text.
-    const isLastUse =
-      change.kind === 'append' && !changes.slice(index + 1).some(({ file }) => file === change.file);
-    const log = change.kind === 'edit' && change.keepsAppends ? planned.read(change.file) : undefined;
-    if (change.below !== undefined && !planned.stat(change.below)) throw new MovedMeanwhile();
-    if (!isLastUse) planned.apply(change);
-    const next = changes[index + 1];
-    const isText = change.kind === 'edit' || change.kind === 'create';
-    // Consecutive edits of one file land as one write.
-    if (change.kind === 'edit' && !log && next?.kind === 'edit' && next.file === change.file) return [];
-    return { change, content: isText ? planned.read(change.file) : undefined, log };
-  });
-  for (const [index, { change, content, log }] of steps.entries()) {
-    try {
-      commitOne(change, content, log, temporaryMark);
-    } catch (error) {
-      const gone = reliedOn(change).find((path) => !exists(path));
-      const staged = steps
-        .slice(0, index)
-        .flatMap((done) => (done.change.staged ? pathsWritten(done.change) : []));
-      for (const path of staged) fs.rmSync(path, { recursive: true, force: true });
-      if (error instanceof BoardError) throw error;
-      if (gone !== undefined) {
-        if (index === 0) throw new MovedMeanwhile();
-        throw conflict(`Another writer moved ${gone} during this write. Check it, and try again.`, {
-          file: gone,
-        });
+    if (change.kind !== 'append' || lastUse.get(file) !== change) planned.apply(change);
+    const after = isText(change) ? planned.read(file) : undefined;
+    const last = steps.at(-1);
+    const joins =
+      change.kind === 'edit' && !change.keepsAppends && last?.change.file === file && isText(last.change);
+    steps.push(joins ? { ...(steps.pop() ?? last), after } : { change, before, after });
+  }
+  return steps;
+}
+
+/** The same step, taken in `temporary` instead of `folder`. */
+function relocated({ change, ...texts }: Step, folder: string, temporary: string): Step {
+  const moved = (path: string): string =>
+    isWithin(path, folder) ? temporary + path.slice(folder.length) : path;
+  const paths = Object.entries(change).flatMap(([key, path]) =>
+    ['file', 'to', 'below', 'like'].includes(key) && typeof path === 'string' ? [[key, moved(path)]] : [],
+  );
+  return { ...texts, change: { ...change, ...(Object.fromEntries(paths) as object) } };
+}
+
+/** The steps in runs. Those that build one new folder share a run, and any other is alone. */
+function inRuns(steps: readonly Step[]): [Step, ...Step[]][] {
+  const runs: [Step, ...Step[]][] = [];
+  for (const step of steps) {
+    const [run, { partOf }] = [runs.at(-1), step.change];
+    if (partOf !== undefined && run?.[0].change.partOf === partOf) run.push(step);
+    else runs.push([step]);
+  }
+  return runs;
+}
+
+/** What a step needs, and another writer has taken away. */
+function goneFrom({ kind, file, below, partOf }: Change): string | undefined {
+  const source = kind === 'edit' || kind === 'move' || kind === 'copy' ? file : undefined;
+  return [source, below].find(
+    (path) => path !== undefined && !(partOf !== undefined && isWithin(path, partOf)) && !exists(path),
+  );
+}
+
+/** Writes changes that were planned against `files`. If one fails, the earlier ones are taken back. */
+export function commit(files: Files, changes: readonly Change[], options: CommitOptions): void {
+  const { temporaryMark = '', recheck } = options;
+  const disk = new DiskSteps(temporaryMark);
+  let isReshaped = false;
+  const take = (step: Step, on: DiskSteps): void => {
+    if (isReshaped) recheck(step.change);
+    on.take(step);
+    isReshaped ||= step.change.kind === 'move' || step.change.kind === 'copy';
+  };
+  for (const run of inRuns(rehearse(files, changes))) {
+    let current = run[0].change;
+    const { partOf: folder, below } = current;
+    const takeAll = (on: DiskSteps, place = (step: Step): Step => step): void => {
+      for (const step of run) {
+        current = step.change;
+        take(place(step), on);
       }
-      throw cannotWrite(change.file, error);
+    };
+    try {
+      if (folder === undefined || exists(folder)) takeAll(disk);
+      else {
+        disk.buildFolder(folder, below, (temporary) =>
+          takeAll(new DiskSteps(temporaryMark), (step) => relocated(step, folder, temporary)),
+        );
+      }
+    } catch (error) {
+      const gone = goneFrom(current);
+      const isUndone = disk.takeBack();
+      if (error instanceof BoardError) throw error;
+      if (gone === undefined) throw cannotWrite('to' in current ? current.to : current.file, error, isUndone);
+      if (isUndone) throw new MovedMeanwhile();
+      throw conflict(`Another writer moved ${gone} during this write. Check it, and try again.`, {
+        file: gone,
+      });
     }
   }
 }

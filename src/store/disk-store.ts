@@ -1,18 +1,19 @@
 import { dirname } from 'node:path';
-import { ancestors } from '../core/files/paths';
-import { pathsWritten, type Change, type Lock, type Plan } from '../core/model/change';
+import { ancestors, isWithin } from '../core/files/paths';
+import { inOneFolder, pathsWritten, type Change, type Lock, type Plan } from '../core/model/change';
 import { BoardError, conflict } from '../core/model/errors';
 import type { Host } from '../core/model/host';
 import type { Programs } from '../core/model/programs';
 import type { Attendant, Remotes } from '../core/model/remotes';
 import type { Store, Transaction } from '../core/model/store';
-import { requireInside } from './boundary';
+import { Boundary } from './boundary';
 import { commit, deleteTogether, MovedMeanwhile } from './commit';
 import { DiskFiles } from './disk-files';
 import { HeldLocks, inLockingOrder } from './locks';
 import { nodeHost } from './node-host';
 import { nodePrograms } from './programs';
 import { systemReason } from './system-errors';
+import { sweep } from './temporaries';
 
 const MOST_ATTEMPTS = 1000;
 const FEW_FOLDERS = 16;
@@ -70,7 +71,7 @@ export class DiskStore implements Store {
         if (outcome !== 'unchanged' || this.refresh(this.reliedOn(plan.changes))) continue;
         transaction.check?.(plan);
         try {
-          await this.write(transaction, plan.changes);
+          await this.write(transaction, plan.changes, held.followsCrash);
           return plan;
         } catch (error) {
           if (!(error instanceof MovedMeanwhile)) throw error;
@@ -94,10 +95,8 @@ export class DiskStore implements Store {
     // Waiting for an earlier lock while holding a later one could deadlock.
     if (!held.isStartOf(ordered)) held.releaseAll();
     const fresh = ordered.filter((lock) => !held.has(lock));
-    this.requireInside(
-      transaction,
-      fresh.map(({ path }) => path),
-    );
+    const boundary = this.boundaryOf(transaction);
+    for (const { path } of fresh) boundary.admitLock(path);
     for (const lock of fresh) {
       if (held.has(lock)) continue;
       try {
@@ -120,18 +119,31 @@ export class DiskStore implements Store {
     return this.refresh(guarded) ? 'changed' : 'unchanged';
   }
 
-  private async write(transaction: Transaction<Plan>, changes: readonly Change[]): Promise<void> {
+  private async write(
+    transaction: Transaction<Plan>,
+    planned: readonly Change[],
+    followsCrash: boolean,
+  ): Promise<void> {
+    const { location, temporaryMark } = transaction;
+    const isNewBoard = !this.disk.stat(location.path);
+    const changes = isNewBoard ? boardLast(planned, location.path) : planned;
     const written = changes.flatMap(pathsWritten);
-    this.requireInside(transaction, written);
+    const above = [
+      ...new Set([...new Set(written.map(dirname))].flatMap((folder) => [...ancestors(folder)])),
+    ];
+    const boundary = this.boundaryOf(transaction);
+    boundary.admitChanges(changes);
     this.options.beforeCommit?.(changes);
+    // No lock tells of an earlier attempt to create a board.
+    if (followsCrash || isNewBoard) above.filter((folder) => isWithin(folder, location.root)).forEach(sweep);
     try {
       const ordered = changes.findLastIndex((change) => change.kind !== 'delete' || !change.inAnyOrder) + 1;
-      commit(this.disk, changes.slice(0, ordered), transaction.temporaryMark);
+      const recheck = (change: Change): void => boundary.admitChanges([change]);
+      commit(this.disk, changes.slice(0, ordered), { temporaryMark, recheck });
       if (ordered < changes.length) await deleteTogether(changes.slice(ordered).map(({ file }) => file));
     } finally {
       const reshaped = changes.filter(({ kind }) => kind === 'move' || kind === 'copy' || kind === 'delete');
       const folders = new Set(reshaped.filter(({ file }) => this.disk.hasListed(file)).flatMap(pathsWritten));
-      const above = [...new Set(written.map(dirname))].flatMap((folder) => [...ancestors(folder)]);
       this.refresh([...written, ...above, ...this.knownWithin(folders)], false);
     }
   }
@@ -150,8 +162,8 @@ export class DiskStore implements Store {
     return this.disk.known().filter((path) => [...ancestors(path)].some((step) => folders.has(step)));
   }
 
-  private requireInside({ location, alsoWithin = [] }: Transaction<Plan>, paths: readonly string[]): void {
-    requireInside(location, alsoWithin, paths, this.host);
+  private boundaryOf({ location, alsoWithin = [] }: Transaction<Plan>): Boundary {
+    return new Boundary(location, alsoWithin, this.host);
   }
 
   private refresh(paths: readonly string[], mayHaveMoved = true): boolean {
@@ -170,4 +182,10 @@ function readBy(change: Change): string[] {
   if (change.kind === 'edit' && change.keepsAppends) return [];
   const { kind, file, below } = change;
   return [kind === 'edit' || kind === 'move' || kind === 'delete' ? file : [], below ?? []].flat();
+}
+
+/** A new board appears after its side files, and whole. Until then the same command can create it. */
+function boardLast(changes: readonly Change[], board: string): Change[] {
+  const isOwn = (change: Change): boolean => pathsWritten(change).some((path) => isWithin(path, board));
+  return [...changes.filter((change) => !isOwn(change)), ...inOneFolder(board, changes.filter(isOwn))];
 }

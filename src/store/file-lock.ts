@@ -1,7 +1,9 @@
 import { closeSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { isAlive, type LockProtocol } from './lock-protocol';
+import type { LockProtocol } from './lock-protocol';
+import { isAlive } from './processes';
 import { unless } from './system-errors';
+import { discard } from './temporaries';
 
 const STALE_AFTER_MS = 10_000;
 const OUR_MARK = '"tool":"plainboard"}';
@@ -37,7 +39,7 @@ export const fileLock: LockProtocol = {
     try {
       writeFileSync(descriptor, content);
     } catch (error) {
-      rmSync(path);
+      discard(path);
       throw error;
     } finally {
       closeSync(descriptor);

@@ -1,22 +1,17 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { normaliseHostname, thisHostname } from './node-host';
 import { unless } from './system-errors';
-import { isAlive, type LockProtocol } from './lock-protocol';
+import type { LockProtocol } from './lock-protocol';
+import { isAlive, isReused } from './processes';
+import { rename } from './rename';
+import { discard } from './temporaries';
 
 const STALE_WITHOUT_OWNER_MS = 5 * 60_000;
 /** Far longer than any live process takes from making a lock to stamping it. */
 const STAMPING_MS = 2000;
 const PENDING_STAMP = '.owner.';
+const OUR_MARK = '.gitignore';
 
 /** What tells one holding of a lock from the next. */
 interface Holding {
@@ -65,14 +60,16 @@ function isStale(path: string, holding: Holding): boolean {
   const { stamp, modifiedMs } = holding;
   // A live owner keeps its lock however long it takes.
   const alive = ownerIsAlive(stamp);
+  const [pid, stampedMs] = stamp.split('\t').map(Number);
+  // Other tools do not ask whether an id was reused, as after a restart, so only our own locks are judged by it.
+  if (alive && existsSync(join(path, OUR_MARK))) return isReused(pid ?? 0, stampedMs ?? modifiedMs);
   if (alive !== undefined) return !alive;
-  const age = Date.now() - (Number(stamp.split('\t')[1]) || modifiedMs);
+  const age = Date.now() - (stampedMs || modifiedMs);
   if (stamp === '' && age > STAMPING_MS && abandonedStamps(path, holding).length > 0) return true;
   return age >= STALE_WITHOUT_OWNER_MS;
 }
 
 const graveFor = (path: string): string => `${path}.stale.${process.pid}.${Date.now()}`;
-const erase = (path: string): void => rmSync(path, { recursive: true, force: true });
 
 const isSame = (a: Holding, b: Holding | undefined): boolean =>
   a.stamp === b?.stamp && (a.stamp !== '' || a.modifiedMs === b.modifiedMs);
@@ -89,21 +86,26 @@ export const folderLock: LockProtocol = {
       writeFileSync(pending, stamp);
       isOurs = unless(['EEXIST'], () => mkdirSync(path));
       if (!isOurs) return undefined;
-      renameSync(pending, join(path, 'owner'));
+      rename(pending, join(path, 'owner'));
       // A lock that a crash leaves behind must not be committed.
-      writeFileSync(join(path, '.gitignore'), '*\n');
+      writeFileSync(join(path, OUR_MARK), '*\n');
     } catch (error) {
-      if (isOurs) erase(path);
+      if (isOurs) discard(path);
       throw error;
     } finally {
-      rmSync(pending, { force: true });
+      discard(pending);
     }
     return () => {
       if (holdingAt(path)?.stamp !== stamp) return;
       // In one step, so that a crash cannot leave the lock without its stamp.
       const grave = graveFor(path);
-      renameSync(path, grave);
-      erase(grave);
+      try {
+        rename(path, grave);
+      } catch {
+        // Left there, it would hold for as long as this process lives.
+        return rmSync(path, { recursive: true, force: true });
+      }
+      discard(grave);
     };
   },
 
@@ -119,8 +121,8 @@ export const folderLock: LockProtocol = {
     const judged = holdingAt(path);
     if (!judged || !isStale(path, judged) || !isSame(judged, holdingAt(path))) return;
     const grave = graveFor(path);
-    if (!unless(['ENOENT'], () => renameSync(path, grave))) return;
-    if (isSame(judged, holdingAt(grave))) [grave, ...abandonedStamps(path, judged)].forEach(erase);
-    else unless(['ENOTEMPTY', 'EEXIST'], () => renameSync(grave, path));
+    if (!unless(['ENOENT'], () => rename(path, grave))) return;
+    if (isSame(judged, holdingAt(grave))) [grave, ...abandonedStamps(path, judged)].forEach(discard);
+    else unless(['ENOTEMPTY', 'EEXIST'], () => rename(grave, path));
   },
 };

@@ -1,5 +1,3 @@
-import { errorCode } from './system-errors';
-
 export type Release = () => void;
 
 export interface LockProtocol {
@@ -10,12 +8,4 @@ export interface LockProtocol {
   isStale(path: string): boolean;
   /** Removes the lock if it is still stale. */
   breakStale(path: string): void;
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
 }

@@ -6,10 +6,12 @@ import { BoardError } from '../core/model/errors';
 import { fileLock } from './file-lock';
 import { folderLock } from './folder-lock';
 import type { LockProtocol, Release } from './lock-protocol';
-import { unless } from './system-errors';
+import { isInUse } from './rename';
+import { errorCode, quietly } from './system-errors';
 
 const PROTOCOLS: Record<Lock['protocol'], LockProtocol> = { folder: folderLock, file: fileLock };
 const POLL_MS = 20;
+const RETRY_MS = 250;
 /** For one holder. A queue that keeps moving is waited out. */
 const PATIENCE_MS = 5000;
 const LONGEST_WAIT_MS = 60_000;
@@ -29,6 +31,15 @@ function breakIfStale(protocol: LockProtocol, path: string): boolean {
   return true;
 }
 
+/** The write's own outcome is what counts. But the lock of a server never goes stale, so it keeps trying. */
+function releaseSoon(release: Release): void {
+  try {
+    release();
+  } catch {
+    setTimeout(() => releaseSoon(release), RETRY_MS).unref();
+  }
+}
+
 /** Board-wide locks, then per-task ones, each by path. */
 export const inLockingOrder = (a: Lock, b: Lock): number =>
   Number(a.protocol === 'file') - Number(b.protocol === 'file') ||
@@ -36,6 +47,8 @@ export const inLockingOrder = (a: Lock, b: Lock): number =>
 
 /** The locks that one write holds. */
 export class HeldLocks {
+  /** Whether one was taken over from a dead writer, which may have left other things behind. */
+  followsCrash = false;
   private readonly releases = new Map<string, Release>();
   private readonly madeFolders: string[] = [];
 
@@ -54,15 +67,18 @@ export class HeldLocks {
     const protocol = PROTOCOLS[lock.protocol];
     const folder = dirname(lock.path);
     let release: Release | undefined;
-    // Another writer may remove the folder that it made, just as we are about to use it.
-    const attempt = (): void => {
+    try {
       const first = mkdirSync(folder, { recursive: true });
       if (first) this.madeFolders.unshift(...[...ancestors(folder)].filter((made) => isWithin(made, first)));
-      release =
-        protocol.take(lock.path) ??
-        (breakIfStale(protocol, lock.path) ? protocol.take(lock.path) : undefined);
-    };
-    unless(['ENOENT'], attempt);
+      release = protocol.take(lock.path);
+      if (!release && breakIfStale(protocol, lock.path)) {
+        this.followsCrash = true;
+        release = protocol.take(lock.path);
+      }
+    } catch (error) {
+      // Another writer may be removing its lock, or the folder that it made for it, just as we come.
+      if (errorCode(error) !== 'ENOENT' && !isInUse(error)) throw error;
+    }
     if (release) this.releases.set(lock.path, release);
     return release !== undefined;
   }
@@ -84,15 +100,8 @@ export class HeldLocks {
 
   /** Also removes the folders made for the locks, so that a refusal leaves no trace. */
   releaseAll(): void {
-    const steps = [...this.releases.values()].reverse();
+    for (const release of [...this.releases.values()].reverse()) releaseSoon(release);
     this.releases.clear();
-    for (const folder of this.madeFolders.splice(0)) steps.push(() => rmdirSync(folder));
-    for (const step of steps) {
-      try {
-        step();
-      } catch {
-        // The write's own outcome is what counts. A lock left behind goes stale, and a folder may be in use.
-      }
-    }
+    for (const folder of this.madeFolders.splice(0)) quietly(() => rmdirSync(folder));
   }
 }

@@ -19,3 +19,12 @@ export function unless(expected: readonly string[], step: () => unknown): boolea
     throw error;
   }
 }
+
+/** For tidying up, whose failure must not hide how the work itself went. */
+export function quietly(step: () => unknown): void {
+  try {
+    step();
+  } catch {
+    // What is left behind does no harm.
+  }
+}

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { Change } from '../model/change';
+import { differOnlyInCase, type Change } from '../model/change';
 import { BoardError, conflict, orRefusal } from '../model/errors';
 import {
   NotUtf8,
@@ -156,7 +156,7 @@ export class OverlayFiles implements Files {
       }
       case 'move':
       case 'copy':
-        this.requireAbsent(change.to);
+        if (!this.isRespelling(change)) this.requireAbsent(change.to);
         // A link that leads nowhere has no stat, but is listed.
         if (!this.stat(file) && !this.list(dirname(file)).some(({ path }) => path === file))
           throw conflict(`${file} no longer exists.`, { file });
@@ -169,6 +169,13 @@ export class OverlayFiles implements Files {
       case 'prune':
         return this.list(file).length === 0 ? this.delete(file) : undefined;
     }
+  }
+
+  /** Where names ignore case, the new spelling of a name seems to be taken although no entry has it. */
+  private isRespelling({ kind, file, to }: Change & { readonly to: string }): boolean {
+    return (
+      kind === 'move' && differOnlyInCase(file, to) && !this.list(dirname(to)).some(({ path }) => path === to)
+    );
   }
 
   private requireAbsent(file: string): void {

@@ -26,7 +26,7 @@ type Step =
     }
   /** One write at the end, safe beside writers that take no lock. Creates the file, and starts a new line. */
   | { readonly kind: 'append'; readonly file: string; readonly text: string }
-  /** A file or folder. Never overwrites. */
+  /** A file or folder. Never overwrites. Between file systems it is a copy and then a removal. */
   | { readonly kind: 'move'; readonly file: string; readonly to: string }
   /** A file or folder, byte for byte, with links left as links; or a relative link to it. Never overwrites. */
   | { readonly kind: 'copy'; readonly file: string; readonly to: string; readonly asLink?: boolean }
@@ -44,7 +44,9 @@ type Step =
 interface Safeguards {
   /** Missing folders are made only below this one, which another writer may have moved meanwhile. */
   readonly below?: string;
-  /** What this step makes is unfinished, and is removed if a later step fails. */
+  /** The new folder that this step helps to build. Steps in a row with the same one appear all at once. */
+  readonly partOf?: string;
+  /** Has no effect: a write that fails takes back all its steps. */
   readonly staged?: boolean;
 }
 
@@ -73,6 +75,13 @@ export interface TaskPlan extends Plan {
 
 export const editFile = (file: string, ...edits: TextEdit[]): Change => ({ kind: 'edit', file, edits });
 
+/** Makes the steps that build a new folder take effect together. */
+export const inOneFolder = (folder: string, changes: readonly Change[]): Change[] =>
+  changes.map((change) => ({ ...change, partOf: folder }));
+
+/** Starts the name of an empty file that a folder and its copy both hold while it moves between file systems. */
+export const ARRIVAL_MARK = '.moving.';
+
 export function joinPlans(plans: readonly Plan[]): Plan {
   return {
     changes: plans.flatMap((plan) => plan.changes),
@@ -81,6 +90,9 @@ export function joinPlans(plans: readonly Plan[]): Plan {
     notes: plans.flatMap((plan) => plan.notes ?? []),
   };
 }
+
+export const differOnlyInCase = (a: string, b: string): boolean =>
+  a !== b && a.toLowerCase() === b.toLowerCase();
 
 /** The paths that a change makes, alters or removes. */
 export function pathsWritten(change: Change): string[] {
