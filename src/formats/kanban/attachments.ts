@@ -64,17 +64,27 @@ export class AttachmentShelf {
       this.changes.push({ kind, file: source, to, below });
       return flat(name, to);
     }
-    const id = mintId(writer.host);
     const suffix = extname(name).replace(/^\.$/, '');
-    const folder = join(below, ATTACHMENTS, id);
-    const to = join(folder, `blob${suffix}`);
-    const title = quoted(name.slice(0, name.length - suffix.length));
-    this.changes.push(
-      // A moved file is the only one of its kind, so nothing may sweep its new folder away.
-      { kind: 'make-folder', file: folder, below, staged: kind === 'copy' },
-      writer.create(folder, below, 'attachment', { title, extension: suffix.slice(1) || undefined }),
-      { kind, file: source, to, below },
+    const [title, extension] = [name.slice(0, name.length - suffix.length), suffix.slice(1) || undefined];
+    // A move that was interrupted left its record, and only the file has yet to follow.
+    const begun = readNodes(writer.host.files, owner.below(ATTACHMENTS)).find(
+      ({ index, entries }) =>
+        entries.length === 1 && index.title === title && index.line('extension') === extension,
     );
+    const id = begun?.id ?? mintId(writer.host);
+    const folder = begun?.folder ?? join(below, ATTACHMENTS, id);
+    const to = join(folder, `blob${suffix}`);
+    const record = begun
+      ? []
+      : [writer.create(folder, below, 'attachment', { title: quoted(title), extension })];
+    // A file that is the only one of its kind never goes into a temporary folder, which a crash would strand.
+    this.changes.push(...record, {
+      kind,
+      file: source,
+      to,
+      below,
+      partOf: kind === 'copy' ? folder : undefined,
+    });
     return { id, name, file: to, link: `${ATTACHMENTS}/${id}/blob${encodeURIComponent(suffix)}` };
   }
 }

@@ -85,30 +85,25 @@ export class Reminting {
   }
 
   /**
-   * Turns a byte-for-byte copy at `staging` of `parts[0]` into a new item. Working this out is the
+   * Turns a byte-for-byte copy at `to` of `parts[0]` into a new item. Working this out is the
    * preflight: one file that cannot be edited refuses the whole copy.
    */
-  finish(
-    parts: readonly Part[],
-    top: string,
-    staging: string,
-    valuesOf: (part: Part) => KeyValues,
-  ): Change[] {
-    const staged = (path: string): string => staging + path.slice(top.length);
+  finish(parts: readonly Part[], top: string, to: string, valuesOf: (part: Part) => KeyValues): Change[] {
+    const copied = (path: string): string => to + path.slice(top.length);
     const edits = parts.map((part): Change => {
       const { text, path } = part.node.index;
       const edit = replace({ start: 0, end: text.length }, this.textOfCopy(part, valuesOf(part)));
-      return { kind: 'edit', file: staged(path), edits: [edit] };
+      return { kind: 'edit', file: copied(path), edits: [edit] };
     });
     const renames = parts
       .filter(({ node }) => node.folder !== top && this.names.has(node.folder))
       .map(({ node }): Change => {
-        const file = staged(node.folder);
-        return { kind: 'move', file, to: join(dirname(file), this.idOf(node)), below: staging };
+        const file = copied(node.folder);
+        return { kind: 'move', file, to: join(dirname(file), this.idOf(node)), below: to };
       });
     const ghosts = ghostsIn(this.writer.host.files, parts).map((path): Change => ({
       kind: 'delete',
-      file: staged(path),
+      file: copied(path),
     }));
     return [...ghosts, ...edits, ...renames.reverse()];
   }

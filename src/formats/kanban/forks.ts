@@ -1,5 +1,5 @@
-import { basename, dirname, join } from 'node:path';
-import type { Change } from '../../core/model/change';
+import { basename, join } from 'node:path';
+import { inOneFolder, type Change } from '../../core/model/change';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import { replace } from '../../core/text/edits';
 import { utcSeconds } from '../../core/text/time';
@@ -7,12 +7,12 @@ import { flowSource, quoted, Verbatim } from '../../core/text/yaml/span-editor-v
 import type { KanbanBoard } from './board';
 import { ghostsIn, partsOf, Reminting, type Part } from './copies';
 import { companionFiles } from './guide';
-import { entriesBelow, isTemporary, mintId, stagingPath, TRASH } from './layout';
+import { entriesBelow, isTemporary, mintId, TRASH } from './layout';
 import { Node } from './node';
 import { subkey } from './values';
 import type { Writer } from './writer';
 
-// Copies of a whole board. Each is put together under a hidden name, and appears whole or not at all.
+// Copies of a whole board. Each appears whole or not at all.
 
 const NOT_IN_TEMPLATES = ['.git', TRASH, '.log'];
 
@@ -25,30 +25,24 @@ function assemble(
   board: KanbanBoard,
   to: string,
   without: readonly string[],
-  finish: (staging: string) => Change[],
+  finish: readonly Change[],
 ): Change[] {
-  const staging = stagingPath(dirname(to), mintId(board.host));
   const copies = board.tree.entries
     .filter(({ name }) => !isTemporary(name) && !without.includes(name))
-    .map(({ name, path }): Change => ({ kind: 'copy', file: path, to: join(staging, name), below: staging }));
-  return [
-    { kind: 'make-folder', file: staging, staged: true },
-    ...copies,
-    ...finish(staging),
-    { kind: 'move', file: staging, to },
-  ];
+    .map(({ name, path }): Change => ({ kind: 'copy', file: path, to: join(to, name), below: to }));
+  return inOneFolder(to, [{ kind: 'make-folder', file: to }, ...copies, ...finish]);
 }
 
-function withoutGhosts(board: KanbanBoard, parts: readonly Part[], staging: string): Change[] {
+function withoutGhosts(board: KanbanBoard, parts: readonly Part[], to: string): Change[] {
   const { length } = board.location.path;
   return ghostsIn(board.host.files, parts).map((path) => ({
     kind: 'delete',
-    file: staging + path.slice(length),
+    file: to + path.slice(length),
   }));
 }
 
 /** A board that is a repository of its own keeps its history, but must not push to the original's remote. */
-function withoutRemotes({ host, tree }: KanbanBoard, staging: string): Change[] {
+function withoutRemotes({ host, tree }: KanbanBoard, to: string): Change[] {
   const entry = entriesBelow(host.files, tree.entries, '.git').find(
     ({ name, kind }) => name === 'config' && kind === 'file',
   );
@@ -58,7 +52,7 @@ function withoutRemotes({ host, tree }: KanbanBoard, staging: string): Change[] 
   return [
     {
       kind: 'edit',
-      file: join(staging, '.git', basename(config.path)),
+      file: join(to, '.git', basename(config.path)),
       edits: [replace({ start: 0, end: config.text.length }, text)],
     },
   ];
@@ -70,14 +64,14 @@ export function duplicate(board: KanbanBoard, to: string): Change[] {
   const trashed = tree.trash.flatMap((item) => (item.parent ? [] : partsOf(host.files, item, item.kind)));
   // A file of that name points at another checkout's repository.
   const pointer = tree.entries.some(({ name, kind }) => name === '.git' && kind !== 'folder') ? ['.git'] : [];
-  return assemble(board, to, pointer, (staging) => [
-    ...withoutGhosts(board, [...boardParts(board), ...trashed], staging),
-    ...withoutRemotes(board, staging),
+  return assemble(board, to, pointer, [
+    ...withoutGhosts(board, [...boardParts(board), ...trashed], to),
+    ...withoutRemotes(board, to),
   ]);
 }
 
 export function saveAsTemplate(board: KanbanBoard, to: string): Change[] {
-  return assemble(board, to, NOT_IN_TEMPLATES, (staging) => withoutGhosts(board, boardParts(board), staging));
+  return assemble(board, to, NOT_IN_TEMPLATES, withoutGhosts(board, boardParts(board), to));
 }
 
 /** The new board is born today: every id and stamp is fresh. */
@@ -93,8 +87,8 @@ export function instantiate(template: KanbanBoard, writer: Writer, to: string, t
       : writer.stamp();
     return { created, ...(kind === 'board' && { title: quoted(title), id }) };
   };
-  return assemble(template, to, NOT_IN_TEMPLATES, (staging) => [
-    ...reminting.finish(parts, template.location.path, staging, valuesOf),
-    ...companionFiles(staging, template.tree.entries),
+  return assemble(template, to, NOT_IN_TEMPLATES, [
+    ...reminting.finish(parts, template.location.path, to, valuesOf),
+    ...companionFiles(to, template.tree.entries),
   ]);
 }

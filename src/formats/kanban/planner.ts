@@ -8,7 +8,7 @@ import {
   type StatusDetails,
 } from '../../core/model/board';
 import type { Attachment, Placement, Shipment } from '../../core/model/cards';
-import { joinPlans, type Change, type Plan, type TaskPlan } from '../../core/model/change';
+import { inOneFolder, joinPlans, type Change, type Plan, type TaskPlan } from '../../core/model/change';
 import { conflict, notFound, usage } from '../../core/model/errors';
 import { isFinished, type State } from '../../core/model/task';
 import { utcSeconds } from '../../core/text/time';
@@ -61,11 +61,8 @@ export class KanbanPlanner implements Planner {
     const folder = join(lane.folder, id);
     const values = { title, order: orders[0], ...list.changed(), ...keys };
     const card = writer.create(folder, lane.folder, 'card', values, body ?? fields.body);
-    // The card's own file comes last, so that nobody sees it without what it waits for.
-    return {
-      id,
-      changes: [...changes, ...dependsOn.map((ref) => this.relation(folder, lane.folder, ref)), card],
-    };
+    const relations = dependsOn.map((ref) => this.relation(folder, lane.folder, ref));
+    return { id, changes: [...changes, ...inOneFolder(folder, [card, ...relations])] };
   }
 
   set({ id, item }: Card, values: FieldValues): TaskPlan {
@@ -83,8 +80,11 @@ export class KanbanPlanner implements Planner {
   status(card: Card, status: string, { evidence, reason }: StatusDetails): TaskPlan {
     const lane = this.board.lane(status);
     const remarks = [evidence && `Evidence: ${evidence}`, reason && `Reason: ${reason}`].filter(Boolean);
-    const comment = remarks.length > 0 ? [this.comments.add(card, remarks.join('\n\n'))] : [];
+    const text = remarks.join('\n\n');
     const { item } = card;
+    // An interrupted change of status has left its comment already.
+    const isSaid = text === '' || this.board.comments(card).at(-1)?.text === text;
+    const comment = isSaid ? [] : [this.comments.add(card, text)];
     const keys = this.keysOnArrival(item, lane);
     const endsClaim = 'claimed' in keys && item.index.traits.lease !== undefined;
     const stay = { changes: endsClaim ? [this.items.edit(item, keys)] : [] };
@@ -162,11 +162,9 @@ export class KanbanPlanner implements Planner {
       throw usage(`"${name}" cannot be the name of a file.`);
     const shelf = new AttachmentShelf(this.writer, owner);
     // In the flat layout, a name that starts with a dot would never be listed.
-    const attachment = shelf.receive(
-      'copy',
-      source,
-      this.writer.isFirstGeneration ? name.replace(/^\./, '_') : name,
-    );
+    const listable = this.writer.isFirstGeneration ? name.replace(/^\./, '_') : name;
+    // Windows could not check out a board with these in a file's name.
+    const attachment = shelf.receive('copy', source, listable.replace(/[:*?"<>|]|[. ]$/g, '_'));
     return { attachment, ...this.writer.claiming(owner.entries, ATTACHMENTS, shelf.changes) };
   }
 

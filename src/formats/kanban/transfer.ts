@@ -1,14 +1,15 @@
 import { basename, dirname, join } from 'node:path';
 import type { Shipment } from '../../core/model/cards';
-import type { Change, Plan } from '../../core/model/change';
+import { ARRIVAL_MARK, inOneFolder, joinPlans, type Change, type Plan } from '../../core/model/change';
+import type { FolderEntry } from '../../core/model/files';
 import type { KeyValues } from '../../core/text/yaml/span-editor';
 import { quoted } from '../../core/text/yaml/span-editor-values';
 import { findTask } from '../../operations/lookup';
 import type { KanbanBoard } from './board';
 import type { Card } from './cards';
 import { partsOf, Reminting } from './copies';
-import type { ItemPlanner } from './items';
-import { stagingPath } from './layout';
+import { ItemPlanner } from './items';
+import { mintId } from './layout';
 import { linkTo } from './links';
 import { relationsOf, targetOf } from './relations';
 import { titleOf } from './node';
@@ -40,22 +41,15 @@ function copy(items: ItemPlanner, { from, travellers, lane, place }: Journey): A
   const below = items.folderOf(lane);
   const copies = trees.map(({ item, parts }, at) => {
     const id = reminting.idOf(item);
-    const staging = stagingPath(path, id);
+    const to = join(below, id);
     const own = { order: orders[at], ...undeleted(item) };
-    const build: Change[] = [
-      { kind: 'copy', file: item.folder, to: staging, below: path, staged: true },
-      ...reminting.finish(parts, item.folder, staging, ({ node }) => (node === item ? own : {})),
-    ];
-    return {
-      id,
-      build,
-      reveal: { kind: 'move', file: staging, to: join(below, id), below } satisfies Change,
-    };
+    const steps = inOneFolder(to, [
+      { kind: 'copy', file: item.folder, to, below },
+      ...reminting.finish(parts, item.folder, to, ({ node }) => (node === item ? own : {})),
+    ]);
+    return { id, steps };
   });
-  return {
-    ids: copies.map(({ id }) => id),
-    changes: [...copies.flatMap(({ build }) => build), ...changes, ...copies.map(({ reveal }) => reveal)],
-  };
+  return { ids: copies.map(({ id }) => id), changes: [...changes, ...copies.flatMap(({ steps }) => steps)] };
 }
 
 /** Links name a board, so those on either board that name a moved card must follow it. */
@@ -78,13 +72,61 @@ function relinks(
   );
 }
 
+/** The same each time, so that the links written by an interrupted move hold when it is run again. */
+function substituteId({ board }: ItemPlanner, id: string): string {
+  const { host, tree } = board;
+  let substitute = id;
+  while (tree.byId.has(substitute)) {
+    const digits = [...host.sha256(substitute)];
+    substitute = mintId({ ...host, random: () => parseInt(digits.pop() ?? '0', 16) / 16 });
+  }
+  return substitute;
+}
+
+/** Finishes the moves between file systems that were interrupted with the item on both boards. */
+function finishCrossings({ board, writer }: ItemPlanner, { from, travellers }: Journey): Map<Item, Arrival> {
+  const crossings = new Map<Item, Arrival>();
+  for (const item of travellers) {
+    const marks = item.entries.filter(({ name }) => name.startsWith(ARRIVAL_MARK));
+    if (marks.length === 0) continue;
+    const isMark = ({ name }: FolderEntry): boolean => marks.some((mark) => mark.name === name);
+    const copy = [...board.tree.byId.values()].find(({ entries }) => entries.some(isMark));
+    if (!copy) continue;
+    // The original may have been edited since, so it is not erased.
+    const { changes, notes = [] } = new ItemPlanner(from, writer).trash(item, {});
+    crossings.set(item, {
+      ids: [copy.id],
+      changes: [
+        ...changes,
+        ...copy.entries.filter(isMark).map(({ path }): Change => ({ kind: 'delete', file: path })),
+      ],
+      notes: [
+        ...notes,
+        `"${titleOf(item)}" had arrived already. Its original is now in the trash of ${from.name}.`,
+      ],
+    });
+  }
+  return crossings;
+}
+
+function moveAcross(items: ItemPlanner, journey: Journey): Arrival {
+  const finished = finishCrossings(items, journey);
+  const travellers = journey.travellers.filter((item) => !finished.has(item));
+  const moved = moveIn(items, { ...journey, travellers });
+  const ids = moved.ids.toReversed();
+  return {
+    ...joinPlans([...finished.values(), moved]),
+    ids: journey.travellers.flatMap((item) => finished.get(item)?.ids ?? ids.pop() ?? []),
+  };
+}
+
 /** Each folder keeps its id, unless this board already has it. */
 function moveIn(items: ItemPlanner, { from, travellers, lane, place }: Journey): Arrival {
   const { board, writer } = items;
   const everyone = travellers.flatMap((item) => [item, ...item.cards]);
   const clashing = everyone.filter(({ id }) => board.tree.byId.has(id));
   const newIds = new Map(everyone.map(({ folder, id }) => [folder, id]));
-  for (const { folder } of clashing) newIds.set(folder, items.freshId());
+  for (const { folder, id } of clashing) newIds.set(folder, substituteId(items, id));
   const idOf = ({ folder, id }: Item): string => newIds.get(folder) ?? id;
   const nameOf = (item: Item): string => (idOf(item) === item.id ? basename(item.folder) : idOf(item));
   const { orders, changes } = items.ranks(lane, place, travellers.length);
@@ -131,7 +173,7 @@ export function receive(
     : [...new Set(shipment.lanes.map((name) => from.lane(name)))];
   const journey = { from, travellers, lane, place: next ?? 'append' } as const;
   if (!move) return copy(items, journey);
-  if (from !== board) return moveIn(items, journey);
+  if (from !== board) return moveAcross(items, journey);
   const plan = items.move(travellers, lane, next ?? 'last', (item) => keysOnArrival(item, lane));
   return { ...plan, ids: travellers.map(({ id }) => id) };
 }

@@ -85,7 +85,7 @@ export class Writer {
     return { kind: 'edit', file: index.path, edits: this.splice(index, kind, { order }) };
   }
 
-  rewrite(index: IndexFile, kind: ObjectKind, values: KeyValues, body?: string): Change {
+  rewrite(index: IndexFile, kind: ObjectKind, values: KeyValues, body?: string): Change & { kind: 'edit' } {
     const edits = this.splice(index, kind, { ...this.modified(), ...values });
     const isSameBody = body === undefined || withLineEnding(trimBlankLines(body), '\n') === index.body();
     if (!isSameBody) edits.push(bodyEdit(index, body));
@@ -109,7 +109,13 @@ export class Writer {
 
   /** `below` is the item that the new folder goes into, which is never made again if it has moved. */
   create(folder: string, below: string, kind: ObjectKind, values: KeyValues, body?: string): Change {
-    return { kind: 'create', file: join(folder, INDEX), text: this.text(kind, values, body), below };
+    return {
+      kind: 'create',
+      file: join(folder, INDEX),
+      text: this.text(kind, values, body),
+      below,
+      partOf: folder,
+    };
   }
 
   /** Frees a folder's name first, if a file or link holds it. */
