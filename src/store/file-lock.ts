@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import type { LockProtocol } from './lock-protocol';
+import { STAMPING_MS, type LockProtocol } from './lock-protocol';
 import { isAlive } from './processes';
 import { unless } from './system-errors';
 import { discard } from './temporaries';
@@ -17,7 +17,8 @@ function holder(path: string): string | undefined {
 function isStale(path: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return false;
-  if (Date.now() - stats.mtimeMs > STALE_AFTER_MS) return true;
+  // An empty one was left by a writer that died just as it made it.
+  if (Date.now() - stats.mtimeMs > (stats.size === 0 ? STAMPING_MS : STALE_AFTER_MS)) return true;
   // Only our own locks are read back: nothing says what another tool's `pid` stands for.
   const content = holder(path) ?? '';
   const pid = Number(/"pid":(\d+)/.exec(content)?.[1]);

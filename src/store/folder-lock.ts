@@ -2,14 +2,12 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { basename, dirname, join } from 'node:path';
 import { normaliseHostname, thisHostname } from './node-host';
 import { unless } from './system-errors';
-import type { LockProtocol } from './lock-protocol';
+import { STAMPING_MS, type LockProtocol } from './lock-protocol';
 import { isAlive, isReused } from './processes';
 import { rename } from './rename';
 import { discard } from './temporaries';
 
 const STALE_WITHOUT_OWNER_MS = 5 * 60_000;
-/** Far longer than any live process takes from making a lock to stamping it. */
-const STAMPING_MS = 2000;
 const PENDING_STAMP = '.owner.';
 const OUR_MARK = '.gitignore';
 

@@ -9,3 +9,6 @@ export interface LockProtocol {
   /** Removes the lock if it is still stale. */
   breakStale(path: string): void;
 }
+
+/** Far longer than any live process takes from making a lock to stamping it. */
+export const STAMPING_MS = 2000;
