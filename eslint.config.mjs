@@ -5,6 +5,11 @@ import ts from 'typescript-eslint';
 
 const fromHost = 'Pure code takes this from its Host.';
 
+const mutableExport = {
+  selector: 'ExportNamedDeclaration > VariableDeclaration[kind!="const"]',
+  message: 'The bundles share values, not live bindings.',
+};
+
 export default defineConfig(
   { ignores: ['dist', 'test-results', 'examples'] },
   js.configs.recommended,
@@ -20,6 +25,7 @@ export default defineConfig(
       '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
       '@typescript-eslint/no-non-null-assertion': 'error',
       eqeqeq: 'error',
+      'no-restricted-syntax': ['error', mutableExport],
     },
   },
   {
@@ -33,6 +39,7 @@ export default defineConfig(
       ],
       'no-restricted-syntax': [
         'error',
+        mutableExport,
         { selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: fromHost },
       ],
     },

@@ -67,6 +67,7 @@ function addCommands(
   root: Parser,
   { commands, defaultCommand, actorFlag }: Dialect,
   reach: readonly FormatPlugin[],
+  argv: readonly string[],
 ): void {
   if (actorFlag) root.option(`--${actorFlag} <name>`, 'who is acting');
   for (const command of commands) {
@@ -78,6 +79,9 @@ function addCommands(
       })
       .aliases([...(command.aliases ?? [])])
       .description(command.summary);
+    const spellings = [second ?? first, ...(command.aliases ?? [])];
+    // Declaring flags takes time, and a command that was not typed only needs listing.
+    if (command.name !== defaultCommand && !spellings.some((word) => argv.includes(word))) continue;
     for (const [spelling, help, many] of command.flags ?? []) {
       if (many) parser.option(spelling, `${help} (repeatable)`, gather);
       else parser.option(spelling, help);
@@ -94,7 +98,8 @@ function addCommands(
       const session = sessionFor({ as: actorFlag && options[actorFlag], ...options }, reach);
       const reply = await command.run(callOf(parser.args, options, session.host), session);
       printReply(reply, options.json === true);
-      process.exitCode = reply.exit ?? 0;
+      // All is written by now, and an orderly end would wait for the engine to tidy its heap.
+      process.exit(reply.exit ?? 0);
     });
   }
 }
@@ -111,6 +116,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     program,
     { commands: withAgentCommands([...commonCommands, ...viewCommands, hookCommand]) },
     formats,
+    argv,
   );
   addServers(program);
 
@@ -119,7 +125,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     addPlaceOptions(program.command(name).description(`Commands peculiar to: ${title}`));
   program.hook('preSubcommand', async (_program, parser) => {
     const format = formats.find(({ name }) => name === parser.name());
-    if (format) addCommands(parser, (dialect = await format.dialect()), [format]);
+    if (format) addCommands(parser, (dialect = await format.dialect()), [format], argv);
   });
 
   try {
