@@ -6,7 +6,7 @@ import type { Span } from '../../core/text/edits';
 import { laneStates } from './lane-states';
 import { titleOf } from './node';
 import type { Item } from './tree';
-import { integerOf } from './values';
+import { integerOf, NOT_IN, subkey } from './values';
 
 export type Lane = Status & LaneDetails;
 
@@ -69,7 +69,8 @@ export class Card implements Task {
     private readonly dependenciesOf: (card: Card) => readonly Dependency[],
   ) {
     const { index } = item;
-    const { lease, awaited, labelNames, priority, rank } = index.traits;
+    const { lease: written, awaited, labelNames, priority, rank } = index.traits;
+    const lease = written && lane && subkey(index.value('claimed'), NOT_IN) === lane.id ? undefined : written;
     const isLive = lease !== undefined && (lease.until ?? Infinity) > now;
     const state = lane ? stateIn(lane, lease, isLive, awaited !== undefined) : null;
     this.id = item.id;

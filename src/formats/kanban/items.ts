@@ -1,12 +1,15 @@
 import { basename, join } from 'node:path';
-import { joinPlans, type Change, type Plan } from '../../core/model/change';
+import { editFile, joinPlans, type Change, type Plan } from '../../core/model/change';
 import { conflict, usage } from '../../core/model/errors';
+import { applyEdits, editBetween } from '../../core/text/edits';
+import { isRecord } from '../../core/text/yaml/mapping';
 import type { KeyValues } from '../../core/text/yaml/span-editor';
 import type { KanbanBoard } from './board';
 import { INDEX, mintId } from './layout';
 import { nextRank, rank, type Ranking } from './ranks';
 import { titleOf } from './node';
 import type { Item } from './tree';
+import { NOT_IN } from './values';
 import type { Writer } from './writer';
 
 /** Before an item, after all of them, after those that have a rank, or at the rank that it has. */
@@ -74,15 +77,36 @@ export class ItemPlanner {
         return order === undefined || order === index.order ? [] : [this.writer.rerank(index, kind, order)];
       const undeleted = kind === 'card' && index.traits.isDeleted ? { deleted: undefined } : {};
       const values = { ...(ranking && { order }), ...undeleted, ...valuesOf(item) };
-      const edit = this.writer.rewrite(index, kind, values);
       const to = join(below, basename(folder));
-      if (to === folder) return [edit];
-      const move: Change = { kind: 'move', file: folder, to, below };
-      // If only one step happens, a card must not be left active with no lease to free it.
-      const endsLease = index.traits.lease && 'claimed' in values && values.claimed === undefined;
-      return endsLease ? [move, { ...edit, file: join(to, INDEX) }] : [edit, move];
+      if (to === folder) return [this.writer.rewrite(index, kind, values)];
+      return this.editAndMove(item, values, { kind: 'move', file: folder, to, below }, container);
     });
     return { changes: [...(ranking?.changes ?? []), ...steps] };
+  }
+
+  /**
+   * The edit and the move are two steps, but a claim must begin or end just as its card changes lane. So the
+   * claim is first marked as not counting in one of the two lanes, and a last edit takes the mark away.
+   */
+  private editAndMove(
+    item: Item,
+    values: KeyValues,
+    move: Change & { to: string },
+    lane: Item | undefined,
+  ): Change[] {
+    const { index, kind, parent } = item;
+    const held = index.value('claimed');
+    const [claim, notIn] =
+      values.claimed === undefined
+        ? ['claimed' in values ? held : undefined, lane]
+        : [values.claimed, parent];
+    if (claim === undefined || !notIn) return [this.writer.rewrite(index, kind, values), move];
+    const marked = { ...(isRecord(claim) ? claim : { by: claim }), [NOT_IN]: notIn.id };
+    const first = this.writer.rewrite(index, kind, { ...values, claimed: marked });
+    const file = join(move.to, INDEX);
+    const final = this.writer.rewrite(index, kind, values);
+    const unmark = editBetween(applyEdits(index.text, first.edits), applyEdits(index.text, final.edits));
+    return [first, move, editFile(file, unmark)];
   }
 
   /** Its rank rides along. The stamp is its place in the trash. */

@@ -104,3 +104,6 @@ export function traitsOf(value: (key: string) => unknown): Traits {
     isDeleted: value('deleted') !== undefined,
   };
 }
+
+/** A subkey of `claimed`, there only while the card changes lane: the lane in which the claim does not count. */
+export const NOT_IN = 'not-in';
