@@ -3,7 +3,8 @@ import { unfencedLines } from './fences';
 
 /** The opening line of each conflict that git left in a text, outside fences. */
 export function conflictMarkers(text: string): Span[] {
-  if (!text.includes('\n>>>>>>>')) return [];
+  // A search for a rare character is many times quicker than one that stops at every line.
+  if (!text.includes('>>>>>>>') || !text.includes('\n>>>>>>>')) return [];
   return unfencedLines(text, '<<<<<<<').map(({ start, end }) => ({ start, end }));
 }
 
