@@ -1,8 +1,8 @@
 import { textOf } from '../core/text/edits';
 import { lineStart, nextLineStart } from '../core/text/lines';
 import { findFrontmatter, readMapping } from '../core/text/yaml/frontmatter';
-import { valueSpan, type Entry } from '../core/text/yaml/mapping';
-import { mergeMembers, type Part } from './teamwork';
+import { valueSpan, type Entry, type Mapping } from '../core/text/yaml/mapping';
+import { mergeMembers, type Detail, type Part } from './teamwork';
 
 /** Merges a list that all three versions write on one line, keeping each item as it was written. */
 function settleList(base: string, ours: string, theirs: string): string | undefined {
@@ -50,5 +50,14 @@ export function frontmatterOutline(text: string, rules: FrontmatterRules): Part[
     { key: 'below', text: upTo(frontmatter.yaml.end), isProse: true, isLast: true },
     { key: 'closing', text: upTo(frontmatter.bodyStart), isLast: true },
     { key: 'body', text: upTo(text.length), isProse: true, isLast: true },
+  ];
+}
+
+/** The comments in a file's frontmatter, and its keys but for the `known` ones, as they were written. */
+export function otherFrontmatter(text: string, mapping: Mapping, known: readonly string[]): Detail[] {
+  const others = mapping.entries.filter(({ key }) => !known.includes(key));
+  return [
+    ...others.map((entry): Detail => [entry.key, textOf(text, valueSpan(entry)).trim()]),
+    ...mapping.comments.map((span): Detail => ['remark', textOf(text, span).replace(/^\s*#/, '').trim()]),
   ];
 }

@@ -1,17 +1,49 @@
 import type { Actor, Board, BoardLocation } from '../core/model/board';
 import type { Plan } from '../core/model/change';
+import { BoardError, orRefusal } from '../core/model/errors';
+import type { Files, FolderEntry } from '../core/model/files';
 import type { Host } from '../core/model/host';
 import type { State, Task } from '../core/model/task';
 import type { Session } from './session';
 
 /** What a format contributes to conversion, to merging and to the hooks of coding agents. */
 export interface Teamwork {
+  readonly sender: Sender;
   readonly receiver: Receiver;
   readonly merging: Merging;
   readonly hooks: Hooks;
   readonly skills?: readonly Skill[];
-  /** Notes that people wrote on a task, where neither its body nor its comments have them. */
-  remarks?(board: Board, task: Task): readonly string[];
+}
+
+export type Detail = readonly [name: string, value: string];
+
+/** Text that belongs to a board but to none of its tasks. `what` is a noun to count it by. */
+export interface Passage {
+  readonly what: string;
+  readonly title: string;
+  readonly text: string;
+}
+
+/** A file or folder that no task carries. It need not exist. */
+export interface KeptFile {
+  readonly what: string;
+  readonly path: string;
+  /** It is the project's rather than the board's, so a new board in the same project needs no copy. */
+  readonly isDocument?: boolean;
+}
+
+/** Tells a conversion of all that a board holds beyond the common model. */
+export interface Sender {
+  /** A task's own and unknown fields, and its notes and links. Empty values are skipped. */
+  details(board: Board, task: Task): readonly Detail[];
+  passages?(board: Board): readonly Passage[];
+  files(board: Board): readonly KeptFile[];
+}
+
+/** What a folder visibly holds; nothing if it cannot be listed. */
+export function entriesIn(files: Files, folder: string): FolderEntry[] {
+  const entries = orRefusal(() => files.list(folder));
+  return entries instanceof BoardError ? [] : entries.filter(({ name }) => !name.startsWith('.'));
 }
 
 /** Whether a task is blocked follows from its dependencies, so that state does not travel. */

@@ -212,7 +212,7 @@ describe('importing', () => {
   ])
     it(`reads a ${kind} checklist, whose headings become phases or labels`, async () => {
       const source = new Project({ 'TODO.md': text });
-      const { tasks, task, result } = await converted(source, 'worklog');
+      const { tasks, task, result, target } = await converted(source, 'worklog');
       assert.deepEqual(
         tasks.map(({ title, state, labels, parent, needs }) => [title, state, labels, parent, needs]),
         [
@@ -224,7 +224,8 @@ describe('importing', () => {
         ],
       );
       assert.ok(task('Buy felt').body.startsWith('Two rolls.\n\n```\n- [ ] an example\n```'));
-      assert.match(result.notes[0], /4 lines of text outside any task/);
+      assert.match(result.notes.join(), /from-checklist\/board\.md: 2 passages/);
+      assert.match(target.read('docs/imported/from-checklist/board.md'), /## Shed\n\nSome words about it/);
       assert.equal((await converted(source, 'dottasks')).task('Buy felt').phase, 'roof-work');
     });
 
@@ -325,9 +326,15 @@ describe('importing', () => {
     backlog('task', 'create', 'Find it', '-s', 'Done');
     backlog('task', 'complete', '2');
     backlog('task', 'create', 'Gild it', '--draft');
+    backlog('task', 'create', 'Melt it', '-d', 'A poor idea');
+    backlog('task', 'archive', '3');
+    backlog('doc', 'create', 'Hinge lore');
+    backlog('decision', 'create', 'Brass only');
     for (const to of FORMATS) {
-      const { tasks, task } = await converted(source, to);
+      const { tasks, task, target } = await converted(source, to);
       assert.equal(tasks.length, 4);
+      for (const kept of ['A poor idea', 'Hinge lore', 'Brass only'])
+        assert.ok(Object.values(target.snapshot()).join().includes(kept), kept);
       assert.deepEqual(
         ['Oil: the hinge', 'Wipe it', 'Find it'].map((title) => task(title).state),
         ['active', 'blocked', 'done'],

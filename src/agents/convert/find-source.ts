@@ -1,4 +1,4 @@
-import { dirname, join, relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { BoardLocation } from '../../core/model/board';
 import { BoardError, notFound, orRefusal, usage } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';
@@ -39,7 +39,9 @@ export function importableIn(session: Session, root: string): Source[] {
 }
 
 async function ofBoard(session: Session, location: BoardLocation): Promise<Source> {
-  return fromBoard(session.read(location), await session.format(location.format).teamwork?.());
+  const sender = (await session.format(location.format).teamwork?.())?.sender;
+  if (!sender) throw usage(`A ${location.format} board cannot be converted.`);
+  return fromBoard(session.read(location), sender);
 }
 
 function onlyImportable(session: Session, root: string): Source {
@@ -60,6 +62,6 @@ export async function findSource(session: Session, from: string | undefined): Pr
   }
   const path = resolve(host.cwd, name);
   if (boardsNamed(formats, name, host).length > 0) return ofBoard(session, session.on(name).location());
-  if (!host.files.stat(path)) throw notFound(`There is no ${name} in ${dirname(path)}.`, { file: path });
+  if (!host.files.stat(path)) throw notFound(`There is no file or folder ${path}.`, { file: path });
   return fromPath(host.files, path) ?? onlyImportable(session, path);
 }

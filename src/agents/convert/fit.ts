@@ -1,16 +1,11 @@
-import { basename, join, relative, sep } from 'node:path';
 import type { Board } from '../../core/model/board';
-import type { Change } from '../../core/model/change';
 import type { Host } from '../../core/model/host';
-import { applyEdits, insert } from '../../core/text/edits';
-import { unclosedFence, unfencedLines } from '../../core/text/fences';
-import { trimBlankLines, withLineEnding } from '../../core/text/lines';
-import { listItem } from '../../core/text/markdown';
 import { utcSeconds } from '../../core/text/time';
 import { plural, slugOf } from '../../core/text/words';
-import { IMPORTED_FOLDER, type Arrival, type Optional, type Receiver } from '../../operations/teamwork';
+import type { Arrival, Detail, Optional, Receiver } from '../../operations/teamwork';
+import type { Annex } from './annex';
 import { withoutCycles } from './links';
-import type { SourceTask } from './source';
+import { withDetails, type SourceTask } from './source';
 
 const GRADES = [
   /^(?:p0|urgent|critical|highest)$/i,
@@ -23,24 +18,9 @@ const oneLine = (text: string): string => text.replace(/(?:[^\P{Cc}\t]|[\u2028\u
 const isSameWord = (a: string, b: string): boolean =>
   a.toLowerCase().replace(/[\s_-]/g, '') === b.toLowerCase().replace(/[\s_-]/g, '');
 
-function withRemainder(body: string, items: readonly string[]): string {
-  const whole = trimBlankLines(withLineEnding(body, '\n'));
-  // Markers that someone quoted must not pass for a conflict on the new board.
-  const text = applyEdits(
-    whole,
-    unfencedLines(whole, '<<<<<<<').map(({ start }) => insert(start, ' ')),
-  );
-  if (items.length === 0) return text;
-  const fence = unclosedFence(text);
-  const closed = fence ? `${text}\n${fence.marker}` : text;
-  return [closed, 'Carried over:', items.map(listItem).join('\n')].filter(Boolean).join('\n\n');
-}
-
 /** Shapes tasks to what a format can hold. Whatever is left over goes into each task's text. */
 export class Fitting {
   readonly arrivals: readonly Arrival[];
-  /** Copies of attached files. */
-  readonly changes: Change[] = [];
   private readonly leftOver = new Map<string, number>();
   private readonly ids: readonly string[];
   private readonly indexOf = new Map<string, number>();
@@ -49,8 +29,9 @@ export class Fitting {
   constructor(
     private readonly tasks: readonly SourceTask[],
     private readonly receiver: Receiver,
-    private readonly empty: Board,
+    empty: Board,
     private readonly host: Host,
+    private readonly annex: Annex,
   ) {
     this.ids = receiver.ids(tasks, empty, host);
     for (const [index, { key }] of tasks.entries()) if (!this.indexOf.has(key)) this.indexOf.set(key, index);
@@ -68,9 +49,8 @@ export class Fitting {
   }
 
   get notes(): string[] {
-    return [...this.leftOver].map(
-      ([name, count]) => `Kept in the text of ${plural(count, 'task')}: ${name}.`,
-    );
+    const kinds = [...this.leftOver].map(([name, count]) => `${name} (${plural(count, 'task')})`);
+    return kinds.length > 0 ? [`Kept in the tasks' text, under "Carried over": ${kinds.join(', ')}.`] : [];
   }
 
   private priorityFor(word: string): string | undefined {
@@ -93,7 +73,7 @@ export class Fitting {
   ): Arrival {
     const { receiver, ids, host } = this;
     const id = ids[index] ?? '';
-    const rest: (readonly [name: string, value: string])[] = [];
+    const rest: Detail[] = [];
     const keep = (name: string, value: string): undefined => void rest.push([name, value]);
     const holds = (field: Optional, value: string): boolean => receiver.holds(field, value, task.state, host);
     const held = (field: Optional, name: string, value: string | undefined): string | undefined =>
@@ -139,23 +119,13 @@ export class Fitting {
     const holder = held('holder', 'claimed by', task.holder);
     const waitingOn = held('waitingOn', 'waiting on', task.waitingOn);
     held('created', 'created', task.created === undefined ? undefined : utcSeconds(task.created));
-    for (const [name, value] of task.details) keep(name, value);
-    for (const comment of task.comments ?? []) keep('comment', comment);
-    for (const [at, { file }] of (task.attachments ?? []).entries()) {
-      const { root } = this.empty.location;
-      const to = join(root, IMPORTED_FOLDER, id, `${at + 1}-${basename(file)}`);
-      this.changes.push({ kind: 'copy', file, to });
-      keep('attachment', relative(root, to).replaceAll(sep, '/'));
-    }
+    for (const [name, value] of this.annex.detailsOf(task, id)) keep(name, value);
 
     for (const name of new Set(rest.map(([name]) => name)))
       this.leftOver.set(name, (this.leftOver.get(name) ?? 0) + 1);
     return {
       ...{ id, title, state, status, parent, phase, priority, holder, waitingOn },
-      body: withRemainder(
-        task.body,
-        rest.map((entry) => entry.join(': ')),
-      ),
+      body: withDetails(task.body, rest),
       dependsOn: dependencies.map((target) => ids[target] ?? ''),
       labels: [...new Set(labels)],
       created: task.created,

@@ -2,10 +2,9 @@ import { join } from 'node:path';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';
 import { parseTime } from '../../core/text/time';
-import { plural } from '../../core/text/words';
 import { findFrontmatter, readMapping } from '../../core/text/yaml/frontmatter';
 import type { Mapping } from '../../core/text/yaml/mapping';
-import type { PortableState } from '../../operations/teamwork';
+import { entriesIn, type KeptFile, type PortableState } from '../../operations/teamwork';
 import { detailsOf, spell, stateOfWord, type Source, type SourceTask } from './source';
 
 // A Backlog.md project: https://www.npmjs.com/package/backlog.md
@@ -20,8 +19,9 @@ interface Page {
 const ROOT_CONFIG = 'backlog.config.yml';
 const NOT_DETAILS = [
   ...['id', 'title', 'status', 'labels', 'dependencies', 'milestone', 'priority', 'parent_task_id'],
-  ...['created_date', 'updated_date', 'ordinal'],
+  ...['created_date', 'ordinal'],
 ];
+const OTHER_FOLDERS = { docs: 'document', decisions: 'decision', milestones: 'milestone', assets: 'asset' };
 /** The comments with which its program finds the sections of a body. */
 const SECTION_MARK = /^<!-- (?:SECTION:[A-Z_]+|AC|DOD|COMMENTS?):(?:BEGIN|END) -->\r?(?:\n|$)/gm;
 
@@ -46,10 +46,10 @@ export function findBacklog(files: Files, path: string): { folder: string; confi
   return undefined;
 }
 
-function pagesIn(files: Files, folder: string, notes: string[]): Page[] {
+function pagesIn(files: Files, folder: string, damaged: Map<string, string>): Page[] {
   const entries = files.list(folder).filter(({ name }) => /(?<!^readme)\.md$/i.test(name));
   return entries.flatMap(({ path }) => {
-    const skip = (why: string): [] => (notes.push(`Not copied, being unreadable: ${path}: ${why}.`), []);
+    const skip = (why: string): [] => (damaged.set(path, why), []);
     const file = orRefusal(() => files.read(path));
     if (!file || file instanceof BoardError) return skip('it is not UTF-8 text');
     // Its program reads `assignee: @sam`, which YAML does not allow.
@@ -63,8 +63,8 @@ function pagesIn(files: Files, folder: string, notes: string[]): Page[] {
 }
 
 export function fromBacklog(files: Files, { folder, config }: { folder: string; config: Fields }): Source {
-  const notes: string[] = [];
-  const pages = (...names: string[]): Page[] => pagesIn(files, join(folder, ...names), notes);
+  const damaged = new Map<string, string>();
+  const pages = (...names: string[]): Page[] => pagesIn(files, join(folder, ...names), damaged);
   const milestones = new Map(
     [...pages('archive', 'milestones'), ...pages('milestones')].map(({ fields }) => [
       fields.id,
@@ -109,10 +109,13 @@ export function fromBacklog(files: Files, { folder, config }: { folder: string; 
     ...inOrder('completed').map((page) => portable(page, 'done')),
     ...inOrder('drafts').map((page) => portable(page, 'backlog')),
   ];
-  const others = { 'archive/tasks': 'archived task', docs: 'document', decisions: 'decision' };
-  for (const [name, noun] of Object.entries(others)) {
-    const count = files.list(join(folder, name)).length;
-    if (count > 0) notes.push(`Left with the source: ${plural(count, noun)} in ${join(folder, name)}.`);
-  }
-  return { path: folder, kind: 'backlog', tasks, notes };
+  const shelved = ['tasks', 'drafts'].flatMap((name) => pages('archive', name)).map((page) => portable(page));
+  const kept = Object.entries(OTHER_FOLDERS).flatMap(([name, what]) =>
+    entriesIn(files, join(folder, name)).map(({ path }): KeptFile => ({ what, path })),
+  );
+  return {
+    ...{ path: folder, kind: 'backlog', tasks, shelved, passages: [] },
+    files: [...kept, ...[...damaged.keys()].map((path) => ({ what: 'damaged file', path }))],
+    notes: [...damaged].map(([path, why]) => `Not read as a task: ${path}: ${why}.`),
+  };
 }

@@ -1,31 +1,21 @@
 import type { Board } from '../../core/model/board';
 import type { Task } from '../../core/model/task';
 import { utcSeconds } from '../../core/text/time';
-import { plural } from '../../core/text/words';
-import type { PortableState, Teamwork } from '../../operations/teamwork';
-import { detailsOf, signed, stateOfWord, type Source, type SourceTask } from './source';
-
-/** What the common model carries already, and what only records a place or a write. */
-const NOT_DETAILS = [
-  ...['phase', 'priority', 'parent', 'depends_on', 'created', 'claimed_by', 'brief', 'blocker', 'waiting'],
-  ...['updated', 'modified', 'claimed_at', 'lease', 'lane', 'order', 'type'],
-];
+import type { PortableState, Sender } from '../../operations/teamwork';
+import { signed, stateOfWord, type Source, type SourceTask } from './source';
 
 function stateOf(task: Task): PortableState | null {
   if (task.state === 'blocked') return task.waitingOn === undefined ? 'ready' : 'waiting';
   return task.state ?? stateOfWord(task.status);
 }
 
-function portable(board: Board, task: Task, key: string, teamwork: Teamwork | undefined): SourceTask {
+function portable(board: Board, task: Task, key: string, sender: Sender): SourceTask {
   const outside = task.dependencies.filter(({ local }) => !local);
   const unmet = outside.filter(({ reason }) => reason !== null).map(({ ref }) => ref);
   // A task must not become ready only because what it waits for was left behind.
   const isHeldBack = unmet.length > 0 && stateOf(task) === 'ready';
-  const own = board.ownFields(task);
-  const comments = (board.comments?.(task) ?? []).map(({ text, by, at }) =>
-    signed(text, by, at === undefined ? undefined : utcSeconds(at)),
-  );
-  const waitingOn = task.waitingOn ?? own.blocker ?? own.waiting;
+  const comments = board.comments?.(task) ?? [];
+  const numbers = new Map(comments.map(({ id }, index) => [id, index + 1]));
   return {
     key,
     id: task.id,
@@ -40,27 +30,39 @@ function portable(board: Board, task: Task, key: string, teamwork: Teamwork | un
     phase: task.phase,
     priority: task.priority,
     holder: task.claim?.by,
-    waitingOn: typeof waitingOn === 'string' ? waitingOn : isHeldBack ? unmet.join(', ') : undefined,
+    waitingOn: task.waitingOn ?? (isHeldBack ? unmet.join(', ') : undefined),
     created: board.facts(task).created,
-    details: detailsOf(own, NOT_DETAILS).filter(([, value]) => value !== task.title),
-    comments: [...comments, ...(teamwork?.remarks?.(board, task) ?? [])],
-    attachments: board.attachments?.(task),
+    details: sender.details(board, task).filter(([, value]) => value !== '' && value !== task.title),
+    comments: comments.map(({ text, by, at, replyTo = '' }) => {
+      const reply = numbers.has(replyTo) ? `in reply to comment ${numbers.get(replyTo)}` : undefined;
+      return signed(text, by, at === undefined ? undefined : utcSeconds(at), reply);
+    }),
+    attachments: [
+      ...(board.attachments?.(task) ?? []),
+      ...comments.flatMap(({ attachments }) => attachments),
+    ],
+    history: board.history(task),
   };
 }
 
-export function fromBoard(board: Board, teamwork: Teamwork | undefined): Source {
-  const shelved = board.shelved().length;
-  const sections = (board.sections?.() ?? []).filter(({ items }) => items.length > 0);
+export function fromBoard(board: Board, sender: Sender): Source {
+  const { path, root, format } = board.location;
+  const hidden = board.hiddenTasks();
+  const unreadable = [...new Set(hidden.map(({ file }) => file))].map((file) => ({
+    what: 'damaged file',
+    path: file,
+  }));
+  const kept = new Map([...unreadable, ...sender.files(board)].map((file) => [file.path, file]));
   return {
-    path: board.location.path,
-    kind: board.location.format,
+    path,
+    root,
+    kind: format,
     tasks: board.tasks.map((task, index) =>
-      portable(board, task, board.find(task.id) === task ? task.id : `${task.id}\n${index}`, teamwork),
+      portable(board, task, board.find(task.id) === task ? task.id : `${task.id}\n${index}`, sender),
     ),
-    notes: [
-      ...(shelved > 0 ? [`Left with the source: ${plural(shelved, 'archived or trashed task')}.`] : []),
-      ...sections.map(({ title, items }) => `Left with the source: ${title} (${items.length}).`),
-      ...board.hiddenTasks().map(({ file, message }) => `Not copied, being unreadable: ${file}: ${message}.`),
-    ],
+    shelved: board.shelved().map((task) => portable(board, task, task.id, sender)),
+    passages: (sender.passages?.(board) ?? []).filter(({ text }) => text.trim() !== ''),
+    files: [...kept.values()],
+    notes: hidden.map(({ file, message }) => `Not read as a task: ${file}: ${message}.`),
   };
 }

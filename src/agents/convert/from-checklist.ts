@@ -1,9 +1,8 @@
 import { usage } from '../../core/model/errors';
 import { trimBlankLines } from '../../core/text/lines';
-import { plural } from '../../core/text/words';
 import type { PortableState } from '../../operations/teamwork';
-import { isRule, markdownLines, type MarkdownLine } from './markdown-lines';
-import { mentionedDependencies, stateOfWord, type Source, type SourceTask } from './source';
+import { bodyStartOf, isRule, markdownLines, type MarkdownLine } from './markdown-lines';
+import { mentionedDependencies, ONLY_TASKS, stateOfWord, type Source, type SourceTask } from './source';
 
 /** `T001 - `, `[BUG-12] ` or `**API-3:** `. */
 const LEADING_ID =
@@ -28,6 +27,12 @@ interface Entry {
   readonly mark?: string;
   readonly parent?: number;
   readonly columns?: ReadonlyMap<string, string>;
+}
+
+interface Reading {
+  readonly entries: Entry[];
+  /** The lines outside any task, by the heading above them. */
+  readonly loose: Map<string, MarkdownLine[]>;
 }
 
 const statusIn = (lines: readonly MarkdownLine[]): string | undefined =>
@@ -55,14 +60,18 @@ function tableEntries(rows: readonly MarkdownLine[], headings: readonly string[]
 }
 
 /** With `bullets`, an outermost list item is a task although it has no checkbox. */
-function entriesIn(lines: readonly MarkdownLine[], bullets: boolean): { entries: Entry[]; loose: number } {
+function entriesIn(lines: readonly MarkdownLine[], bullets: boolean): Reading {
   const entries: Entry[] = [];
   const tops = lines.filter(({ heading }) => heading?.level === 1);
   const documentTitle =
     tops.length === 1 && !stateOfWord(tops[0]?.heading?.title ?? '') ? tops[0] : undefined;
   let above: NonNullable<MarkdownLine['heading']>[] = [];
   let open: { readonly indent: number; readonly index: number }[] = [];
-  let loose = 0;
+  const loose: Reading['loose'] = new Map();
+  const setAside = (line: MarkdownLine): void => {
+    const title = (above.at(-1) ?? documentTitle?.heading)?.title ?? 'Introduction';
+    if (!loose.get(title)?.push(line)) loose.set(title, [line]);
+  };
   for (let at = 0, line = lines[0]; line; line = lines[++at]) {
     const { heading, item, indent, isLiteral } = line;
     if (heading) above = above.filter(({ level }) => level < heading.level);
@@ -92,12 +101,12 @@ function entriesIn(lines: readonly MarkdownLine[], bullets: boolean): { entries:
       );
       const found = tableEntries(rows, headings);
       for (const entry of found) entries.push(entry);
-      if (found.length === 0) loose += rows.length;
+      if (found.length === 0) rows.forEach(setAside);
       at += rows.length - 1;
     } else if (item && (item.mark !== undefined || (bullets && parent === undefined))) {
       open.push({ indent, index: entries.push({ ...item, headings, body: [], parent }) - 1 });
     } else if (parent !== undefined) entries[parent]?.body.push(line);
-    else if (indent >= 0 && !heading && !isRule(line)) loose++;
+    else if (!heading && !isRule(line)) setAside(line);
   }
   return { entries, loose };
 }
@@ -156,9 +165,13 @@ export function fromChecklist(path: string, markdown: string): Source {
     );
   const keys = new Map(entries.map((entry, index) => [idOf(entry)?.toUpperCase(), index]));
   return {
+    ...ONLY_TASKS,
     path,
     kind: 'checklist',
     tasks: entries.map((entry, index) => portable(entry, index, keys)),
-    notes: loose > 0 ? [`Left with the source: ${plural(loose, 'line')} of text outside any task.`] : [],
+    passages: [
+      { title: 'Frontmatter', text: markdown.slice(0, bodyStartOf(markdown)).trim() },
+      ...[...loose].map(([title, own]) => ({ title, text: bodyOf(own) })),
+    ].flatMap((passage) => (passage.text === '' ? [] : { ...passage, what: 'passage' })),
   };
 }

@@ -1,7 +1,15 @@
 import { usage } from '../../core/model/errors';
 import { parseTime } from '../../core/text/time';
 import { isRecord } from '../../core/text/yaml/mapping';
-import { detailsOf, mentionedDependencies, signed, spell, type Source, type SourceTask } from './source';
+import {
+  detailsOf,
+  mentionedDependencies,
+  ONLY_TASKS,
+  signed,
+  spell,
+  type Source,
+  type SourceTask,
+} from './source';
 
 const COMMAND = 'gh issue list --json number,title,body,state,stateReason,labels,assignees,milestone,url';
 const NOT_DETAILS = [
@@ -59,6 +67,7 @@ export function fromIssues(path: string, text: string): Source {
     throw usage(`${path} is not a list of issues with titles. Make one with: ${COMMAND}`, { file: path });
   const missing = ['body', 'state'].filter((name) => issues.some((issue) => !(name in issue)));
   return {
+    ...ONLY_TASKS,
     path,
     kind: 'github-issues',
     tasks: issues.toSorted((a, b) => Number(a.number) - Number(b.number) || 0).map(portable),

@@ -30,11 +30,14 @@ function structureOf(text: string): Pick<MarkdownLine, 'heading' | 'item' | 'cel
 
 export const isRule = ({ text, isLiteral }: MarkdownLine): boolean => !isLiteral && RULE.test(text);
 
-export function markdownLines(markdown: string): MarkdownLine[] {
+export function bodyStartOf(markdown: string): number {
   const frontmatter = findFrontmatter(markdown);
-  const bodyStart = frontmatter?.closed ? frontmatter.bodyStart : 0;
+  return frontmatter?.closed ? frontmatter.bodyStart : 0;
+}
+
+export function markdownLines(markdown: string): MarkdownLine[] {
   // A fence in a list item is indented further than the detector looks, so it is given the lines unindented.
-  const raw = markdown.slice(bodyStart).split(/\r\n?|\n/);
+  const raw = markdown.slice(bodyStartOf(markdown)).split(/\r\n?|\n/);
   const fences = findFences(raw.map((line) => line.trimStart()).join('\n'));
   const lines: MarkdownLine[] = [];
   let [offset, nextFence, inComment] = [0, 0, false];

@@ -1,5 +1,10 @@
 import type { Attachment } from '../../core/model/cards';
-import type { Arrival, PortableState } from '../../operations/teamwork';
+import type { HistoryEntry } from '../../core/model/task';
+import { applyEdits, insert } from '../../core/text/edits';
+import { unclosedFence, unfencedLines } from '../../core/text/fences';
+import { trimBlankLines, withLineEnding } from '../../core/text/lines';
+import { listItem } from '../../core/text/markdown';
+import type { Arrival, Detail, KeptFile, Passage, PortableState } from '../../operations/teamwork';
 
 /** A task as its source has it. Its references are keys, and may dangle or form cycles. */
 export interface SourceTask extends Omit<Arrival, 'id'> {
@@ -9,9 +14,10 @@ export interface SourceTask extends Omit<Arrival, 'id'> {
   /** Someone chose the name of its status, which says more than the state does. */
   readonly isStatusNamed?: boolean;
   /** The source's other fields. */
-  readonly details: readonly (readonly [name: string, value: string])[];
+  readonly details: readonly Detail[];
   readonly comments?: readonly string[];
   readonly attachments?: readonly Attachment[];
+  readonly history?: readonly HistoryEntry[];
 }
 
 export interface Source {
@@ -19,9 +25,16 @@ export interface Source {
   /** A format's name, or that of an import. */
   readonly kind: string;
   readonly tasks: readonly SourceTask[];
-  /** What is not a task, and so stays behind. */
+  /** Archived or trashed. They go into a page, and not onto the new board. */
+  readonly shelved: readonly SourceTask[];
+  readonly passages: readonly Passage[];
+  readonly files: readonly KeptFile[];
+  /** The project that `files` belong to. */
+  readonly root?: string;
   readonly notes: readonly string[];
 }
+
+export const ONLY_TASKS = { shelved: [], passages: [], files: [], notes: [] } as const;
 
 const STATE_WORDS: Record<PortableState, RegExp> = {
   backlog: /^(?:backlog|icebox|ideas?|someday|later|drafts?|parked|deferred)$/,
@@ -65,3 +78,18 @@ export const mentionedDependencies = (text: string): string[] =>
   [...text.matchAll(DEPENDENCY_PHRASE)].flatMap(
     ([, ids = '']) => ids.match(/(?:#|[a-z]+-?)\d+(?:\.\d+)*/gi) ?? [],
   );
+
+/** A body, and below it a list of what has no other place. */
+export function withDetails(body: string, details: readonly Detail[]): string {
+  const whole = trimBlankLines(withLineEnding(body, '\n'));
+  // Markers that someone quoted must not pass for a conflict on the new board.
+  const text = applyEdits(
+    whole,
+    unfencedLines(whole, '<<<<<<<').map(({ start }) => insert(start, ' ')),
+  );
+  if (details.length === 0) return text;
+  const fence = unclosedFence(text);
+  const closed = fence ? `${text}\n${fence.marker}` : text;
+  const items = details.map((detail) => listItem(detail.join(': ')));
+  return [closed, 'Carried over:', items.join('\n')].filter(Boolean).join('\n\n');
+}

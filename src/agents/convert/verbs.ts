@@ -7,6 +7,7 @@ import { conflict, usage } from '../../core/model/errors';
 import { MAX_TASKS } from '../../core/model/limits';
 import { receipt } from '../../operations/results';
 import { defineVerb } from '../../operations/verb';
+import { Annex } from './annex';
 import { findSource, fromText, importableIn } from './find-source';
 import { Fitting } from './fit';
 
@@ -42,9 +43,10 @@ export const convert = defineVerb({
 
     const between = hostAfter(host, created.changes);
     const empty = format.read(location, between);
-    const fitting = new Fitting(source.tasks, receiver, empty, between);
+    const annex = new Annex(source, location.root, host.files);
+    const fitting = new Fitting(source.tasks, receiver, empty, between, annex);
     const filled = receiver.write(fitting.arrivals, empty, session.actor(location), between);
-    const plan = joinPlans([created, filled, fitting]);
+    const plan = joinPlans([created, { changes: [], notes: fitting.notes }, filled, annex.plan()]);
     const { tasks, loadError } = format.read(location, hostAfter(host, plan.changes));
     if (tasks.length !== source.tasks.length) {
       const cause = loadError?.message ?? `${tasks.length} tasks would be read, not ${source.tasks.length}.`;
@@ -54,7 +56,7 @@ export const convert = defineVerb({
     const changes = plan.changes.map((change) =>
       change.kind === 'create'
         ? { ...change, staged: true, inBulk: !created.changes.includes(change) }
-        : change,
+        : { ...change, staged: change.kind === 'copy' },
     );
     await session.commit({ location, plan: () => ({ changes }) });
     return {

@@ -4,6 +4,7 @@ import type { Teamwork } from '../../../operations/teamwork';
 import { frontmatterOutline, type FrontmatterRules } from '../../../operations/teamwork-frontmatter';
 import { FOLDER, indexPath } from '../layout';
 import { receiver } from './receiver';
+import { sender } from './sender';
 
 const RULES: FrontmatterRules = {
   lists: ['depends_on'],
@@ -12,6 +13,7 @@ const RULES: FrontmatterRules = {
 };
 
 export const teamwork: Teamwork = {
+  sender,
   receiver,
   merging: {
     patterns: () => [`${FOLDER}/**/*.md`],

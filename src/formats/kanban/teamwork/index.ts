@@ -5,6 +5,7 @@ import { frontmatterOutline, type FrontmatterRules } from '../../../operations/t
 import { BOARD_SUFFIX, INDEX } from '../layout';
 import { subkey, textOfValue } from '../values';
 import { receiver } from './receiver';
+import { sender } from './sender';
 
 const RULES: FrontmatterRules = {
   lists: ['labels'],
@@ -16,6 +17,7 @@ const RULES: FrontmatterRules = {
 };
 
 export const teamwork: Teamwork = {
+  sender,
   receiver,
   merging: {
     patterns({ path, root }) {

@@ -4,6 +4,7 @@ import type { Hooks, Teamwork } from '../../../operations/teamwork';
 import { layoutOf } from '../layout';
 import { merging } from './merging';
 import { receiver } from './receiver';
+import { sender } from './sender';
 
 const ADVICE =
   'Other agents write this board at the same time, under a lock. ' +
@@ -18,4 +19,4 @@ const guard: Hooks['guard'] = (location, file) => {
   return isGuarded ? ADVICE : undefined;
 };
 
-export const teamwork: Teamwork = { receiver, merging, hooks: { guard } };
+export const teamwork: Teamwork = { sender, receiver, merging, hooks: { guard } };
