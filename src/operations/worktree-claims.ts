@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
-import { branchOf, checkoutAt, enclosingCheckout, siblingWorktrees } from '../core/files/checkout';
+import { branchOf, checkoutAt, enclosingCheckout } from '../core/files/checkout';
 import type { Board, BoardLocation } from '../core/model/board';
 import type { Format } from '../core/model/format';
 import type { Host } from '../core/model/host';
 import { isFinished, type Claim, type Task } from '../core/model/task';
+import { claimPlaces, isStillHeld, type ClaimPlace } from './claim-places';
 import { siblingCopies, takenIn } from './sibling-claims';
 
 /** A claim, with the branch of the worktree in which it was taken. */
@@ -13,41 +14,39 @@ export interface PlacedClaim extends Claim {
   readonly isElsewhere?: boolean;
 }
 
-/** What the other worktrees of a repository have claimed. It reads none of this worktree's own board. */
+/** Stands for the holder of a task that is finished on a branch, and stays taken until that is merged. */
+const FINISHED: Claim = { by: 'finished' };
+
+/** What the other worktrees of a repository have taken. It reads none of this worktree's own board. */
 export class WorktreeClaims {
-  private readonly copies: readonly { board: Board; branch: string; claimed: readonly Task[] }[];
-  /** By the name that a worktree adds to the logins of those who work in it. */
-  private readonly branches = new Map<string, string | undefined>();
+  private readonly copies: readonly { board: Board; branch: string }[];
+  private readonly places: readonly (ClaimPlace & { branch: string })[];
 
   constructor(format: Format, location: BoardLocation, host: Host) {
     const { files } = host;
-    this.copies = siblingCopies(format, location, host).map((copy) => {
-      const board = format.read(copy.location, host);
-      const branch = copy.branch ?? basename(copy.worktree);
-      return { board, branch, claimed: board.tasks.filter(({ claim }) => claim) };
-    });
+    this.copies = siblingCopies(format, location, host).map((copy) => ({
+      board: format.read(copy.location, host),
+      branch: copy.branch ?? basename(copy.worktree),
+    }));
     const own = enclosingCheckout(files, host.cwd);
-    for (const root of own ? siblingWorktrees(files, own) : []) {
-      const checkout = checkoutAt(files, root);
-      if (checkout) this.branches.set(basename(checkout.gitDir), branchOf(files, checkout));
-    }
+    this.places = (own ? claimPlaces(files, own) : []).flatMap((place) => {
+      const checkout = place.worktree !== own?.root && checkoutAt(files, place.worktree);
+      return checkout ? { ...place, branch: branchOf(files, checkout) ?? basename(checkout.root) } : [];
+    });
   }
 
   /** The claims that views should show in place of these tasks' own. */
   on(board: Board, now: number): Map<Task, PlacedClaim> {
     const claims = new Map<Task, PlacedClaim>();
-    if (!board.capabilities.copyPerWorktree && this.branches.size > 0) {
-      // All worktrees share this board, so only the holder's name tells where a claim came from.
-      for (const task of board.tasks) {
-        const branch = this.branches.get(task.claim?.by.split(/[+@]/)[1] ?? '');
-        if (task.claim && branch !== undefined) claims.set(task, { ...task.claim, branch });
-      }
+    for (const place of board.capabilities.copyPerWorktree ? [] : this.places) {
+      const task = board.find(place.id);
+      if (task?.claim && isStillHeld(board, place)) claims.set(task, { ...task.claim, branch: place.branch });
     }
-    for (const { board: copy, branch, claimed } of this.copies) {
-      for (const { id, claim } of claimed) {
-        const task = board.find(id);
-        const isFree = task && !task.claim && !isFinished(task);
-        if (claim && (claim.until ?? Infinity) > now && isFree && takenIn(copy, board, task))
+    for (const { board: copy, branch } of this.copies) {
+      for (const task of board.tasks) {
+        const theirs = task.claim || isFinished(task) ? undefined : takenIn(copy, board, task);
+        const claim = theirs && (theirs.claim ?? FINISHED);
+        if (claim && (claim.until ?? Infinity) > now)
           claims.set(task, { ...claim, branch, isElsewhere: true });
       }
     }

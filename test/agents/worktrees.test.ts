@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { editors, eventually } from '../server/support/client';
-import { boardOf, FORMATS } from './support/boards';
+import { boardOf, DONE, FORMATS } from './support/boards';
 import { closeAll, connect } from './support/mcp-client';
 
 describe('four agents in four worktrees', () => {
@@ -26,6 +26,22 @@ describe('four agents in four worktrees', () => {
         taken.push(...(await Promise.all(claimers.map((claim) => claim()))));
       assert.deepEqual(taken.sort(), [...ids, 'NOT_FOUND', 'NOT_FOUND'].sort());
     });
+
+  for (const format of FORMATS)
+    it(`are offered no ${format} task that another holds or has finished`, async () => {
+      const { project, ids } = await boardOf(format, 'A', 'B', 'C');
+      const worktree = project.commit().worktree('north');
+      const { call } = await connect(project);
+      const offered = async () => (await call('next')).tasks.map(({ title }) => title).sort();
+      assert.deepEqual(await offered(), ['A', 'B', 'C']);
+      for (const id of ids.slice(0, 2)) await worktree.run('claim', { id });
+      await worktree.run('status', { id: ids[0], status: DONE[format] });
+      assert.deepEqual(await offered(), ['C']);
+      assert.equal(project.ok('next').count, 1);
+      assert.match(project.ok('hook', 'banner').hookSpecificOutput.additionalContext, /Next: \S+ "C"$/m);
+      await worktree.run('release', { id: ids[1] });
+      assert.deepEqual(await offered(), ['B', 'C']);
+    });
 });
 
 describe("views of other worktrees' claims", () => {
@@ -41,11 +57,15 @@ describe("views of other worktrees' claims", () => {
       };
       await eventually(() => assert.deepEqual(shown(), ['ready', undefined]));
       const worktree = project.worktree('north');
-      await worktree.run('claim', { id: ids[0] });
+      await worktree.run('claim', { id: ids[0] }, { as: 'agent-1' });
       await eventually(() => assert.deepEqual(shown(), ['active', 'north']));
       worktree.git('switch', '-qc', 'renamed');
       await eventually(() => assert.deepEqual(shown(), ['active', 'renamed']));
-      await worktree.run('release', { id: ids[0] });
+      await worktree.run('release', { id: ids[0] }, { as: 'agent-1' });
       await eventually(() => assert.deepEqual(shown(), ['ready', undefined]));
+      await worktree.run('claim', { id: ids[0] });
+      await worktree.run('status', { id: ids[0], status: DONE[format] });
+      const untilMerged = format === 'manifest' ? ['done', undefined] : ['active', 'renamed'];
+      await eventually(() => assert.deepEqual(shown(), untilMerged));
     });
 });
