@@ -5,20 +5,10 @@ import { sync } from '../../src/formats/worklog/sync/verbs';
 import { DiskStore } from '../../src/store/disk-store';
 import { A, B, create } from '../worklog/support/log';
 import { Clone, details, manyItems, setEnvironment, tally, useTracker } from './support/clone';
-import { deadOrigin, isCreate, serve } from './support/loopback';
+import { deadOrigin, isCreate, once, serve } from './support/loopback';
 import { github, MOCK_TOKEN } from './support/trackers';
 
 const ONE = [create(0, A, 'Sand the door')];
-
-/** Answers the first request that `matches` with `answer`, which may let it through first. */
-function once(server, matches, answer) {
-  let isDone = false;
-  server.intercept = (request, proceed) => {
-    if (isDone || !matches(request)) return proceed();
-    isDone = true;
-    return answer(proceed);
-  };
-}
 
 describe('the GitHub adapter, against the mock', () => {
   const current = useTracker(github);

@@ -1,25 +1,8 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { CLI } from '../support/project';
 import { A, create } from '../worklog/support/log';
-import { Clone, manyItems, tally, useTracker } from './support/clone';
+import { Clone, killedSync, manyItems, tally, useTracker } from './support/clone';
 import { isCreate } from './support/loopback';
 import { gitea, github } from './support/trackers';
-
-/** Runs a sync, and kills it once the server has carried out the request that `isLast` picks. Tells if it did. */
-async function killedSync({ project, tracker }, isLast) {
-  const args = [CLI, 'worklog', 'sync', '--allow', tracker.allow[0]];
-  const child = spawn(process.execPath, args, { cwd: project.root, stdio: 'ignore' });
-  tracker.server.intercept = async (request, proceed) => {
-    const answer = await proceed();
-    if (isLast(request)) child.kill('SIGKILL');
-    return answer;
-  };
-  const [, signal] = await once(child, 'exit');
-  tracker.server.intercept = (_request, proceed) => proceed();
-  return signal === 'SIGKILL';
-}
 
 describe('two clones and a real Gitea', () => {
   const current = useTracker(gitea);

@@ -11,6 +11,8 @@ export type FailureKind =
   | 'transient'
   /** The tracker refused a write because the ticket had changed. */
   | 'conflict'
+  /** The ticket is no longer as the write expected it, so the write was not sent, or not all of it. */
+  | 'stale'
   /** Nothing more can be done now: no network, no tool, or a long wait. */
   | 'unavailable'
   /** An adapter's answer breaks the contract. */
@@ -54,6 +56,16 @@ export interface RemoteTicket {
   readonly unvouched?: boolean;
 }
 
+export const changedMeanwhile = (): RemoteFailure =>
+  new RemoteFailure('stale', 'The ticket changed during the sync.');
+
+export function requireAsExpected(ticket: RemoteTicket, expected: RemoteTicket | undefined): void {
+  const differs = (name: string): boolean =>
+    JSON.stringify(ticket.fields[name]) !== JSON.stringify(expected?.fields[name]);
+  if (expected && Object.keys({ ...ticket.fields, ...expected.fields }).some(differs))
+    throw changedMeanwhile();
+}
+
 export interface Listing {
   readonly tickets: readonly RemoteTicket[];
   /** Where the next pull should start. */
@@ -69,6 +81,8 @@ export interface Push {
   readonly item: Readonly<Record<string, unknown>>;
   /** The fields of `item` that are news to the tracker. */
   readonly changed: readonly string[];
+  /** The ticket that the write was planned against. */
+  readonly expected?: RemoteTicket;
 }
 
 export interface Pushed extends Pick<RemoteTicket, 'key' | 'rev' | 'url'> {
@@ -80,10 +94,14 @@ export interface Pushed extends Pick<RemoteTicket, 'key' | 'rev' | 'url'> {
 export interface Tracker {
   /** How long a new ticket may take to show in `pull`. */
   readonly lagMs: number;
+  /** `push` itself makes sure, at the last moment, that the ticket is as expected. */
+  readonly guardsWrites?: boolean;
   /** Unchecked. */
   capabilities(): Promise<unknown>;
   /** The tickets changed since `cursor`. Without one, those since `earliest` at least. */
   pull(cursor: string | undefined, earliest: string): Promise<Listing>;
+  /** The tickets made last, read at a moment when a create could follow at once. */
+  newest?(): Promise<readonly RemoteTicket[]>;
   pullKeys(keys: readonly string[]): Promise<readonly RemoteTicket[]>;
   get(key: string): Promise<RemoteTicket>;
   push(push: Push): Promise<Pushed>;

@@ -1,5 +1,4 @@
-import type { Api } from './http';
-import type { Issue, Label } from './issue';
+import type { Label } from './issue';
 
 export interface Milestone {
   readonly id: number;
@@ -25,7 +24,10 @@ export interface Dialect {
   headers(token: string): Record<string, string>;
   /** The body of a request that creates or edits an issue. */
   spell(edit: Edit): object;
-  update(api: Api, key: string, edit: Edit): Promise<Issue>;
+  /** The query for the issues made last. */
+  readonly newestQuery: string;
+  /** The last step of the path that takes a label off an issue. */
+  labelStep(label: Label): string;
   closing(status: string): object;
 }
 
@@ -39,14 +41,16 @@ export const github: Dialect = {
     accept: 'application/vnd.github+json',
     'x-github-api-version': '2022-11-28',
   }),
-  // issues/create and issues/update: labels go by name and replace the set, and a milestone goes by number.
+  // issues/create, issues/update and issues/add-labels: labels go by name, and a milestone goes by number.
   // Without push access these and the assignees are silently dropped, which the answer then shows.
   spell: ({ labels, milestone, ...rest }) => ({
     ...rest,
     labels: labels?.map(({ name }) => name),
     milestone: milestone && milestone.number,
   }),
-  update: (api, key, edit) => api.send('PATCH', `/issues/${key}`, github.spell(edit)),
+  newestQuery: 'state=all&sort=created&direction=desc&per_page=30',
+  // issues/remove-label
+  labelStep: ({ name }) => encodeURIComponent(name),
   // issues/update: `state_reason` is ignored unless `state` changes with it.
   closing: (status) => ({
     state: 'closed',
@@ -67,10 +71,9 @@ export const gitea: Dialect = {
     labels: labels?.map(({ id }) => id),
     milestone: milestone === null ? 0 : milestone?.id,
   }),
-  // EditIssueOption has no labels: issueReplaceLabels sets them.
-  async update(api, key, { labels, ...rest }) {
-    if (labels) await api.send('PUT', `/issues/${key}/labels`, gitea.spell({ labels }));
-    return api.send('PATCH', `/issues/${key}`, gitea.spell(rest));
-  },
+  // Newest first is the default order.
+  newestQuery: 'state=all&type=issues&limit=30',
+  // issueRemoveLabel
+  labelStep: ({ id }) => String(id),
   closing: () => ({ state: 'closed' }),
 };

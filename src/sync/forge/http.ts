@@ -68,8 +68,14 @@ export class Api {
 
   constructor(private readonly options: ApiOptions) {}
 
-  async send<T>(method: string, path: string, body?: object): Promise<T> {
-    return (await this.request(method, this.options.url + path, body)).body as T;
+  /** `guard` runs after every wait, just before the request goes out, and throws to stop it. */
+  async send<T>(method: string, path: string, body?: object, guard?: () => Promise<void>): Promise<T> {
+    return (await this.request(method, this.options.url + path, body, guard)).body as T;
+  }
+
+  /** Waits until a write could be sent at once. */
+  async awaitTurn(): Promise<void> {
+    if (this.nextWriteAt > Date.now()) await sleep(this.nextWriteAt - Date.now(), this.options.attendant);
   }
 
   /** Every page, and a time by the server's clock before which the first was not read. */
@@ -93,12 +99,18 @@ export class Api {
     return { rows, asOf };
   }
 
-  private async request(method: string, url: string, body?: object): Promise<Answer> {
+  private async request(
+    method: string,
+    url: string,
+    body?: object,
+    guard?: () => Promise<void>,
+  ): Promise<Answer> {
     const { token, attendant, pauseBetweenWritesMs } = this.options;
     const { origin, pathname } = new URL(url);
     for (let waits = 0; ; waits++) {
       if (method !== 'GET') {
-        if (this.nextWriteAt > Date.now()) await sleep(this.nextWriteAt - Date.now(), attendant);
+        await this.awaitTurn();
+        await guard?.();
         this.nextWriteAt = Date.now() + pauseBetweenWritesMs;
       }
       const { response, text } = await this.exchange(method, url, body);

@@ -23,6 +23,8 @@ export interface Issue {
   readonly assignees?: readonly { readonly login: string }[] | null;
   readonly milestone?: { readonly title: string } | null;
   readonly updated_at: string;
+  /** Only in newer Gitea, which refuses an edit that names an earlier one. */
+  readonly content_version?: number;
   /** Absent from GitHub's issues, and null in Gitea's. */
   readonly pull_request?: unknown;
 }

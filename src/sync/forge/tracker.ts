@@ -1,5 +1,7 @@
 import {
+  changedMeanwhile,
   RemoteFailure,
+  requireAsExpected,
   type Attendant,
   type Listing,
   type Push,
@@ -13,11 +15,13 @@ import { builtInCapabilities, FOOTER_FIELDS } from '../vocabulary';
 import { Catalogue } from './catalogue';
 import type { Dialect, Edit } from './dialects';
 import { HttpFailure, type Api } from './http';
-import { bodyFor, labelsFor, ticketOf, type Issue } from './issue';
+import { bodyFor, labelsFor, ticketOf, type Issue, type Label } from './issue';
 
 const SECOND_MS = 1000;
 /** So few rows fit on one page, and are as cheap to fetch again as to skip. */
 const FEW_ROWS = 25;
+/** A listing this recent is as good as a new one. */
+const FRESH_MS = 250;
 const LABELLED_FIELDS = ['labels', 'level', 'kind', 'priority', 'status'];
 
 const timeOf = ({ updated_at }: Issue): number => Date.parse(updated_at);
@@ -31,7 +35,9 @@ function pushed(issue: Issue): Pushed {
 export class ForgeTracker implements Tracker {
   /** Only for a create that the server was still working on when its sender died. */
   readonly lagMs = 2 * SECOND_MS;
+  readonly guardsWrites = true;
   private readonly catalogue: Catalogue;
+  private listedAt = 0;
 
   constructor(
     private readonly system: string,
@@ -62,6 +68,14 @@ export class ForgeTracker implements Tracker {
     return { tickets: [...latest.values()].map(ticketOf), cursor, isComplete: since === undefined };
   }
 
+  async newest(): Promise<RemoteTicket[]> {
+    await this.api.awaitTurn();
+    if (Date.now() - this.listedAt < FRESH_MS) return [];
+    const issues = await this.api.send<Issue[]>('GET', `/issues?${this.dialect.newestQuery}`);
+    this.listedAt = Date.now();
+    return issues.filter((issue) => !issue.pull_request).map(ticketOf);
+  }
+
   async pullKeys(keys: readonly string[]): Promise<RemoteTicket[]> {
     const tickets: RemoteTicket[] = [];
     for (const key of keys) tickets.push(await this.get(key));
@@ -75,8 +89,12 @@ export class ForgeTracker implements Tracker {
   async push(push: Push): Promise<Pushed> {
     if (push.key === null)
       return pushed(await this.api.send('POST', '/issues', this.dialect.spell(await this.editFor(push))));
-    const edit = await this.editFor(push, await this.issue(push.key));
-    return pushed(await this.dialect.update(this.api, push.key, edit));
+    const old = await this.issue(push.key);
+    requireAsExpected(ticketOf(old), push.expected);
+    const { labels, ...edit } = await this.editFor(push, old);
+    const isRelabelled = labels !== undefined && (await this.relabel(old, labels));
+    if (Object.values(edit).some((part) => part !== undefined)) return pushed(await this.patch(old, edit));
+    return pushed(isRelabelled ? await this.issue(push.key) : old);
   }
 
   async close(key: string, resolution: string, status: string): Promise<Pushed> {
@@ -87,6 +105,45 @@ export class ForgeTracker implements Tracker {
       });
     }
     return pushed(await this.issue(key));
+  }
+
+  /** One label at a time rather than the whole set, which would undo what someone else did meanwhile. */
+  private async relabel({ number, labels }: Issue, wanted: readonly Label[]): Promise<boolean> {
+    const lacking = (some: readonly Label[], others: readonly Label[]): Label[] =>
+      some.filter(({ id, name }) => !others.some((other) => other.id === id && other.name === name));
+    const [added, removed] = [lacking(wanted, labels ?? []), lacking(labels ?? [], wanted)];
+    const path = `/issues/${number}/labels`;
+    const send = (method: string, to: string, body?: object): Promise<unknown> =>
+      this.api.send(method, to, body).catch((error) => {
+        // The label is gone already, or we may not set labels. The issue, read again, shows which.
+        if (!(error instanceof HttpFailure && [403, 404].includes(error.status))) throw error;
+      });
+    if (added.length > 0) await send('POST', path, this.dialect.spell({ labels: added }));
+    for (const step of removed.map((label) => this.dialect.labelStep(label)))
+      // Dots alone would name another resource.
+      if (!/^\.+$/.test(step)) await send('DELETE', `${path}/${step}`);
+    return added.length + removed.length > 0;
+  }
+
+  /** Neither service has a conditional write for every field, so what is replaced is read again just before. */
+  private patch(old: Issue, edit: Edit): Promise<Issue> {
+    const replaced = (issue: Issue): string =>
+      JSON.stringify([
+        edit.title !== undefined && issue.title,
+        edit.body !== undefined && issue.body,
+        edit.state !== undefined && issue.state,
+        edit.assignees !== undefined && issue.assignees?.map(({ login }) => login),
+        edit.milestone !== undefined && issue.milestone?.title,
+      ]);
+    const guard = async (): Promise<void> => {
+      if (replaced(await this.issue(String(old.number))) !== replaced(old)) throw changedMeanwhile();
+    };
+    const version = edit.body === undefined ? undefined : old.content_version;
+    const body = { ...this.dialect.spell(edit), content_version: version };
+    return this.api.send<Issue>('PATCH', `/issues/${old.number}`, body, guard).catch((error) => {
+      const isOutdated = version !== undefined && error instanceof HttpFailure && error.status === 409;
+      throw isOutdated ? changedMeanwhile() : error;
+    });
   }
 
   /**
@@ -105,6 +162,7 @@ export class ForgeTracker implements Tracker {
         const advice = 'The repository may have moved, or the token may not see it. Check ticketing.project.';
         throw new RemoteFailure('setup', `${error.message} ${advice}`);
       });
+    this.listedAt = Date.now();
     if (rows.length <= FEW_ROWS) return { issues: rows, cursor: since };
     const latest = rows.reduce((most, issue) => Math.max(most, timeOf(issue)), 0);
     return { issues: rows, cursor: utcSeconds(Math.min(latest + SECOND_MS, (asOf ?? latest) - SECOND_MS)) };

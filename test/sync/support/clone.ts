@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { ulidOf } from '../../../src/formats/worklog/log/ulid';
-import { Project } from '../../support/project';
+import { CLI, Project } from '../../support/project';
 import { create, eventsIn, initialised, itemOf } from '../../worklog/support/log';
 
 const OUR_VARIABLES = /^(GH_|GITHUB_|GITEA_|FORGEJO_|WORKLOG_)|^PLAINBOARD_ALLOW$/;
@@ -89,3 +91,18 @@ export const tally = ({ counts }) =>
 
 export const details = ({ entries }, sort) =>
   entries.flatMap((entry) => (entry.sort === sort ? entry.detail : [])).join('\n');
+
+/** Runs a sync, and kills it once the server has carried out the request that `isLast` picks. Tells if it did. */
+export async function killedSync({ project, tracker }, isLast, meanwhile = async (_request) => {}) {
+  const args = [CLI, 'worklog', 'sync', '--allow', tracker.allow[0]];
+  const child = spawn(process.execPath, args, { cwd: project.root, stdio: 'ignore' });
+  tracker.server.intercept = async (request, proceed) => {
+    await meanwhile(request);
+    const answer = await proceed();
+    if (isLast(request)) child.kill('SIGKILL');
+    return answer;
+  };
+  const [, signal] = await once(child, 'exit');
+  tracker.server.intercept = (_request, proceed) => proceed();
+  return signal === 'SIGKILL';
+}

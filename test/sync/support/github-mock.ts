@@ -66,6 +66,14 @@ export async function githubMock(token) {
     return edit(issue, {}, 201);
   }
 
+  function onLabels(method, issue, name, given) {
+    if (!repo.canPush) return fail(403, 'Must have admin rights to Repository.');
+    const names = issue.labels.map((label) => label.name);
+    if (method === 'DELETE' && !names.includes(name)) return fail(404, 'Label does not exist');
+    const labels = method === 'DELETE' ? names.filter((own) => own !== name) : [...names, ...given.labels];
+    return { json: edit(issue, { labels: [...new Set(labels)] }).json.labels };
+  }
+
   function addTo(rows, row, isSame) {
     if (!repo.canPush) return fail(404, 'Not Found');
     if (rows.some(isSame)) return fail(422, 'Validation Failed');
@@ -82,6 +90,8 @@ export async function githubMock(token) {
     const given = body.length > 0 ? JSON.parse(body) : {};
     const [, number, comments] = /^\/issues\/(\d+)(\/comments)?$/.exec(path) ?? [];
     if (number) return onIssue(method, Number(number), comments !== undefined, given);
+    const [, labelled, label = ''] = /^\/issues\/(\d+)\/labels(?:\/(.+))?$/.exec(path) ?? [];
+    if (labelled) return onLabels(method, repo.issues[labelled - 1], decodeURIComponent(label), given);
     const routes = {
       'GET /issues': () => list(url),
       'POST /issues': () => addIssue(given),

@@ -50,3 +50,13 @@ export async function deadOrigin() {
 }
 
 export const isCreate = ({ method, url }) => method === 'POST' && url.pathname.endsWith('/issues');
+
+/** Answers the first request that `matches` with `answer`, which may let it through first. */
+export function once(server, matches, answer) {
+  let isDone = false;
+  server.intercept = (request, proceed) => {
+    if (isDone || !matches(request)) return proceed();
+    isDone = true;
+    return answer(proceed);
+  };
+}

@@ -93,7 +93,13 @@ export function confirmed(host: Host, base: Baseline, ticket: RemoteTicket): Bas
   if (!base.unconfirmed || base.rev !== ticket.rev) return base;
   const [local, remote] = bothSides(base);
   const shown = base.unconfirmed.filter((name) => ticket.fields[name] !== undefined);
-  for (const name of shown) remote[name] = digestOf(host, valueOf(name, ticket.fields[name]));
+  for (const name of shown) {
+    const [sent, held] = [membersOf(remote[name]), valueOf(name, ticket.fields[name])];
+    // A member that we did not send is someone's edit, and has yet to be taken in.
+    const wasSent = (member: string): boolean =>
+      sent.some((own) => own.toLowerCase() === member.toLowerCase());
+    remote[name] = typeof held === 'string' ? digestOf(host, held) : held.filter(wasSent);
+  }
   return baselineOf(local, remote, base.rev);
 }
 

@@ -71,7 +71,18 @@ export class Dispatcher {
     const { session, survey, terms } = this;
     const { board, state } = this.start;
     const warnings = state.problem ? [state.problem] : [];
-    const surveyed = await orFailure(() => survey.gather(standingsOf(board, state, terms), terms));
+    const pusher = new Pusher(session.host, this.connection, survey, (id, record) =>
+      session.commit({
+        location: this.location,
+        plan: () => ({ changes: [journalEntry(this.work, id, record)] }),
+      }),
+    );
+    const surveyed = await orFailure(async () => {
+      const standings = standingsOf(board, state, terms);
+      await survey.gather(standings, terms);
+      if (terms.pushes && !session.dryRun)
+        await pusher.closeTwins(standings.filter(({ isLinked, record }) => !isLinked && record.unlogged));
+    });
     // Nothing is pushed over tickets that could not be pulled.
     if (isRemoteFailure(surveyed)) {
       const lost = survey.gone.size > 0 ? await this.record({ pushes: false }) : undefined;
@@ -82,15 +93,9 @@ export class Dispatcher {
     const { jobs } = first.plan;
     if (session.dryRun || jobs.length === 0) {
       const planned = jobs.map((job) => entryFor(job.action, job.standing, describeJob(job), job.ticket));
-      return { entries: [...planned, ...first.entries], warnings };
+      return { entries: [...pusher.entries, ...planned, ...first.entries], warnings };
     }
 
-    const pusher = new Pusher(session.host, this.connection, survey, (id, record) =>
-      session.commit({
-        location: this.location,
-        plan: () => ({ changes: [journalEntry(this.work, id, record)] }),
-      }),
-    );
     const outcome = await orFailure(async () => {
       await pusher.run(jobs);
       // Reading our own writes back moves the cursor past them, and shows how the tracker holds them.

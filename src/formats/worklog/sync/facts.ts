@@ -1,25 +1,20 @@
-import type { Offer } from '../../../core/model/extras';
 import type { Conflict, TaskFacts } from '../../../core/model/task';
 import { spell } from '../log/event';
-import { openConflicts } from '../sections';
+import { openConflicts, resolveOffers } from '../sections';
 import { ticketOf, type WorkTask } from '../task';
 
 /** An item's ticket and its open conflicts, for cards and trees. */
 export function trackerFacts(task: WorkTask): Pick<TaskFacts, 'ticket' | 'conflicts'> {
   const ticket = ticketOf(task.item);
-  const conflicts = openConflicts(task).map(({ set }): Conflict => {
-    const field = spell(set?.field);
-    const offer = (title: string, take: string): Offer => ({
-      title,
-      verb: 'worklog.resolve',
-      input: { id: task.id, field, take },
-    });
+  const conflicts = openConflicts(task).map((event): Conflict => {
+    const { field, local, remote } = event.set ?? {};
+    const [keepOurs, takeTheirs] = resolveOffers(task, event);
     return {
-      field,
-      ours: spell(set?.local ?? ''),
-      theirs: spell(set?.remote ?? ''),
-      keepOurs: offer('Keep the Local Value', 'local'),
-      takeTheirs: offer("Take the Tracker's Value", 'remote'),
+      field: spell(field),
+      ours: spell(local ?? ''),
+      theirs: spell(remote ?? ''),
+      keepOurs,
+      takeTheirs,
     };
   });
   return {

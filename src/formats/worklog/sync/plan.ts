@@ -95,7 +95,8 @@ export class SyncPlan {
         formerKeys(this.board, task.item).includes(twin.key)
       )
         continue;
-      this.drift(standing, `this ticket duplicates ${ticket?.key ?? key}; close it`, twin);
+      const advice = 'close it once the logs of all clones are merged';
+      this.drift(standing, `this ticket duplicates ${ticket?.key ?? key}; ${advice}`, twin);
     }
     if (key === undefined && !found) this.planCreate(standing);
     else if (inScope || found) this.planLinked(standing, ticket);

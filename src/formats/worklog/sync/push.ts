@@ -2,24 +2,21 @@ import type { Host } from '../../../core/model/host';
 import {
   isRemoteFailure,
   orFailure,
-  RemoteFailure,
+  requireAsExpected,
   type Push,
   type Pushed,
 } from '../../../core/model/remotes';
-import { canonicalJson, isAbsent, textIn, type Fields } from '../log/event';
+import { isAbsent, textIn, type Fields } from '../log/event';
 import { syncHash } from '../tracker-events';
 import { baselineOf, bothSides, confirmed } from './baseline';
 import { canRead, markerFor, typeFor, type Capabilities } from './capabilities';
 import type { Connection } from './connection';
 import { describeJob, entryFor, type Job } from './plan';
 import type { Entry } from './report';
+import type { Standing } from './standing';
 import type { ItemRecord } from './state';
 import type { Survey } from './survey';
 import { clipped, digestsOf, fieldsFor } from './values';
-
-/** A ticket that was read longer ago than this is read again just before it is written. */
-const FRESH_MS = 1000;
-const CHANGED_MEANWHILE = new RemoteFailure('conflict', 'The ticket changed during the sync.');
 
 /** What the contract sends: the id, the type, and the fields that have a value. */
 export function outboundItem(capabilities: Capabilities, id: string, fields: Fields): Fields {
@@ -35,7 +32,7 @@ export function outboundItem(capabilities: Capabilities, id: string, fields: Fie
 /** The second phase: sends a changeset to the tracker. It writes its journal, and never the log. */
 export class Pusher {
   readonly entries: Entry[] = [];
-  private readonly created: [Job, ItemRecord][] = [];
+  private readonly created: Standing[] = [];
 
   constructor(
     private readonly host: Host,
@@ -55,29 +52,27 @@ export class Pusher {
     }
   }
 
-  /** Two clones can both find no marker and both create. The later ticket's maker closes it. */
-  async closeTwins(): Promise<void> {
-    if (!this.connection.capabilities.supports.includes('close')) return;
-    for (const [{ standing }, record] of this.created) {
-      const { id } = standing.task;
-      const isRival = ({ key, unvouched }: { key: string; unvouched?: boolean }): boolean =>
-        key === record.last_pushed_key || (!unvouched && !standing.disowned.includes(key));
-      const [first, ...later] = this.survey.markedWith(id).filter(isRival);
-      const ours = later.find(({ key }) => key === record.last_pushed_key);
+  /**
+   * Two clones can both find no marker and both create. The later ticket's maker closes it, which is safe
+   * for as long as no log links to it. `unlinked` are items whose ticket an interrupted sync made.
+   */
+  async closeTwins(unlinked: readonly Standing[] = this.created): Promise<void> {
+    const { connection, survey } = this;
+    if (!connection.capabilities.supports.includes('close')) return;
+    for (const standing of unlinked) {
+      const { task, key, disowned, record } = standing;
+      const [first, ...later] = survey
+        .markedWith(task.id)
+        .filter((ticket) => ticket.key === key || (!ticket.unvouched && !disowned.includes(ticket.key)));
+      const ours = later.find((ticket) => ticket.key === key);
       if (!first || !ours) continue;
-      await this.journal(id, { system: record.system, last_pushed_key: first.key });
-      await this.connection.retrying(() =>
-        this.connection.tracker.close(ours.key, `Duplicate of ${first.key}`, 'cancelled'),
+      await this.journal(task.id, { system: record.system, last_pushed_key: first.key });
+      await connection.retrying(() =>
+        connection.tracker.close(ours.key, `Duplicate of ${first.key}`, 'cancelled'),
       );
-      this.survey.forget(ours.key);
-      this.entries.push(
-        entryFor(
-          'drift',
-          standing,
-          `another clone made ${first.key} at the same time, so this was closed`,
-          ours,
-        ),
-      );
+      survey.forget(ours.key);
+      const detail = `another clone made ${first.key} at the same time, so this was closed`;
+      this.entries.push(entryFor('drift', standing, detail, ours));
     }
   }
 
@@ -87,13 +82,16 @@ export class Pusher {
     const key = record.last_pushed_key;
     if (!isRemoteFailure(outcome)) {
       this.connection.hasSucceeded = true;
-      this.entries.push(entryFor(job.action, standing, describeJob(job), outcome));
+      if (outcome) this.entries.push(entryFor(job.action, standing, describeJob(job), outcome));
     } else if (this.connection.endsTheRun(outcome)) throw outcome;
     else if (outcome.kind === 'not-found' && key !== undefined) this.survey.lose(key, outcome);
-    else if (outcome.kind === 'conflict' && key !== undefined && canRead(this.connection.capabilities)) {
+    else if (
+      /^(?:conflict|stale)$/.test(outcome.kind) &&
+      key !== undefined &&
+      canRead(this.connection.capabilities)
+    ) {
       // The third phase compares it anew.
-      if (outcome === CHANGED_MEANWHILE) return;
-      this.survey.contested.add(standing.task.id);
+      if (outcome.kind === 'conflict') this.survey.contested.add(standing.task.id);
       await this.survey.fetch([key]);
     } else
       this.entries.push(
@@ -101,11 +99,12 @@ export class Pusher {
       );
   }
 
-  private requestFor({ standing, outbound, news, record }: Job): Push {
+  private requestFor({ standing, outbound, news, record, ticket }: Job): Push {
     const { capabilities } = this.connection;
     const { id } = standing.task;
     const item = outboundItem(capabilities, id, outbound);
-    return { key: record.last_pushed_key ?? null, marker: markerFor(capabilities, id), item, changed: news };
+    const marker = markerFor(capabilities, id);
+    return { key: record.last_pushed_key ?? null, marker, item, changed: news, expected: ticket };
   }
 
   /** The record once the tracker has the job's news. */
@@ -136,9 +135,13 @@ export class Pusher {
     return record;
   }
 
-  private async create(job: Job): Promise<Pushed> {
+  /** Nothing, if another clone has just made the ticket. The third phase then links to it. */
+  private async create(job: Job): Promise<Pushed | undefined> {
     const { connection, survey } = this;
     const { task, disowned } = job.standing;
+    await connection.retrying(() => survey.glance());
+    if (survey.markedWith(task.id).some(({ key, unvouched }) => !unvouched && !disowned.includes(key)))
+      return undefined;
     let attemptedAt = 0;
     const pushed = await connection.retrying(async (isRetry): Promise<Pushed> => {
       // The attempt that failed may have made the ticket all the same.
@@ -153,7 +156,7 @@ export class Pusher {
       return connection.tracker.push(this.requestFor(job));
     });
     survey.created.add(task.id);
-    this.created.push([job, await this.note(job, pushed, 'link')]);
+    this.created.push({ ...job.standing, key: pushed.key, record: await this.note(job, pushed, 'link') });
     return pushed;
   }
 
@@ -161,13 +164,12 @@ export class Pusher {
     const { connection } = this;
     const { tracker, capabilities } = connection;
     const { standing, ticket, record, fields } = job;
-    if (ticket && this.host.now() - (this.survey.readAt.get(ticket.key) ?? 0) > FRESH_MS) {
-      const fresh = await this.survey.read(ticket.key);
-      if (canonicalJson(fresh.fields) !== canonicalJson(ticket.fields)) throw CHANGED_MEANWHILE;
-    }
     const closes = job.action === 'close' && capabilities.supports.includes('close');
     if (closes) await this.journal(standing.task.id, { ...record, closing: true });
-    let pushed = await connection.retrying(() => tracker.push(this.requestFor(job)));
+    let pushed = await connection.retrying(async () => {
+      if (ticket && !tracker.guardsWrites) requireAsExpected(await this.survey.read(ticket.key), ticket);
+      return tracker.push(this.requestFor(job));
+    });
     if (closes) {
       const [{ key }, status] = [pushed, String(fields.status)];
       const closed = await connection.retrying(() =>

@@ -74,9 +74,13 @@ function disownedBy(board: WorkBoard, item: Item, key: string | undefined): stri
   return formerKeys(board, item);
 }
 
-/** Every ticket that the item was ever linked to. */
-export const formerKeys = (board: WorkBoard, item: Item): string[] =>
-  board.log.storyOf(item).flatMap(({ set }) => ticketOf({ fields: set ?? {} })?.key ?? []);
+/** The tickets that the item was unlinked from. One whose link only lost a merge is not among them. */
+export function formerKeys(board: WorkBoard, item: Item): string[] {
+  const links = board.log
+    .storyOf(item)
+    .flatMap(({ set }) => (set && 'external' in set ? [ticketOf({ fields: set })?.key] : []));
+  return links.slice(0, Math.max(0, links.lastIndexOf(undefined))).flatMap((key) => key ?? []);
+}
 
 function obstacleFor(
   task: WorkTask,

@@ -92,6 +92,11 @@ export class Survey {
     this.isComplete ||= listing?.isComplete === true;
   }
 
+  /** Looks for tickets that another clone is making right now. */
+  async glance(): Promise<void> {
+    for (const ticket of (await this.connection.tracker.newest?.()) ?? []) this.see(ticket);
+  }
+
   /** Pulls from before these items were made, so as to see any ticket that has their markers. */
   async search(standings: readonly Pick<Standing, 'task'>[]): Promise<void> {
     const oldest = standings.reduce((least, { task }) => Math.min(least, timeOf(task.id) ?? 0), Infinity);
