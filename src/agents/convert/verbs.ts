@@ -52,11 +52,8 @@ export const convert = defineVerb({
       const cause = loadError?.message ?? `${tasks.length} tasks would be read, not ${source.tasks.length}.`;
       throw conflict(`Nothing was written: ${cause}`);
     }
-    // If a step fails, as on a full disk, what was made so far is removed, and the command can be run again.
     const changes = plan.changes.map((change) =>
-      change.kind === 'create'
-        ? { ...change, staged: true, inBulk: !created.changes.includes(change) }
-        : { ...change, staged: change.kind === 'copy' },
+      change.kind === 'create' ? { ...change, inBulk: !created.changes.includes(change) } : change,
     );
     await session.commit({ location, plan: () => ({ changes }) });
     return {
