@@ -12,7 +12,7 @@ import { DiskFiles } from './disk-files';
 import { HeldLocks, inLockingOrder } from './locks';
 import { nodeHost } from './node-host';
 import { nodePrograms } from './programs';
-import { systemReason } from './system-errors';
+import { quietly, systemReason } from './system-errors';
 import { sweep } from './temporaries';
 
 const MOST_ATTEMPTS = 1000;
@@ -134,8 +134,10 @@ export class DiskStore implements Store {
     const boundary = this.boundaryOf(transaction);
     boundary.admitChanges(changes);
     this.options.beforeCommit?.(changes);
-    // No lock tells of an earlier attempt to create a board.
-    if (followsCrash || isNewBoard) above.filter((folder) => isWithin(folder, location.root)).forEach(sweep);
+    // Listing a folder only to sweep it is worth it after a crash. No lock tells of an earlier attempt at a board.
+    const isDue = (folder: string): boolean => followsCrash || isNewBoard || this.disk.hasListed(folder);
+    for (const folder of above)
+      if (isWithin(folder, location.root) && isDue(folder)) quietly(() => sweep(this.disk.list(folder)));
     try {
       const ordered = changes.findLastIndex((change) => change.kind !== 'delete' || !change.inAnyOrder) + 1;
       const recheck = (change: Change): void => boundary.admitChanges([change]);

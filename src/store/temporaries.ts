@@ -1,5 +1,6 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { FolderEntry } from '../core/model/files';
 import { isAlive } from './processes';
 import { quietly } from './system-errors';
 
@@ -16,12 +17,10 @@ export function temporaryBeside(path: string, mark: string): string {
 /** The write's own outcome is what counts, so this never fails. */
 export const discard = (path: string): void => quietly(() => rmSync(path, { recursive: true, force: true }));
 
-/** Removes what killed writers left in a folder. None of it is the only copy of anything. */
-export function sweep(folder: string): void {
-  quietly(() => {
-    for (const name of readdirSync(folder)) {
-      const pid = TEMPORARY.exec(name)?.[1];
-      if (pid !== undefined && !isAlive(parseInt(pid, 16))) discard(join(folder, name));
-    }
-  });
+/** Removes those of a folder's entries that killed writers left. None is the only copy of anything. */
+export function sweep(entries: readonly FolderEntry[]): void {
+  for (const { name, path } of entries) {
+    const pid = TEMPORARY.exec(name)?.[1];
+    if (pid !== undefined && !isAlive(parseInt(pid, 16))) discard(path);
+  }
 }
