@@ -40,8 +40,7 @@ export class Boundary {
   ) {}
 
   admitLock(path: string): void {
-    // Worktrees share a lock in git's directory.
-    if (dirname(path) !== this.gitDir()) this.admit(path, realPath(path));
+    this.admit(path, realPath(path));
   }
 
   admitChanges(changes: readonly Change[]): void {
@@ -75,10 +74,15 @@ export class Boundary {
     const isGits = (below: string): boolean => below.split(sep).some((name) => GIT_FOLDER.test(name));
     const holds = (root: string | undefined): boolean =>
       root !== undefined && isWithin(real, root) && (isInNewBoard || !isGits(real.slice(root.length)));
-    if (this.roots().some(holds) || this.isSetUp(path) || holds(this.home())) return;
+    if (this.roots().some(holds) || this.isSetUp(path) || this.isShared(real) || holds(this.home())) return;
     throw conflict(`Refusing to write ${path}: it leads to ${real}, outside the project's files.`, {
       file: path,
     });
+  }
+
+  /** What worktrees share, the claim lock and the record of claims, is in git's directory under our name. */
+  private isShared(real: string): boolean {
+    return basename(real).startsWith('plainboard-') && dirname(real) === this.gitDir();
   }
 
   /** A write that is about no board, such as installing hooks, may name git's directory outright. */
