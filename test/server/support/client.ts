@@ -51,11 +51,14 @@ export class Editor extends EventEmitter {
   /** Answers `window/showMessageRequest`. */
   choose = () => null;
 
-  constructor(readonly root) {
+  constructor(
+    readonly root,
+    nodeOptions = [],
+  ) {
     super();
-    this.process = spawn(process.execPath, [CLI, 'lsp'], {
+    this.process = spawn(process.execPath, [...nodeOptions, CLI, 'lsp'], {
       env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
-      stdio: ['pipe', 'pipe', 'inherit'],
+      stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
     });
     this.connection = createMessageConnection(this.process.stdout, this.process.stdin);
     this.connection.onNotification((method, params) => this.receive(method, params));
@@ -66,8 +69,8 @@ export class Editor extends EventEmitter {
     this.connection.listen();
   }
 
-  static async start(root, { folders = [root], capabilities = CAPABILITIES, ...options } = {}) {
-    const editor = new Editor(root);
+  static async start(root, { folders = [root], capabilities = CAPABILITIES, nodeOptions, ...options } = {}) {
+    const editor = new Editor(root, nodeOptions);
     editor.initialized = await editor.request('initialize', {
       processId: process.pid,
       rootUri: null,
