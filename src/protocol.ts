@@ -51,6 +51,8 @@ export interface TaskView extends Omit<Task, 'dependencies' | 'span' | 'line'>, 
 
 export interface ActionView extends Omit<Action, 'applies' | 'prompts'> {
   readonly verb: string;
+  /** False for one that only shows something. */
+  readonly writes?: boolean;
 }
 
 export const OPTIONAL_WRITES = [
@@ -72,6 +74,8 @@ export interface BoardView {
   readonly name: string;
   readonly formatTitle: string;
   readonly statuses: readonly Status[];
+  /** The moves that the board's rules allow, but leave no way back from. */
+  readonly oneWay?: readonly (readonly [from: string, to: string])[];
   readonly capabilities: Capabilities;
   /** Which of the planner's optional writes the format has. */
   readonly can: Readonly<Record<(typeof OPTIONAL_WRITES)[number], boolean>>;
