@@ -52,6 +52,8 @@ export function handlersFor(context: Context): Handlers {
           throw new ResponseError(LSPErrorCodes.ContentModified, 'The file has changed');
       };
       const offset = params.position ? file.lines.offset(params.position) : 0;
+      const buffer = workspace.buffers.at(file.path);
+      if (buffer && params.position) buffer.attention = offset;
       return handler(
         { ...context, file, offset, each: (items, visit) => inSlices(items, visit, onResume) },
         params,

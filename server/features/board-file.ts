@@ -7,7 +7,7 @@ import type { TaskSyntax } from '../../src/core/model/syntax';
 import type { Task } from '../../src/core/model/task';
 import type { Span } from '../../src/core/text/edits';
 import { lineAt } from '../../src/core/text/lines';
-import { holds, rangeOf, touches, type Lines } from '../workspace/lines';
+import { rangeOf, touches, type Lines } from '../workspace/lines';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Workspace } from '../workspace/workspace';
 import { looseFrontmatter, looseParagraph } from './loose-syntax';
@@ -62,7 +62,7 @@ export class BoardFile {
     return BoardFile.at(workspace, workspace.pathOf(uri));
   }
 
-  /** The tasks that stand here. None while the board does not load, as their spans are of an older text. */
+  /** The tasks that stand here, from the top. None while the board does not load, as their spans are of an older text. */
   get tasks(): readonly Task[] {
     return this.snapshot.latest.loadError ? [] : this.snapshot.tasksIn(this.path);
   }
@@ -91,32 +91,48 @@ export class BoardFile {
     return [...(snapshot.findingsByFile().get(path) ?? []), ...workspace.settings.adjust(more)];
   }
 
-  /** Worked out one at a time, since a file may hold thousands. */
-  *parts(within: Span = { start: 0, end: Infinity }): Generator<Part> {
-    if (this.tasks.length === 0)
-      yield* this.otherParts().filter(({ syntax }) => touches(syntax.span, within));
-    for (const task of this.tasks) if (touches(task.span, within)) yield* this.partsOf(task);
-  }
-
-  /** Every part, unless the file is a log that nobody reads through and that is slow to take apart. */
-  readableParts(): Iterable<Part> {
-    return this.board.capabilities.opaqueFiles ? [] : this.parts();
+  /** Worked out one at a time, since a file may hold thousands. In a log they come task by task. */
+  *parts(within?: Span): Generator<Part> {
+    const isWithin = ({ syntax }: Part): boolean => !within || touches(syntax.span, within);
+    if (this.tasks.length === 0) yield* this.otherParts().filter(isWithin);
+    for (const task of this.tasksWrittenIn(within)) yield* this.partsOf(task).filter(isWithin);
   }
 
   /** Where one part ends and the next begins, the next. */
   partAt(offset: number): Part | undefined {
-    const isHere = ({ syntax }: Part): boolean => holds(syntax.span, offset);
-    const own = [...this.parts({ start: offset, end: offset })].findLast(isHere);
+    const own = [...this.parts({ start: offset, end: offset })].at(-1);
     if (own || this.snapshot.latest.loadError) return own;
-    // In a log, a task's later lines lie outside its span, but each names it.
-    const { text } = this.lines;
-    const named = [...idsIn(this.board, text, lineAround(text, offset))];
-    const later = named.flatMap(({ task }) => this.partsOf(task)).find(isHere);
-    const loose = later ? undefined : looseParagraph(this.path, text, this.board.fields, offset);
-    return loose ? { task: undefined, syntax: loose } : later;
+    const loose = looseParagraph(this.path, this.lines.text, this.board.fields, offset);
+    return loose && { task: undefined, syntax: loose };
   }
 
-  private partsOf(task: Task): Part[] {
+  /** The place in `tasks` of the first that does not end before an offset. */
+  indexAt(offset: number): number {
+    const { tasks } = this;
+    let low = 0;
+    for (let high = tasks.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if ((tasks[middle]?.span.end ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private tasksWrittenIn(within: Span | undefined): Iterable<Task> {
+    const { board, tasks, lines } = this;
+    const isLog = board.capabilities.opaqueFiles && !this.snapshot.latest.loadError;
+    if (!within) return isLog ? board.tasks : tasks;
+    const standing = tasks.slice(this.indexAt(within.start), this.indexAt(within.end) + 2);
+    if (!isLog) return standing;
+    // In a log, a task's later lines lie outside its span, but each names it.
+    const reach = {
+      start: lineAround(lines.text, within.start).start,
+      end: lineAround(lines.text, within.end).end,
+    };
+    return new Set([...standing, ...Array.from(idsIn(board, lines.text, reach), ({ task }) => task)]);
+  }
+
+  partsOf(task: Task): Part[] {
     return this.board
       .syntax(task)
       .filter(({ file }) => file === this.path)

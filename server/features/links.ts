@@ -4,11 +4,12 @@ import { isWithin } from '../../src/core/files/paths';
 import { textOf, type Span } from '../../src/core/text/edits';
 import { DiskFiles } from '../../src/store/disk-files';
 import type { Request } from '../handlers';
+import { holds } from '../workspace/lines';
 import { placeOf } from './places';
 
 const LIKE_A_PATH = /^(?=.*[./])[\w.@+-][\w./@+-]{1,300}$/;
 
-/** From a reference to the file of its task, from an id to its brief, and from a field to the file it names. */
+/** From a reference to the file of its task, from an id to its brief or its ticket, and from a field to the file it names. */
 export async function documentLinks({ file, workspace, each }: Request): Promise<DocumentLink[]> {
   const { board, snapshot, lines } = file;
   const { root } = board.location;
@@ -18,9 +19,12 @@ export async function documentLinks({ file, workspace, each }: Request): Promise
   const links: DocumentLink[] = [];
   const link = (span: Span, target: string, tooltip: string): unknown =>
     links.push({ range: file.range(span), target, tooltip });
-  await each(file.readableParts(), ({ task, syntax }) => {
+  await each(file.parts(), ({ task, syntax }) => {
     const brief = task && syntax.id && board.brief?.(task);
+    const isDeclared = task && syntax.id && task.file === file.path && holds(task.span, syntax.id.start);
+    const ticket = isDeclared && !brief ? board.facts(task).ticket : undefined;
     if (brief && syntax.id) link(syntax.id, workspace.uriOf(brief.file), 'Open the brief');
+    if (ticket?.url && syntax.id) link(syntax.id, ticket.url, `Open the ticket ${ticket.key}`);
     for (const { ref, span } of syntax.references) {
       const target = board.resolve(ref);
       if (!target || target.file === file.path) continue;

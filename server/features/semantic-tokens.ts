@@ -34,6 +34,8 @@ function idToken({ workspace, snapshot }: BoardFile, { span, target, role }: Men
 function tokensOf(file: BoardFile, part: Part): Token[] {
   const { fields, fieldRegion, status } = part.syntax;
   const tokens = [...mentionsIn(file, part)].map((mention) => idToken(file, mention));
+  // The grammar of a log's own language tells its names from its values.
+  if (file.board.capabilities.opaqueFiles) return tokens;
   // A status in a header has its colour from the grammar.
   if (status && holds(fieldRegion, status.start)) tokens.push({ span: status, type: 'enumMember' });
   for (const { name, nameSpan, valueSpan } of fields) {
@@ -49,7 +51,7 @@ export async function semanticTokens(
   { range }: { range?: Range },
 ): Promise<SemanticTokens> {
   const tokens: Token[] = [];
-  await each(range ? file.parts(spanOf(file.lines, range)) : file.readableParts(), (part) => {
+  await each(file.parts(range && spanOf(file.lines, range)), (part) => {
     for (const token of tokensOf(file, part)) tokens.push(token);
   });
   const builder = new SemanticTokensBuilder();

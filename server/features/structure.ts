@@ -18,8 +18,11 @@ import { locationOf } from './places';
 
 export const TASK_SYMBOL = SymbolKind.Event;
 const MOST_SYMBOLS_FOUND = 200;
-/** With more tasks than this, their fields would make the outline ten times as long as anyone could use. */
-const MOST_TASKS_WITH_FIELDS = 500;
+/**
+ * Editors ask for the whole outline after each pause in typing, and the fields of 10,000 tasks make an answer of
+ * 14 MB. In a longer file, the tasks nearest to where the person is working have theirs.
+ */
+const MOST_TASKS_WITH_FIELDS = 2000;
 
 /** Without the blank lines that stand between a task and the next. */
 function trimmed(text: string, { start, end }: Span): Span {
@@ -55,33 +58,44 @@ function symbolsOf(file: BoardFile, { task, syntax }: Part): DocumentSymbol[] {
   ];
 }
 
+function* outlinedParts(file: BoardFile): Generator<Part> {
+  const { tasks, workspace, path } = file;
+  if (tasks.length === 0) return yield* file.parts({ start: 0, end: 0 });
+  const middle = file.indexAt(workspace.buffers.at(path)?.attention ?? 0);
+  const first = Math.max(
+    0,
+    Math.min(middle - MOST_TASKS_WITH_FIELDS / 2, tasks.length - MOST_TASKS_WITH_FIELDS),
+  );
+  for (const [index, task] of tasks.entries()) {
+    if (index >= first && index < first + MOST_TASKS_WITH_FIELDS) yield* file.partsOf(task);
+    else yield { task, syntax: { file: path, span: task.span, fields: [], references: [], prose: [] } };
+  }
+}
+
 export async function outline(request: Request): Promise<DocumentSymbol[] | SymbolInformation[]> {
   const { file, each, client, workspace } = request;
   const symbols: DocumentSymbol[] = [];
-  const bare = (task: Task): Part => ({
-    task,
-    syntax: { file: task.file, span: task.span, fields: [], references: [], prose: [] },
-  });
-  const parts = file.tasks.length > MOST_TASKS_WITH_FIELDS ? file.tasks.map(bare) : file.parts();
-  await each(parts, (part) => void symbols.push(...symbolsOf(file, part)));
+  await each(outlinedParts(file), (part) => void symbols.push(...symbolsOf(file, part)));
   if (client.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport) return symbols;
   const uri = workspace.uriOf(file.path);
   return symbols.map(({ name, kind, range }) => ({ name, kind, location: { uri, range } }));
 }
 
+/** A task's block or frontmatter folds. In a log, so does each run of lines about one task. */
 export async function folding({ file, each }: Request): Promise<FoldingRange[]> {
-  const { lines } = file;
+  const { lines, board } = file;
   const ranges: FoldingRange[] = [];
-  await each(file.readableParts(), ({ syntax }) => {
+  let last: { task: Task | undefined; range: FoldingRange } | undefined;
+  await each(file.parts(), ({ task, syntax }) => {
     const { span, fieldRegion } = syntax;
-    if (!fieldRegion) return;
-    const startLine = lines.position(span.start).line;
-    const endLine = lines.position(
-      (hasFrontmatter(syntax) ? fieldRegion : trimmed(lines.text, span)).end,
-    ).line;
-    if (endLine > startLine) ranges.push({ startLine, endLine });
+    if (!fieldRegion && !board.capabilities.opaqueFiles) return;
+    const { end } = fieldRegion && hasFrontmatter(syntax) ? fieldRegion : trimmed(lines.text, span);
+    const range = { startLine: lines.position(span.start).line, endLine: lines.position(end).line };
+    if (last && last.task === task && last.range.endLine + 1 === range.startLine)
+      last.range.endLine = range.endLine;
+    else ranges.push((last = { task, range }).range);
   });
-  return ranges;
+  return ranges.filter(({ startLine, endLine }) => endLine > startLine);
 }
 
 export function workspaceSymbols(

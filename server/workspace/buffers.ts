@@ -16,6 +16,8 @@ export interface OpenFile {
   isLaidOver: boolean;
   /** The saved file that it was last found equal to, since comparing megabytes takes a while. */
   equals?: TextFile;
+  /** The offset at which the person last typed, or that the editor last asked about. */
+  attention?: number;
 }
 
 /** Most editors hide a byte-order mark, as the model does, but some send it. */
@@ -66,6 +68,8 @@ export class Buffers {
     if (!buffer) return;
     buffer.lines = linesOfDocument(TextDocument.update(buffer.document, changes, version));
     buffer.equals = undefined;
+    const [change] = changes;
+    if (change && 'range' in change) buffer.attention = buffer.lines.offset(change.range.start);
     this.show(buffer);
   }
 

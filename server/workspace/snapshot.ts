@@ -7,6 +7,8 @@ import type { FormatPlugin } from '../../src/operations/plugin';
 import { twinKeys } from '../../src/operations/views';
 import type { PlacedClaim } from '../../src/operations/worktree-claims';
 
+const FEW_FILES = 4;
+
 function byFile<T extends { file: string }>(items: readonly T[]): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const item of items) {
@@ -22,7 +24,7 @@ export class Snapshot {
   /** The last reading that loaded. Views and features keep to it while a half-typed file breaks the board. */
   readonly board: Board;
   readonly findingsByFile = lazy(() => byFile(this.findings()));
-  private first: { readonly file: string; readonly tasks: readonly Task[] } | undefined;
+  private readonly standing = new Map<string, readonly Task[]>();
   private readonly liveByFile = lazy(() => byFile(this.board.tasks));
   private readonly shelvedByFile = lazy(() => byFile(this.board.shelved()));
   private readonly twinKeys = lazy(() => twinKeys(this.board));
@@ -40,12 +42,20 @@ export class Snapshot {
     this.board = latest.loadError && previous ? previous : latest;
   }
 
-  /** The tasks that stand in a file. The archive is read only for a file that holds no live one. */
+  /** The tasks that stand in a file, from the top. The archive is read only for a file that holds no live one. */
   tasksIn(file: string): readonly Task[] {
-    // After a keystroke only one file is asked about, and picking out its tasks is cheaper than an index.
-    this.first ??= { file, tasks: this.board.tasks.filter((task) => task.file === file) };
-    const live = this.first.file === file ? this.first.tasks : this.liveByFile().get(file);
-    return live?.length ? live : (this.shelvedByFile().get(file) ?? []);
+    let tasks = this.standing.get(file);
+    if (tasks) return tasks;
+    // After a keystroke only the open files are asked about, and picking theirs out is cheaper than an index.
+    const live =
+      this.standing.size < FEW_FILES
+        ? this.board.tasks.filter((task) => task.file === file)
+        : this.liveByFile().get(file);
+    tasks = (live?.length ? live : (this.shelvedByFile().get(file) ?? [])).sort(
+      (a, b) => a.span.start - b.span.start,
+    );
+    this.standing.set(file, tasks);
+    return tasks;
   }
 
   keyOf(task: Task): string {
