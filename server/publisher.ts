@@ -5,7 +5,7 @@ import { tell } from './features/commands';
 import { Deltas } from './views/deltas';
 import type { Snapshot } from './workspace/snapshot';
 
-/** Views cost a pass over all tasks, so they wait for a pause in the changes, though not for long. */
+/** Views cost a pass over all tasks, so they wait for a pause in the typing, though not for long. */
 const VIEW_PAUSE_MS = 150;
 const LONGEST_VIEW_DELAY_MS = 1000;
 
@@ -18,6 +18,7 @@ export class Publisher {
   private soon: NodeJS.Timeout | undefined;
   private later: NodeJS.Timeout | undefined;
   private viewsDueAt: number | undefined;
+  private typedAt = -Infinity;
   private isRunning = false;
 
   constructor(private readonly context: Context) {
@@ -25,9 +26,9 @@ export class Publisher {
     this.deltas = context.hasViews ? new Deltas(context) : undefined;
   }
 
-  start(): void {
+  start(): Promise<void> {
     this.isRunning = true;
-    void this.flush();
+    return this.flush();
   }
 
   stop(): void {
@@ -37,10 +38,16 @@ export class Publisher {
   /** A timer rather than an immediate, so that edits which are already queued are taken in together. */
   schedule(): void {
     this.soon ??= setTimeout(() => this.publishDiagnostics(), 0);
-    this.viewsDueAt ??= performance.now() + LONGEST_VIEW_DELAY_MS;
+    const now = performance.now();
+    this.viewsDueAt ??= now + LONGEST_VIEW_DELAY_MS;
     clearTimeout(this.later);
-    const delay = Math.min(VIEW_PAUSE_MS, Math.max(0, this.viewsDueAt - performance.now()));
-    this.later = setTimeout(() => void this.publishViews(), delay);
+    const delay = Math.min(this.typedAt + VIEW_PAUSE_MS, this.viewsDueAt) - now;
+    this.later = setTimeout(() => void this.publishViews(), Math.max(0, delay));
+  }
+
+  typed(): void {
+    this.typedAt = performance.now();
+    this.schedule();
   }
 
   async flush(): Promise<void> {

@@ -6,6 +6,7 @@ import { CAPABILITIES, serveFeatures } from './features';
 import { handlersFor } from './handlers';
 import { Publisher } from './publisher';
 import { propertyOf, Settings } from './settings';
+import { takeMessages } from './slices';
 import { serveViews } from './views/requests';
 import { Workspace } from './workspace/workspace';
 
@@ -48,7 +49,7 @@ function begin(connection: Connection, formats: readonly FormatPlugin[], params:
         for (const { uri } of added) workspace.addFolder(uri);
       });
     }
-    publisher.start();
+    readFirst(context, publisher).catch(onError);
   });
   connection.onShutdown(() => {
     publisher.stop();
@@ -60,12 +61,22 @@ function begin(connection: Connection, formats: readonly FormatPlugin[], params:
   serveViews(context, handlers);
 }
 
+/** Our extension shows its own progress, which can stop the server. */
+async function readFirst({ connection, hasViews }: Context, publisher: Publisher): Promise<void> {
+  const progress = hasViews ? undefined : await connection.window.createWorkDoneProgress();
+  progress?.begin('Reading the boards');
+  // The reading holds the thread, so the word of it has to be on its way first.
+  if (progress) await takeMessages();
+  await publisher.start();
+  progress?.done();
+}
+
 function followEditor({ connection, workspace, client, onError }: Context, publisher: Publisher): void {
   connection.onDidOpenTextDocument(({ textDocument }) => workspace.open(textDocument));
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
     workspace.buffers.edit(uri, contentChanges, version);
     // A buffer that was only reloaded changes no board, but its diagnostics may have to be sent again.
-    publisher.schedule();
+    publisher.typed();
   });
   connection.onDidCloseTextDocument(({ textDocument }) => workspace.close(textDocument.uri));
 

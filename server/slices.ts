@@ -5,6 +5,10 @@ const SLICE_MS = 1;
 const TURNS_BETWEEN_SLICES = 6;
 const ITEMS_BETWEEN_CHECKS = 8;
 
+export async function takeMessages(): Promise<void> {
+  for (let turn = 0; turn < TURNS_BETWEEN_SLICES; turn++) await setImmediate();
+}
+
 /**
  * Visits items a millisecond at a time, so that a keystroke never waits behind a pass over a whole
  * board. `onResume` may throw to give the pass up.
@@ -19,7 +23,7 @@ export async function inSlices<T>(
   for (const item of items) {
     visit(item);
     if (++count % ITEMS_BETWEEN_CHECKS !== 0 || performance.now() < deadline) continue;
-    for (let turn = 0; turn < TURNS_BETWEEN_SLICES; turn++) await setImmediate();
+    await takeMessages();
     onResume?.();
     deadline = performance.now() + SLICE_MS;
   }

@@ -7,11 +7,20 @@ import type { Snapshot } from '../workspace/snapshot';
 
 const MOST_TASKS_IN_A_PART = 500;
 
-/** What the client has been told of one board, as JSON, which is cheap to compare. */
+/** What the client has been told of one board. */
 interface Sent {
   readonly snapshot: Snapshot;
   /** By key, in board order. */
-  readonly tasks: ReadonlyMap<string, string>;
+  readonly tasks: ReadonlyMap<string, TaskView>;
+}
+
+/** For plain data. It runs on every task after every change, where `isDeepStrictEqual` takes ten times as long. */
+function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  for (const key in a) if (!isSame(a[key as never], b[key as never])) return false;
+  for (const key in b) if (!(key in a)) return false;
+  return true;
 }
 
 /** Keeps a client's copy of the boards current by sending what differs from the last time. */
@@ -42,13 +51,11 @@ export class Deltas {
     const old = this.sent.get(location.path);
     if (old?.snapshot === snapshot) return;
     const findings = snapshot.findings();
-    const tasks = new Map<string, string>();
+    const tasks = new Map<string, TaskView>();
     const changed: TaskView[] = [];
     await inSlices(taskViews(snapshot.board, findings, snapshot.placedClaims()), (view) => {
-      const json = JSON.stringify(view);
-      const before = old?.tasks.get(view.key);
-      tasks.set(view.key, before === json ? before : json);
-      if (before !== json) changed.push(view);
+      tasks.set(view.key, view);
+      if (!isSame(view, old?.tasks.get(view.key))) changed.push(view);
     });
     const actor = actorOn(this.context.workspace, snapshot);
     const board = await boardView(format, snapshot.board, actor, { latest, findings });
