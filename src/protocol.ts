@@ -160,6 +160,11 @@ export interface Requests {
   'plainboard/locate': [TaskRef, Place | null];
   'plainboard/taskAt': [Place, TaskRef | null];
   'plainboard/shelved': [{ readonly board: string }, readonly TaskView[]];
+  /** The keys of the first tasks that `next` lists or, if its scope has none, of those that a claim would take. */
+  'plainboard/next': [
+    { readonly board: string; readonly most: number },
+    { readonly keys: readonly string[]; readonly isOutOfScope: boolean },
+  ];
   /** For each status, why the task may not move to it, or null if it may. */
   'plainboard/moves': [TaskRef, Readonly<Record<string, string | null>>];
   /** The format's own actions that apply to the board, or to one of its tasks, with their questions. */

@@ -4,11 +4,12 @@ import { unmetDependencies, type Task } from '../../src/core/model/task';
 import { planClaim } from '../../src/operations/verbs/claims';
 import { actionApplies, actionVerbs, actionView, taskView } from '../../src/operations/views';
 import { refuseIfHeldByAnother } from '../../src/operations/write-task';
+import { claimable } from '../../src/operations/sibling-claims';
 import type { Requests } from '../../src/protocol';
 import type { Context } from '../context';
 import { BoardFile, declarationOf } from '../features/board-file';
 import type { Handlers } from '../handlers';
-import { actorOn, boardAt, run } from '../verbs';
+import { actorOn, boardAt, planningSession, run } from '../verbs';
 import type { Snapshot } from '../workspace/snapshot';
 
 type Result<Method extends keyof Requests> = Requests[Method][1];
@@ -82,6 +83,20 @@ export function serveViews(context: Context, { guarded }: Handlers): void {
       ({ board: path }) => {
         const board = workspace.snapshotAt(path)?.board;
         return board?.shelved().map((task) => taskView(board, task)) ?? [];
+      },
+    ],
+
+    'plainboard/next': [
+      { keys: [], isOutOfScope: false },
+      ({ board: path, most }) => {
+        const snapshot = workspace.snapshotAt(path);
+        if (!snapshot) return { keys: [], isOutOfScope: false };
+        const { board } = snapshot;
+        const ready = claimable(planningSession(workspace, snapshot), board);
+        const inScope = ready.filter((task) => board.scope?.includes(task) ?? true);
+        const isOutOfScope = inScope.length === 0;
+        const keys = (isOutOfScope ? ready : inScope).slice(0, most).map((task) => snapshot.keyOf(task));
+        return { keys, isOutOfScope };
       },
     ],
 

@@ -24,6 +24,9 @@ export interface Search {
   readonly redirect?: Redirect;
 }
 
+/** Whether it found a board, or has a reason to give for finding none. */
+export const isPromising = ({ boards, refusals }: Search): boolean => boards.length + refusals.length > 0;
+
 /** One format's refusal, such as a root pinned to a missing folder, must not hide the others' boards. */
 function lenient(formats: readonly Format[], refusals: BoardError[]): Format[] {
   return formats.map((format) => ({

@@ -116,20 +116,23 @@ describe('refreshing a view', () => {
 });
 
 describe('Up next', () => {
-  const ranked = (...boards) => upNext(boards, 10, 0).map(({ task, why }) => `${task.id}: ${why}`);
+  const queueOf = (board) => ({
+    board,
+    keys: board.tasks.filter(({ state }) => state === 'ready').map(({ key }) => key),
+  });
+  const ranked = (...boards) =>
+    upNext(boards.map(queueOf), 10, 0).map(({ task, why }) => `${task.id}: ${why}`);
 
-  it('keeps the order in which claims take tasks, and says why', () => {
+  it("keeps a board's own order, and says why", () => {
     const tasks = {
-      late: { rank: 2, priority: 'low' },
       urgent: { rank: 1, priority: 'high' },
-      current: { rank: 2, phase: 'now' },
+      late: { rank: 2, priority: 'low' },
       freed: needs('late'),
       stuck: needs('late', 'urgent'),
     };
     assert.deepEqual(ranked(board(tasks, { scope: 'now' })), [
-      'current: in the active phase',
-      'urgent: priority high',
-      'late: unblocks 1',
+      'urgent: priority high · in now',
+      'late: unblocks 1 · in now',
     ]);
   });
 

@@ -97,7 +97,7 @@ const AXES: Readonly<Record<Axis, AxisRules>> = {
   },
 };
 
-export const byRank = (a: TaskView, b: TaskView): number => (a.rank ?? 0) - (b.rank ?? 0);
+const byRank = (a: TaskView, b: TaskView): number => (a.rank ?? 0) - (b.rank ?? 0);
 
 const naturally = new Intl.Collator(undefined, { numeric: true });
 

@@ -1,7 +1,6 @@
-import type { TaskView } from '../../protocol';
+import type { Requests, TaskView } from '../../protocol';
 import type { MirroredBoard } from '../mirror';
 import { dueText, joinFacts } from '../wording';
-import { byRank } from './grouping';
 
 export interface Suggestion {
   readonly board: MirroredBoard;
@@ -24,33 +23,35 @@ function unblockCounts(tasks: readonly TaskView[]): Map<string | undefined, numb
   return counts;
 }
 
-/** A board's ready tasks, in the order in which claims take them. */
-function queueOf(board: MirroredBoard, most: number, now: number): Suggestion[] {
-  const { scope, capabilities } = board.view;
-  const inScope = ({ phase }: TaskView): boolean =>
-    capabilities.phases && scope !== undefined && phase === scope;
-  const ready = board.tasks
-    .filter(({ state }) => state === 'ready')
-    .sort((a, b) => Number(inScope(b)) - Number(inScope(a)) || byRank(a, b));
+/** A board's best tasks, as the server's `next` has them. */
+export type Queue = Requests['plainboard/next'][1] & { readonly board: MirroredBoard };
+
+function explained({ board, keys, isOutOfScope }: Queue, now: number): Suggestion[] {
+  const { scope } = board.view;
   const counts = unblockCounts(board.tasks);
-  const lowest = ready.reduce((rank, task) => Math.max(rank, task.rank ?? 0), -Infinity);
-  return ready.slice(0, most).map((task, index) => {
-    const unblocks = counts.get(task.id) ?? 0;
-    const isPrioritised = task.priority !== undefined && (task.rank ?? 0) < lowest;
-    const why = joinFacts(
-      dueText(task, now),
-      isPrioritised && `priority ${task.priority}`,
-      unblocks > 0 && `unblocks ${unblocks}`,
-      inScope(task) && 'in the active phase',
-    );
-    return {
-      board,
-      task,
-      unblocks,
-      isPrioritised,
-      why: why || (index === 0 ? 'first on its board' : 'next in board order'),
-    };
-  });
+  const lowest = board.tasks.reduce(
+    (rank, task) => (task.state === 'ready' ? Math.max(rank, task.rank ?? 0) : rank),
+    -Infinity,
+  );
+  return keys
+    .flatMap((key) => board.task(key) ?? [])
+    .map((task, index) => {
+      const unblocks = counts.get(task.id) ?? 0;
+      const isPrioritised = task.priority !== undefined && (task.rank ?? 0) < lowest;
+      const why = joinFacts(
+        dueText(task, now),
+        isPrioritised && `priority ${task.priority}`,
+        unblocks > 0 && `unblocks ${unblocks}`,
+        scope !== undefined && (isOutOfScope ? `nothing is ready in ${scope}` : `in ${scope}`),
+      );
+      return {
+        board,
+        task,
+        unblocks,
+        isPrioritised,
+        why: why || (index === 0 ? 'first on its board' : 'next in board order'),
+      };
+    });
 }
 
 const byUrgency = (a: Suggestion, b: Suggestion): number =>
@@ -63,8 +64,8 @@ const byUrgency = (a: Suggestion, b: Suggestion): number =>
  * formats. Between boards, the nearest due date goes first, then raised priority, then what unblocks most.
  * Ties take turns.
  */
-export function upNext(boards: readonly MirroredBoard[], most: number, now: number): Suggestion[] {
-  const queues = boards.map((board) => queueOf(board, most, now));
+export function upNext(ofBoards: readonly Queue[], most: number, now: number): Suggestion[] {
+  const queues = ofBoards.map((queue) => explained(queue, now));
   const ranked: Suggestion[] = [];
   while (ranked.length < most) {
     const [best] = queues.flatMap(([head]) => head ?? []).sort(byUrgency);
