@@ -1,9 +1,17 @@
 import { relative } from 'node:path';
+import type { Task } from '../core/model/task';
 import { table } from '../core/text/table';
 import { roughDuration } from '../core/text/time';
 import { plural } from '../core/text/words';
 import type { Reply } from './command';
-import type { Collection, FindingJson, Receipt, TaskJson } from './results';
+import {
+  LISTED,
+  standingOf,
+  type Collection,
+  type FindingJson,
+  type Receipt,
+  type Standing,
+} from './results';
 import type { Session } from './session';
 import type { Outcome } from './verb';
 import type { lint } from './verbs/lint';
@@ -14,7 +22,7 @@ import type { WrittenTask } from './write-task';
 
 export const shortPath = (session: Session, path: string): string => relative(session.host.cwd, path) || '.';
 
-function remark(session: Session, task: TaskJson): string {
+function remark(session: Session, task: Standing): string {
   if (task.blocked_by) return `needs ${task.blocked_by.join(', ')}`;
   if (task.state === 'waiting') return `waits: ${task.waiting_on}`;
   if (!task.claimed_by || task.state !== 'active') return '';
@@ -22,9 +30,9 @@ function remark(session: Session, task: TaskJson): string {
   return left ? `${task.claimed_by}, ${left} left` : task.claimed_by;
 }
 
-const titleWithRemark = (session: Session, task: TaskJson): string => {
-  const text = remark(session, task);
-  return text ? `${task.title}  (${text})` : task.title;
+const titleWithRemark = (session: Session, title: string, standing: Standing): string => {
+  const text = remark(session, standing);
+  return text ? `${title}  (${text})` : title;
 };
 
 export function findingLine(
@@ -34,15 +42,14 @@ export function findingLine(
   return `${shortPath(session, file)}:${line}:${column}: ${severity}: ${message} [${kind}]`;
 }
 
-export function taskTable(session: Session, tasks: readonly TaskJson[]): string {
-  const word = (value: unknown): string => (typeof value === 'string' ? value : '');
+function taskTable(session: Session, tasks: readonly Task[]): string {
   const rows = tasks.map((task) => [
     task.id,
     task.state ?? '',
     task.status,
-    word(task.priority),
-    word(task.phase),
-    titleWithRemark(session, task),
+    task.priority ?? '',
+    task.phase ?? '',
+    titleWithRemark(session, task.title, standingOf(task)),
   ]);
   return table(['ID', 'STATE', 'STATUS', 'PRIORITY', 'PHASE', 'TITLE'], rows);
 }
@@ -51,7 +58,7 @@ export function collectionReply(session: Session, result: Collection, whenEmpty 
   const scope = result.phase === null ? [] : [`Showing ${result.phase} only; --all shows the whole board.`];
   return {
     json: result,
-    text: () => (result.count === 0 ? whenEmpty : taskTable(session, result.tasks)),
+    text: () => (result.count === 0 ? whenEmpty : taskTable(session, result[LISTED])),
     notes: [...scope, ...(result.problems ?? []).map((problem) => findingLine(session, problem))],
   };
 }
@@ -67,7 +74,8 @@ export function writtenReply(session: Session, done: string, task: WrittenTask):
   const where = shortPath(session, task.board.path);
   return {
     json: task,
-    text: () => `${done} ${task.id} [${task.status}] ${titleWithRemark(session, task)}\non ${where}`,
+    text: () =>
+      `${done} ${task.id} [${task.status}] ${titleWithRemark(session, task.title, task)}\non ${where}`,
     notes: receiptNotes(session, task),
   };
 }

@@ -3,6 +3,7 @@ import { pathsWritten, type Change } from '../core/model/change';
 import { BoardError, orRefusal } from '../core/model/errors';
 import { parsedOrSalvaged, type Files } from '../core/model/files';
 import type { Finding, Severity } from '../core/model/finding';
+import { lazy } from '../core/model/lazy';
 import {
   unmetDependencies,
   type Dependency,
@@ -57,7 +58,11 @@ export interface FindingJson {
   readonly subject?: string;
 }
 
+/** Not in the JSON: the tasks themselves. Printing those spares making it, which can mean reading more files. */
+export const LISTED = Symbol('listed');
+
 export interface Collection {
+  readonly [LISTED]: readonly Task[];
   readonly board: BoardJson;
   readonly phase: string | null;
   readonly count: number;
@@ -78,20 +83,35 @@ export interface Receipt {
 
 export const boardJson = ({ format, path }: BoardLocation): BoardJson => ({ format, path });
 
+/** Why a task is where it is. */
+export type Standing = Pick<TaskJson, 'state' | 'claimed_by' | 'blocked_by' | 'waiting_on' | 'lease_until'>;
+
+export function standingOf(task: Task): Standing {
+  const { state, claim } = task;
+  return {
+    state,
+    claimed_by: claim?.by ?? null,
+    blocked_by: state === 'blocked' ? unmetDependencies(task).map(({ ref }) => ref) : undefined,
+    waiting_on: task.waitingOn,
+    lease_until: claim?.until === undefined ? undefined : utcSeconds(claim.until),
+  };
+}
+
 export function taskJson(board: Board, task: Task): TaskJson {
+  const { state, claimed_by, blocked_by, waiting_on, lease_until } = standingOf(task);
   const json: Record<string, unknown> = {
     id: task.id,
     title: task.title,
     status: task.status,
-    state: task.state,
+    state,
     depends_on: task.dependencies.map(({ ref }) => ref),
     labels: task.labels,
-    claimed_by: task.claim?.by ?? null,
+    claimed_by,
     path: task.file,
     line: task.line,
-    blocked_by: task.state === 'blocked' ? unmetDependencies(task).map(({ ref }) => ref) : undefined,
-    waiting_on: task.waitingOn,
-    lease_until: task.claim?.until === undefined ? undefined : utcSeconds(task.claim.until),
+    blocked_by,
+    waiting_on,
+    lease_until,
     shelf: task.shelf,
   };
   return Object.assign(json, board.ownFields(task)) as TaskJson;
@@ -132,11 +152,15 @@ export function collection(
   phase?: string,
 ): Collection {
   const problems = board.hiddenTasks().map((finding) => findingJson(session.host.files, finding));
+  const json = lazy(() => tasks.map((task) => taskJson(board, task)));
   return {
     board: boardJson(board.location),
     phase: phase ?? null,
     count: tasks.length,
-    tasks: tasks.map((task) => taskJson(board, task)),
+    get tasks() {
+      return json();
+    },
+    [LISTED]: tasks,
     problems: problems.length > 0 ? problems : undefined,
   };
 }

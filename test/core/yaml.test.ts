@@ -72,7 +72,25 @@ const nested = (inner) =>
     .map(([name, indent, entries]) =>
       [`${name}:`, ...entries.map((lines) => lines.replace(/^/gm, indent))].join('\n'),
     );
-const anyEntry = fc.oneof(entry, entry, nested(fc.oneof(entry, entry, nested(entry))));
+const onNextLine = fc
+  .tuple(key, gap, value, tail)
+  .map(([name, indent, text, end]) => `${name}:\n${indent}${text}${end}`);
+const listOfMappings = (inner) =>
+  fc
+    .tuple(
+      key,
+      gap,
+      fc.constantFrom('  ', '  ', '  ', '   '),
+      fc.array(fc.array(inner, { minLength: 1, maxLength: 2 }), { maxLength: 2 }),
+    )
+    .map(([name, indent, hang, items]) =>
+      [
+        `${name}:`,
+        ...items.map((lines) => `- ${lines.join('\n').replaceAll('\n', `\n${hang}`)}`.replace(/^/gm, indent)),
+      ].join('\n'),
+    );
+const inner = fc.oneof(entry, entry, entry, nested(entry), onNextLine, listOfMappings(entry));
+const anyEntry = fc.oneof(entry, entry, entry, nested(inner), onNextLine, listOfMappings(inner));
 const document = fc
   .tuple(fc.array(anyEntry, { maxLength: 4 }), fc.constantFrom('\n', '\r\n'))
   .map(([entries, eol]) => `${entries.join('\n')}\n`.replaceAll('\n', eol));
@@ -88,10 +106,16 @@ describe('YAML readers', () => {
     });
     fc.assert(
       fc.property(document, (text) => {
-        const simple = readSimpleMapping(text, 7);
+        const simple = readSimpleMapping(`\n\n\n---\n${text}---\nbody: 1\n`, {
+          start: 7,
+          end: 7 + text.length,
+        });
         if (!simple) return;
         accepted++;
-        assert.deepEqual(withoutEmptyPlaces(simple), withoutEmptyPlaces(readAnyMapping(text, 7)));
+        assert.deepEqual(
+          withoutEmptyPlaces(simple),
+          withoutEmptyPlaces({ ...readAnyMapping(text, 7), isSimple: true }),
+        );
       }),
       { seed: 1, numRuns: 6000 },
     );

@@ -12,7 +12,6 @@ import { syntaxRepairs, type SyntaxRepair } from '../../core/text/yaml/syntax-re
 import type { Observation, RefusalKind } from './integrity';
 import { INDEX } from './layout';
 import { parseLink, type Link } from './links';
-import { skim, type Skim } from './skim';
 import {
   integerOf,
   nameOf,
@@ -36,6 +35,8 @@ export interface Stamp {
   readonly by?: string;
 }
 
+type Reading = Pick<IndexFile, 'frontmatter' | 'mapping'>;
+
 const NO_FRONTMATTER: Frontmatter = { start: 0, yaml: FILE_START, closed: false, bodyStart: 0 };
 const NO_KEYS: LenientMapping = { entries: [], comments: [] };
 
@@ -55,12 +56,15 @@ export class IndexFile implements Keyed {
   readonly path: string;
   readonly text: string;
   readonly isLink: boolean;
-  readonly skim: Skim | undefined;
   readonly refusal: Refusal | undefined;
+  /** The last of a repeated key wins. */
+  readonly values: Readonly<Record<string, unknown>>;
+  /** Simple lines with no key repeated, so that the values say all there is to say. */
+  readonly isTidy: boolean;
   readonly title: string | undefined;
   readonly order: number | undefined;
-  readonly traits: Traits;
-  private reading: Pick<IndexFile, 'frontmatter' | 'mapping'> | undefined;
+  private reading: Reading | undefined;
+  private knownTraits: Traits | undefined;
   private isConflicted: boolean | undefined;
   private link: Link | null | undefined;
 
@@ -68,13 +72,26 @@ export class IndexFile implements Keyed {
     this.path = path;
     this.text = text;
     this.isLink = isLink;
-    this.skim = bom ? undefined : skim(text);
-    if (unreadable)
-      this.refusal = this.refuse(unreadable.kind, `Cannot read this file: ${unreadable.reason}`);
-    else this.refusal = this.skim ? undefined : this.findRefusal(bom);
+    const { entries, isSimple, rescued } = this.mapping;
+    const values: Record<string, unknown> = {};
+    let isTidy = isSimple === true && !rescued && entries.length > 0;
+    for (const { key, value } of entries) {
+      if (values[key] !== undefined) isTidy = false;
+      if (key !== '__proto__') values[key] = value;
+    }
+    this.values = values;
+    this.isTidy = isTidy;
+    this.refusal = unreadable
+      ? this.refuse(unreadable.kind, `Cannot read this file: ${unreadable.reason}`)
+      : this.findRefusal(bom);
     this.title = this.line('title');
-    this.order = numberOf(this.value('order'));
-    this.traits = this.skim?.extras.traits ?? traitsOf((key) => this.value(key));
+    this.order = numberOf(values.order);
+    // The places of the keys outweigh all else that is kept, and few files are ever asked for them.
+    if (isTidy) this.reading = undefined;
+  }
+
+  get traits(): Traits {
+    return (this.knownTraits ??= traitsOf(this.values));
   }
 
   /** A merge left a conflict somewhere in the file. */
@@ -99,10 +116,7 @@ export class IndexFile implements Keyed {
 
   /** Null reads as missing. */
   value(key: string): unknown {
-    const { skim: skimmed } = this;
-    if (!skimmed || key === 'created' || key === 'modified') return this.entry(key)?.value ?? undefined;
-    if (key === 'title' || key === 'order' || key === 'to' || key === 'kind') return skimmed[key];
-    return key === 'schema' ? SCHEMA : (skimmed.extras.values.get(key) ?? undefined);
+    return this.values[key] ?? undefined;
   }
 
   /** A scalar of any type as one line of text, spelled as in the file. */
@@ -128,11 +142,11 @@ export class IndexFile implements Keyed {
 
   /** The time in a stamp, as written. */
   stamped(key: StampKey): string | undefined {
-    return this.skim ? this.skim[key] : textOfValue(stampedAt(this.value(key)));
+    return textOfValue(stampedAt(this.value(key)));
   }
 
   time(key: StampKey): number | undefined {
-    return this.skim ? Date.parse(this.skim[key]) : timeOf(this.stamped(key));
+    return timeOf(this.stamped(key));
   }
 
   stamp(key: StampKey): Stamp {
@@ -151,13 +165,12 @@ export class IndexFile implements Keyed {
   }
 
   body(): string {
-    return trimBlankLines(this.text.slice((this.skim ?? this.frontmatter).bodyStart)).replaceAll(
-      '\r\n',
-      '\n',
-    );
+    return trimBlankLines(
+      this.text.slice((findFrontmatter(this.text) ?? NO_FRONTMATTER).bodyStart),
+    ).replaceAll('\r\n', '\n');
   }
 
-  private read(): Pick<IndexFile, 'frontmatter' | 'mapping'> {
+  private read(): Reading {
     if (this.reading) return this.reading;
     const frontmatter = findFrontmatter(this.text) ?? NO_FRONTMATTER;
     const mapping = frontmatter.closed ? readLeniently(this.text, frontmatter.yaml) : NO_KEYS;

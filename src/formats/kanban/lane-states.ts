@@ -12,7 +12,11 @@ const USUAL_TITLES: Partial<Record<State, string>> = {
 };
 
 /** Case, spaces, punctuation and emoji do not count, unless they are all that a title has. */
-const fold = (title: string): string => title.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || title.trim();
+function fold(title: string): string {
+  const bare = title.toLowerCase().replace(/[ -/:-@[-`{-~]/g, '');
+  // Compiling the Unicode classes takes longer than reading a small board.
+  return (/^[a-z\d]*$/.test(bare) ? bare : bare.replace(/[^\p{L}\p{N}]/gu, '')) || title.trim();
+}
 
 /** An object in an editor's settings. In the environment, that as JSON or `Asked=waiting,Settled=done`. */
 function overrides(setting: unknown): [string, unknown][] {

@@ -28,12 +28,14 @@ const TIME = /^(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|z|[-
 
 /** ISO 8601. Without a zone it is UTC, as in YAML. */
 export function timeOf(value: unknown): number | undefined {
-  if (value === undefined) return undefined;
-  const [, day, time = '00:00', zone = 'Z'] = (typeof value === 'string' && TIME.exec(value)) || [];
+  const match = typeof value === 'string' && TIME.exec(value);
+  if (!match) return undefined;
+  const { 1: day = '', 2: time = '00:00', 3: zone = 'Z' } = match;
   const epochMs = Date.parse(`${day}T${time}${zone}`);
   // Parsing rolls 30 February over into March.
-  const isRealDay = (): boolean => new Date(`${day}T00:00Z`).getUTCDate() === Number(day?.slice(8));
-  return Number.isNaN(epochMs) || (Number(day?.slice(8)) > 28 && !isRealDay()) ? undefined : epochMs;
+  const date = Number(day.slice(8));
+  const isRealDay = date <= 28 || new Date(`${day}T00:00Z`).getUTCDate() === date;
+  return Number.isNaN(epochMs) || !isRealDay ? undefined : epochMs;
 }
 
 export const nameOf = (by: unknown): string | undefined => textOfValue(subkey(by, 'name') ?? by);
@@ -88,20 +90,24 @@ export interface Traits {
   readonly isDeleted: boolean;
 }
 
-export function traitsOf(value: (key: string) => unknown): Traits {
-  const labels = labelEntries(value('labels')).flatMap((entry) => labelOf(entry) ?? []);
-  const priority = labels.find(({ type }) => type === 'priority') ?? labelOf(value('priority'));
-  const claimed = value('claimed') || undefined;
-  const waiting = value('waiting') || undefined;
+export function traitsOf(values: Readonly<Record<string, unknown>>): Traits {
+  const labels = labelEntries(values.labels ?? undefined)
+    .map(labelOf)
+    .filter((label) => label !== undefined);
+  const priority = labels.find(({ type }) => type === 'priority') ?? labelOf(values.priority);
+  const claimed = values.claimed || undefined;
+  const waiting = values.waiting || undefined;
   const by = nameOf(subkey(claimed, 'by') ?? claimed);
+  const labelNames = labels.map(({ text }) => text);
+  const component = textOfValue(values.component);
   return {
     labels,
-    labelNames: labels.map(({ text }) => text).concat(textOfValue(value('component')) ?? []),
+    labelNames: component === undefined ? labelNames : [...labelNames, component],
     priority: priority?.text,
     rank: rankOf(priority),
     lease: by === undefined ? undefined : { by, until: timeOf(subkey(claimed, 'until')) },
     awaited: waiting === undefined ? undefined : (nameOf(subkey(waiting, 'for') ?? waiting) ?? 'someone'),
-    isDeleted: value('deleted') !== undefined,
+    isDeleted: (values.deleted ?? undefined) !== undefined,
   };
 }
 

@@ -1,5 +1,5 @@
 import { MAX_FRONTMATTER_BYTES } from '../../model/limits';
-import type { Span } from '../edits';
+import { textOf, type Span } from '../edits';
 import { lineAt } from '../lines';
 import { readAnyMapping } from './full-reader';
 import { mayNotBeString, readSimpleMapping } from './line-reader';
@@ -29,21 +29,22 @@ export function findFrontmatter(text: string): Frontmatter | undefined {
   return { start, yaml, closed: closing !== null, bodyStart: closing ? CLOSING.lastIndex : text.length };
 }
 
-function isTooLarge(yaml: string): boolean {
+function isTooLarge(text: string, yaml: Span): boolean {
   // A UTF-16 unit takes at most three bytes, so short text need not be measured.
   return (
-    yaml.length * 3 > MAX_FRONTMATTER_BYTES && new TextEncoder().encode(yaml).length > MAX_FRONTMATTER_BYTES
+    (yaml.end - yaml.start) * 3 > MAX_FRONTMATTER_BYTES &&
+    new TextEncoder().encode(textOf(text, yaml)).length > MAX_FRONTMATTER_BYTES
   );
 }
 
-/** Reads the YAML mapping in part of a text. Offsets in the result are those of the whole text. */
-export function readMapping(text: string, { start, end }: Span): Mapping {
-  const yaml = text.slice(start, end);
-  if (isTooLarge(yaml)) {
+/** Reads the YAML mapping on some whole lines of a text. Offsets in the result are those of the whole text. */
+export function readMapping(text: string, yaml: Span): Mapping {
+  const { start } = yaml;
+  if (isTooLarge(text, yaml)) {
     const message = `This YAML is larger than ${MAX_FRONTMATTER_BYTES / 1024} KiB`;
     return { entries: [], comments: [], problem: { kind: 'too-large', message, span: lineAt(text, start) } };
   }
-  return readSimpleMapping(yaml, start) ?? readAnyMapping(yaml, start);
+  return readSimpleMapping(text, yaml) ?? readAnyMapping(textOf(text, yaml), start);
 }
 
 /** A double-quoted scalar on one line. */

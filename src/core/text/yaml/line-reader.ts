@@ -3,11 +3,12 @@ import type { Entry, Mapping } from './mapping';
 
 const DECLINED = Symbol('declined');
 const MAX_DEPTH = 8;
+const [SPACE, HASH] = [32, 35];
 
 /* eslint-disable no-control-regex -- these are the characters whose meaning is left to the full parser */
 const UNUSUAL = /[\0-\t\v\f\x0e-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]|\r(?!\n)/;
 /* eslint-enable no-control-regex */
-const KEY = /[A-Za-z_][\w-]{0,127}(?=:(?:[ \r\n]|$))/y;
+const KEY = /(?!(?:null|true|false|__proto__):)[a-z_][\w-]{0,127}(?=:(?:[ \r\n]|$))/iy;
 // A plain scalar has no ": " or " #" in it, and does not start with an indicator.
 const BLOCK_PLAIN = /(?:[^-?:,[\]{}#&*!|>'"%@` \r\n]|-(?=\w))(?:[^: \r\n]|:(?=[^ \r\n])| +(?=[^ #:\r\n]))*/y;
 const FLOW_PLAIN =
@@ -22,8 +23,8 @@ const DECIMAL = /^-?\d+(?:\.\d+)?$/;
 export const mayNotBeString = (plain: string): boolean => NOT_A_STRING.test(plain);
 
 function resolvePlain(plain: string): unknown {
-  if (plain === 'null') return null;
   if (!mayNotBeString(plain)) return plain;
+  if (plain === 'null') return null;
   if (plain === 'true' || plain === 'false') return plain === 'true';
   return DECIMAL.test(plain) ? Number(plain) : DECLINED;
 }
@@ -33,31 +34,37 @@ interface Block extends Span {
   readonly items: Span[] | undefined;
 }
 
+/** A board repeats the same few signatures and labels on every task, so those are read and kept once. */
+const innerMappings = new Map<string, { readonly value: unknown; readonly length: number }>();
+const MOST_INNER_MAPPINGS = 2000;
+const LONGEST_INNER_MAPPING = 400;
+
 class LineReader {
-  private at = 0;
+  private lineEnd = -1;
   private readonly comments: Span[] = [];
 
   constructor(
     private readonly text: string,
-    private readonly base: number,
+    private at: number,
+    private readonly end: number,
   ) {}
 
   mapping(): Mapping | undefined {
     const entries: Entry[] = [];
-    for (this.skipEmptyLines(); this.at < this.text.length; this.skipEmptyLines()) {
+    for (this.skipEmptyLines(); this.at < this.end; this.skipEmptyLines()) {
       const entry = this.entry();
       if (!entry) return undefined;
       entries.push(entry);
     }
-    return { entries, comments: this.comments };
+    return { entries, comments: this.comments, isSimple: true };
   }
 
   private entry(): Entry | undefined {
-    const keyStart = this.base + this.at;
+    const keyStart = this.at;
     const key = this.key();
     if (key === undefined) return undefined;
     const keyEnd = keyStart + key.length;
-    let valueStart = this.base + this.at;
+    let valueStart = this.at;
     let valueEnd: number;
     let value: unknown;
     let items: Span[] | undefined;
@@ -71,7 +78,7 @@ class LineReader {
     } else {
       items = this.text[this.at] === '[' ? [] : undefined;
       value = this.value(0, items);
-      valueEnd = this.base + this.at;
+      valueEnd = this.at;
       if (value === DECLINED || !this.endLine()) return undefined;
     }
     return { key, value, keyStart, keyEnd, valueStart, valueEnd, items };
@@ -80,7 +87,7 @@ class LineReader {
   /** Takes the key, its colon and the spaces after it. */
   private key(): string | undefined {
     const key = this.take(KEY);
-    if (key === undefined || mayNotBeString(key) || key === '__proto__') return undefined;
+    if (key === undefined) return undefined;
     this.at++;
     this.skipSpaces();
     return key;
@@ -90,57 +97,93 @@ class LineReader {
   private nextIndent(): number {
     this.skipEmptyLines();
     let indent = 0;
-    while (this.text.charCodeAt(this.at + indent) === 32) indent++;
-    return this.at < this.text.length ? indent : -1;
+    while (this.text.charCodeAt(this.at + indent) === SPACE) indent++;
+    return this.at < this.end ? indent : -1;
   }
 
-  /** The list or mapping on the lines below a key that stands at `keyIndent`, if there is one. */
+  /** The value on the lines below a key that stands at `keyIndent`, if there is one. */
   private block(keyIndent: number, depth: number): Block | undefined | typeof DECLINED {
     const indent = this.nextIndent();
-    if (indent >= keyIndent && this.text.startsWith('- ', this.at + indent)) return this.blockList(indent);
-    if (indent <= keyIndent) return undefined;
-    return depth < MAX_DEPTH ? this.blockMapping(indent, depth + 1) : DECLINED;
+    const isList = indent >= keyIndent && this.text.startsWith('- ', this.at + indent);
+    if (!isList && indent <= keyIndent) return undefined;
+    if (depth >= MAX_DEPTH) return DECLINED;
+    if (isList) return this.blockList(indent, depth + 1);
+    this.at += indent;
+    return this.isAtKey() ? this.blockMapping(indent, depth + 1) : this.restOfLine();
   }
 
-  private blockList(indent: number): Block | typeof DECLINED {
-    const start = this.base + this.at + indent;
+  private isAtKey(): boolean {
+    KEY.lastIndex = this.at;
+    return KEY.test(this.text);
+  }
+
+  /** A value that ends its line. */
+  private restOfLine(): Block | typeof DECLINED {
+    const start = this.at;
+    const items = this.text[start] === '[' ? [] : undefined;
+    const value = this.value(0, items);
+    const end = this.at;
+    return value === DECLINED || !this.endLine() ? DECLINED : { value, items, start, end };
+  }
+
+  private blockList(indent: number, depth: number): Block | typeof DECLINED {
+    const start = this.at + indent;
     const values: unknown[] = [];
     const items: Span[] = [];
     do {
+      const lineStart = this.at;
       this.at += indent + 1;
       this.skipSpaces();
-      const value = this.item(0, items);
-      if (value === DECLINED || !this.endLine()) return DECLINED;
-      values.push(value);
+      if (this.isAtKey()) {
+        const mapping = this.blockMapping(this.at - lineStart, depth);
+        if (mapping === DECLINED) return DECLINED;
+        values.push(mapping.value);
+        items.push({ start: mapping.start, end: mapping.end });
+      } else {
+        const value = this.item(0, items);
+        if (value === DECLINED || !this.endLine()) return DECLINED;
+        values.push(value);
+      }
     } while (this.nextIndent() === indent && this.text.startsWith('- ', this.at + indent));
     return { value: values, items, start, end: items.at(-1)?.end ?? start };
   }
 
+  /** Starts at its first key. */
   private blockMapping(indent: number, depth: number): Block | typeof DECLINED {
-    const start = this.base + this.at + indent;
+    const start = this.at;
     const values: Record<string, unknown> = {};
-    let end: number;
-    do {
-      this.at += indent;
+    for (; ; this.at += indent) {
       const key = this.key();
       if (key === undefined || Object.hasOwn(values, key)) return DECLINED;
-      if (this.endLine()) {
-        const below = this.block(indent, depth);
-        if (below === undefined || below === DECLINED) return DECLINED;
-        [values[key], end] = [below.value, below.end];
-      } else {
-        values[key] = this.value(0);
-        end = this.base + this.at;
-        if (values[key] === DECLINED || !this.endLine()) return DECLINED;
-      }
-    } while (this.nextIndent() === indent);
-    return { value: values, items: undefined, start, end };
+      const member = this.endLine() ? this.block(indent, depth) : this.restOfLine();
+      if (member === undefined || member === DECLINED) return DECLINED;
+      values[key] = member.value;
+      if (this.nextIndent() !== indent) return { value: values, items: undefined, start, end: member.end };
+    }
   }
 
   private item(depth: number, items: Span[] | undefined): unknown {
-    const start = this.base + this.at;
+    const start = this.at;
+    const value = this.innerValue(depth);
+    items?.push({ start, end: this.at });
+    return value;
+  }
+
+  /** A value within a collection. */
+  private innerValue(depth: number): unknown {
+    const { text, at } = this;
+    if (text[at] !== '{') return this.value(depth);
+    if (this.lineEnd < at) this.lineEnd = (text.indexOf('\n', at) + 1 || text.length + 1) - 1;
+    if (this.lineEnd - at > LONGEST_INNER_MAPPING) return this.value(depth);
+    const restOfLine = text.slice(at, this.lineEnd);
+    const known = innerMappings.get(restOfLine);
+    if (known) {
+      this.at += known.length;
+      return known.value;
+    }
     const value = this.value(depth);
-    items?.push({ start, end: this.base + this.at });
+    if (innerMappings.size >= MOST_INNER_MAPPINGS) innerMappings.clear();
+    if (value !== DECLINED) innerMappings.set(restOfLine, { value, length: this.at - at });
     return value;
   }
 
@@ -176,7 +219,7 @@ class LineReader {
     if (this.opensEmpty('}')) return values;
     do {
       const key = this.key();
-      const value = key === undefined ? DECLINED : this.value(depth);
+      const value = key === undefined ? DECLINED : this.innerValue(depth);
       if (key === undefined || value === DECLINED || Object.hasOwn(values, key)) return DECLINED;
       values[key] = value;
     } while (this.takeMark(','));
@@ -208,18 +251,19 @@ class LineReader {
   }
 
   private skipSpaces(): void {
-    while (this.text.charCodeAt(this.at) === 32) this.at++;
+    while (this.text.charCodeAt(this.at) === SPACE) this.at++;
   }
 
   /** Moves to the next line if only spaces or a comment are left on this one. */
   private endLine(): boolean {
     const { text } = this;
     let at = this.at;
-    while (text.charCodeAt(at) === 32) at++;
+    if (text.charCodeAt(at) > HASH) return false;
+    while (text.charCodeAt(at) === SPACE) at++;
     if (text[at] === '#' && (at === 0 || text[at - 1] === ' ' || text[at - 1] === '\n')) {
       const start = at;
       while (at < text.length && text[at] !== '\n' && text[at] !== '\r') at++;
-      this.comments.push({ start: this.base + start, end: this.base + at });
+      this.comments.push({ start: start, end: at });
     }
     if (text[at] === '\r') at++;
     if (at < text.length && text[at] !== '\n') return false;
@@ -228,14 +272,14 @@ class LineReader {
   }
 
   private skipEmptyLines(): void {
-    while (this.at < this.text.length && this.endLine());
+    while (this.at < this.end && this.endLine());
   }
 }
 
 /**
  * Reads the YAML that boards nearly always hold, many times faster than a full parser: scalars, one-line
- * flow collections, and block lists and mappings of those. It declines anything else. `base` is added to every offset.
+ * flow collections, and block lists and mappings of those. It declines anything else. The span is whole lines.
  */
-export function readSimpleMapping(yaml: string, base: number): Mapping | undefined {
-  return UNUSUAL.test(yaml) ? undefined : new LineReader(yaml, base).mapping();
+export function readSimpleMapping(text: string, { start, end }: Span): Mapping | undefined {
+  return UNUSUAL.test(text.slice(start, end)) ? undefined : new LineReader(text, start, end).mapping();
 }

@@ -3,7 +3,7 @@ import type { Span } from '../edits';
 /** One top-level key. Offsets are flat numbers because a large board has very many of these. */
 export interface Entry {
   readonly key: string;
-  /** By the YAML 1.2 core schema, so timestamps stay strings. */
+  /** By the YAML 1.2 core schema, so timestamps stay strings. Files may share it, so never change it. */
   readonly value: unknown;
   readonly keyStart: number;
   readonly keyEnd: number;
@@ -25,6 +25,8 @@ export interface Mapping {
   readonly entries: readonly Entry[];
   /** From each `#` to the end of its line. */
   readonly comments: readonly Span[];
+  /** Every key is a bare word at the start of a line, and every value is on lines of its own. */
+  readonly isSimple?: true;
   /** With a problem, the entries are what could be made out. */
   readonly problem?: YamlProblem;
 }

@@ -6,7 +6,6 @@ import { isRecord, keySpan, valueSpan, type Entry } from '../../../core/text/yam
 import { uneditableShape } from '../../../core/text/yaml/span-editor-reader';
 import type { IndexFile } from '../index-file';
 import type { Observation } from '../integrity';
-import type { Skim } from '../skim';
 import { integerOf, labelEntries, labelOf, numberOf, stampedAt, textOfValue, timeOf } from '../values';
 import type { ObjectKind } from '../writer';
 
@@ -123,10 +122,11 @@ function* inFile(index: IndexFile, kind: ObjectKind): Generator<Observation> {
     };
 }
 
-/** Spares the full reading of a file in which it could find nothing. */
-function isPlain({ order, extras }: Skim, kind: ObjectKind): boolean {
-  if ((order === undefined && kind !== 'comment') || extras.traits.isDeleted) return false;
-  for (const [key, value] of extras.values) if (value !== null && READINGS.get(key)?.(value)) return false;
+/** Spares finding the places of a file's keys when there is nothing to say about them. */
+function isPlain({ isTidy, values, order }: IndexFile, kind: ObjectKind): boolean {
+  if (!isTidy || !values.schema || 'deleted' in values || (order === undefined && kind !== 'comment'))
+    return false;
+  for (const key in values) if (values[key] !== null && READINGS.get(key)?.(values[key])) return false;
   return true;
 }
 
@@ -135,7 +135,7 @@ const known = new WeakMap<IndexFile, readonly Observation[]>();
 
 /** What was read leniently in one file. It depends on that file alone, so it is kept with it. */
 export function coercionsIn(index: IndexFile, kind: ObjectKind): readonly Observation[] {
-  if (index.skim && isPlain(index.skim, kind)) return NONE;
+  if (isPlain(index, kind)) return NONE;
   let observations = known.get(index);
   if (!observations) known.set(index, (observations = [...inFile(index, kind)]));
   return observations;

@@ -76,8 +76,8 @@ const files = fc
   )
   .map((parts) => parts.join(''));
 
-describe('Lanework: the quick reading of the usual layout', () => {
-  it('agrees with the full reading, and with yaml', () => {
+describe('Lanework: a tidy file, whose places are not kept', () => {
+  it('reads as it does through yaml, with the same hints', () => {
     const view = (index) => ({
       isRefused: index.refusal !== undefined,
       values: ['schema', 'kind', 'order', 'rel', 'to', 'labels', 'empty', 'width'].map((key) =>
@@ -88,18 +88,18 @@ describe('Lanework: the quick reading of the usual layout', () => {
       traits: index.traits,
       hints: coercionsIn(index, 'card').map(({ message }) => message),
     });
-    let skimmed = 0;
+    let tidy = 0;
     const property = fc.property(files, (text) => {
       const quick = indexOfText('index.md', text);
-      if (!quick.skim) return;
-      skimmed++;
-      // A comment on the first line changes no value, but is not the usual layout.
-      const full = indexOfText('index.md', text.replace('\n', '\n#\n'));
-      assert.equal(full.skim, undefined);
+      if (!quick.isTidy) return;
+      tidy++;
+      // A tab in a comment changes no value, but only yaml reads it.
+      const full = indexOfText('index.md', text.replace('\n', '\n#\t\n'));
+      assert.equal(full.isTidy, false);
       assert.deepEqual(view(quick), view(full));
       assert.equal(quick.value('title'), parse(/^---\n([^]*?)^---/m.exec(text)[1]).title);
     });
     fc.assert(property, { seed: 5, numRuns: 3000 });
-    assert.ok(skimmed > 300, `Only ${skimmed} files had the usual layout`);
+    assert.ok(tidy > 300, `Only ${tidy} files were tidy`);
   });
 });
