@@ -12,25 +12,33 @@ const common = {
   logLevel: 'warning',
   metafile: true,
 };
-const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+const node = {
+  ...common,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  external: ['vscode'],
+};
 
-/** `yaml` is large and rarely needed, so every Node bundle loads one shared copy, on first use. */
-const sharedYaml = {
-  name: 'shared-yaml',
-  setup: (bundler) => bundler.onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.js', external: true })),
+/** Large libraries that are not always needed. Each is a file of its own, loaded on first use. */
+const LIBRARIES = { yaml: 'yaml', 'language-client': 'vscode-languageclient/node' };
+const librariesApart = {
+  name: 'libraries-apart',
+  setup(bundler) {
+    for (const [name, library] of Object.entries(LIBRARIES))
+      bundler.onResolve({ filter: new RegExp(`^${library}$`) }, () => ({
+        path: `./${name}.js`,
+        external: true,
+      }));
+  },
 };
 
 await rm('dist', { recursive: true, force: true });
 await mkdir('dist');
 const builds = await Promise.all([
-  bundlePrograms({ ...node, plugins: [sharedYaml] }),
-  build({ ...node, entryPoints: { yaml: 'yaml' } }),
-  build({
-    ...node,
-    entryPoints: { extension: 'src/extension/main.ts' },
-    plugins: [sharedYaml],
-    external: ['vscode'],
-  }),
+  bundlePrograms({ ...node, plugins: [librariesApart] }),
+  build({ ...node, entryPoints: LIBRARIES }),
   build({
     ...common,
     entryPoints: ['main.tsx', 'styles/index.css'].map((name) => ({ in: `webview/${name}`, out: 'webview' })),

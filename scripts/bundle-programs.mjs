@@ -14,6 +14,8 @@ const formatFile = (name) => resolve('src/formats', name, 'format.ts');
 const PROGRAMS = {
   cli: 'src/cli/main.ts',
   server: 'server/main.ts',
+  'search-worker': 'server/search-worker.ts',
+  extension: 'src/extension/main.ts',
   mcp: 'src/mcp/main.ts',
   'remote-worker': 'src/sync/worker.ts',
   ...Object.fromEntries(FORMATS.map((name) => [`format-${name}`, formatFile(name)])),
