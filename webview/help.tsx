@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { MOD } from './board/card-menu';
 import { IconButton } from './ui/icon';
+import { MOD } from './ui/keys';
 
 const KEYS: readonly (readonly [action: string, ...keys: string[]])[] = [
   ['Go between cards', '←', '↑', '↓', '→'],
@@ -14,6 +14,7 @@ const KEYS: readonly (readonly [action: string, ...keys: string[]])[] = [
   ['Select the column', `${MOD}A`],
   ['Add a card', 'N'],
   ['Remove', 'Delete'],
+  ['Copy the id', 'I'],
   ['Show in the graph', 'G'],
   ['Open as text', 'O'],
   ['Menu', 'Shift+F10'],

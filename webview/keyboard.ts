@@ -1,10 +1,11 @@
-import { chordOf, onBoardKey } from './board/keys';
+import { onBoardKey } from './board/keys';
 import { closeCard } from './card/open';
 import { showHelp } from './help';
-import { loaded, readOnly } from './state/board';
-import { travel } from './state/gestures';
+import { hostState, loaded, readOnly } from './state/board';
+import { ask, travel } from './state/gestures';
 import { openKey, soleKey, tab } from './state/view';
 import { focusFellFrom } from './ui/focus';
+import { chordOf } from './ui/keys';
 
 const HISTORY_KEYS = new Map<string, 'undo' | 'redo'>([
   ['mod+z', 'undo'],
@@ -26,6 +27,7 @@ function handle(event: KeyboardEvent, chord: string, isTyping: boolean): boolean
     (element === document.body && !focusFellFrom('.editor')) ||
     element.matches('.card, .cell > .add-card, .cards, .board');
   if (direction && !readOnly.value) travel(direction);
+  else if (chord === 'escape' && (hostState.value.progress?.total ?? 0) > 1) ask('stop', {});
   else if (chord === '?' && soleKey.value === undefined) showHelp();
   else if (isOnCards && soleKey.value === undefined && tab.value === 'board' && onBoardKey(event))
     return true;

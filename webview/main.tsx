@@ -6,7 +6,7 @@ import type { HostMessage, Subject } from '../src/views/messages';
 import { App } from './app';
 import { listen, request } from './host';
 import { onKeyDown } from './keyboard';
-import { absence, hasShownBoard, hostState, loaded } from './state/board';
+import { absence, hasShownBoard, hostState, loaded, order } from './state/board';
 import { inform } from './state/notices';
 import { graphFocus, preferences, soleKey, tab } from './state/view';
 
@@ -19,6 +19,7 @@ function receiveDelta(delta: BoardDelta): void {
   mirror ??= new MirroredBoard(delta.board);
   mirror.apply(parts);
   parts = [];
+  order.value = delta.order ?? order.value;
   loaded.value = { view: mirror.view, tasks: mirror.tasks };
   absence.value = undefined;
   hasShownBoard.value ||= mirror.view.loadError === undefined;

@@ -5,7 +5,7 @@ import { plural } from '../src/core/text/words';
 import type { TaskView } from '../src/protocol';
 import type { Step } from '../src/views/messages';
 import { request, snapshot } from './host';
-import { board, can, describe, now, showsIds, titleOf } from './state/board';
+import { board, can, describe, now, shownId, titleOf } from './state/board';
 import { useFetched } from './state/fetched';
 import { ask, perform } from './state/gestures';
 import { ago } from './ui/dates';
@@ -41,7 +41,7 @@ function ShelvedTask({ task }: { readonly task: TaskView }): JSX.Element {
     <li>
       <StateIcon state={task.state} />
       <span class="clipped grow">{titleOf(task)}</span>
-      {showsIds.value && <span class="id clipped wide-only">{id}</span>}
+      <span class="id clipped wide-only">{shownId(id)}</span>
       {finished !== undefined && <span class="muted">{ago(finished, now.value)}</span>}
       {!snapshot && (
         <IconButton
@@ -59,8 +59,8 @@ function ShelvedTask({ task }: { readonly task: TaskView }): JSX.Element {
 export function Shelf(): JSX.Element {
   const { data, failure } = useFetched(() => request('shelved', {}));
   const typed = useSignal('');
-  const { shelvedLanes: lanes = [], can: has } = board.value;
-  const place = has.purge ? 'trash' : 'archive';
+  const { shelvedLanes: lanes = [], capabilities } = board.value;
+  const place = capabilities.shelf === 'trash' ? 'trash' : 'archive';
   const inLanes = new Set(lanes.flatMap((lane) => lane.tasks));
   const tasks = data.value?.filter(({ id }) => !inLanes.has(id));
   if (!tasks || tasks.length + lanes.length === 0) {

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import { FILTER_KEYS } from '../src/core/query/filter';
+import { FILTER_KEYS, foldText } from '../src/core/query/filter';
 import { STATES } from '../src/core/model/task';
 import { plural } from '../src/core/text/words';
 import { labelField } from '../src/core/model/labels';
 import { SWIMLANES, swimlanesOf, type Swimlanes } from '../src/views/grid';
 import type { Tab } from '../src/views/messages';
-import { actionItems, MOD } from './board/card-menu';
+import { actionItems } from './board/card-menu';
 import { firstCursor } from './board/keys';
 import { showHelp } from './help';
 import { snapshot } from './host';
@@ -18,17 +18,20 @@ import { prefer, query, tab } from './state/view';
 import { codiconFor, cssColor } from './ui/appearance';
 import { moment } from './ui/dates';
 import { Icon, IconButton } from './ui/icon';
+import { MOD } from './ui/keys';
 import { showMenu } from './ui/menu';
 import { capitalised } from './ui/pickers';
 
 function Tabs(): JSX.Element {
-  const { can: has } = board.value;
+  const { shelf } = board.value.capabilities;
   const tabs: [Tab, string, string][] = [
     ['board', 'Board', 'project'],
     ['graph', 'Graph', 'type-hierarchy-sub'],
     ['flow', 'Flow', 'graph'],
-    has.purge ? ['trash', 'Trash', 'trash'] : ['trash', 'Archive', 'archive'],
   ];
+  if (shelf === undefined) tabs.push(['trash', 'Archive', 'archive']);
+  // An export leaves the trash out.
+  else if (shelf === 'trash' && !snapshot) tabs.push(['trash', 'Trash', 'trash']);
   const onKeyDown = (event: KeyboardEvent, index: number): void => {
     const step = { ArrowLeft: tabs.length - 1, ArrowRight: 1 }[event.key];
     if (step === undefined) return;
@@ -77,7 +80,7 @@ function showFilterTerms(button: Element): void {
     label,
     run: () => (query.value = `${query.value} ${label} `.trimStart().replace(/ {2,}/g, ' ')),
   });
-  const matching = (typed: string) => (term: string) => term.toLowerCase().includes(typed.toLowerCase());
+  const matching = (typed: string) => (term: string) => foldText(term).includes(foldText(typed));
   showMenu(
     'Filter by',
     button,
@@ -143,7 +146,10 @@ function showSwimlaneMenu(button: Element): void {
 async function showBoardMenu(button: Element): Promise<void> {
   const actions = await actionItems();
   showMenu('Board', button, () => [
-    [!snapshot && { label: 'Open as Text', run: () => ask('openText', {}) }],
+    [
+      !snapshot && { label: 'Open as Text', run: () => ask('openText', {}) },
+      !readOnly.value && { label: 'Export as HTML…', run: () => ask('export', {}) },
+    ],
     actions,
     [can('purge') && { label: 'Empty Trash…', run: () => ask('purge', {}) }],
     [{ label: 'Keyboard Shortcuts', hint: '?', run: showHelp }],

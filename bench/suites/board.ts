@@ -1,11 +1,28 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { driver } from '../../test/board/support/driver';
 import { Project } from '../../test/support/project';
 import { sharedEditor, stopSharedEditor } from '../../test/vscode/support/shared-editor';
-import { count, judged, median, printTable, writeProject, type Bench, type BoardMaker } from '../harness';
+import {
+  count,
+  execute,
+  judged,
+  median,
+  plainboard,
+  printTable,
+  runsAt,
+  sharedProject,
+  writeProject,
+  type Bench,
+  type BoardMaker,
+} from '../harness';
+import { SHAPE_SIZE, USUAL } from '../shapes';
 import { seedTasks } from '../tasks';
 
 const GOALS = { paint: 500, cards: 300, drop: 50, keystroke: 50, live: 300 };
+const MOST_GROWTH = 12;
+const PATIENCE_MS = 120_000;
 
 /** Times are taken just after the frame that shows a change has been painted. */
 const PROBE = `
@@ -33,17 +50,51 @@ const FIRST_PAINT = `new Promise((resolve) => new PerformanceObserver((list) => 
   if (paint) resolve(paint.startTime - script.responseEnd);
 }).observe({ type: 'paint', buffered: true }))`;
 
-async function measure({ address, browser }, board: BoardMaker, size: number, runs: number) {
+const evaluator = (frame) => (script: string) =>
+  frame
+    .locator('body')
+    .evaluate(
+      `Promise.race([${script}, new Promise((_, fail) => setTimeout(fail, ${PATIENCE_MS}, Error(${JSON.stringify(script)})))])`,
+    );
+
+/** The slowest key of a word that is typed into the filter. */
+async function timeFilter(frame, page) {
+  const [inPage, { box }] = [evaluator(frame), driver(frame, page)];
+  await box('Filter cards').fill('');
+  const keys = [];
+  for (const key of 'login') {
+    await inPage("void (window.timed = afterEvent('keydown'))");
+    await page.keyboard.press(key);
+    keys.push(await inPage('timed'));
+  }
+  await frame.locator('.column-head .count', { hasText: ' of ' }).first().waitFor();
+  await box('Filter cards').fill('');
+  return Math.max(...keys);
+}
+
+/** From a click to a card's editor, the graph and the flow, each opened for the first time. */
+async function timeViews(frame, page) {
+  const [inPage, { tab, button }] = [evaluator(frame), driver(frame, page)];
+  const time = async (shown: string, click: () => Promise<void>) => {
+    await inPage(`void (window.timed = afterEvent('click', whenShown('${shown}')))`);
+    await click();
+    return inPage('timed');
+  };
+  const card = await time('.editor .fields', () => frame.locator('.card-title').first().click());
+  await button('Close the card').click();
+  const graph = await time('.graph :is(.node, .empty)', () => tab('Graph'));
+  const flow = await time('.weeks', () => tab('Flow'));
+  await tab('Board');
+  return [card, graph, flow];
+}
+
+async function inEditor({ address, browser }, board: BoardMaker, size: number, runs: number) {
   const project = new Project({}, writeProject(board.files(seedTasks(size))));
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
   const frame = page.locator('iframe.webview.ready:visible').contentFrame().frameLocator('#active-frame');
-  const inPage = (script: string) =>
-    frame
-      .locator('body')
-      .evaluate(
-        `Promise.race([${script}, new Promise((_, fail) => setTimeout(fail, 30000, Error(${JSON.stringify(script)})))])`,
-      );
-  const { card, column, carry, button, choose, box, announced } = driver(frame, page);
+  const inPage = evaluator(frame);
+  const { card, column, carry, button, choose, announced } = driver(frame, page);
   const command = async (title: string) => {
     await page.locator('.command-center-center').click();
     await page.locator('.quick-input-box input').fill(`>${title}`);
@@ -61,7 +112,7 @@ async function measure({ address, browser }, board: BoardMaker, size: number, ru
   const paint = await sample(async (run) => {
     if (run > 0) await command('View: Close All Editors');
     await command('Plainboard: Open Board');
-    await frame.locator('[data-task-id]').first().waitFor({ timeout: 120_000 });
+    await frame.locator('[data-task-id]').first().waitFor();
     return inPage(FIRST_PAINT);
   });
   await inPage(`(() => {${PROBE}})()`);
@@ -93,20 +144,8 @@ async function measure({ address, browser }, board: BoardMaker, size: number, ru
     return (await inPage('timed')) - written;
   });
 
-  // The slowest key of each word counts.
-  const keystroke = await sample(async () => {
-    await box('Filter cards').fill('');
-    const keys = [];
-    for (const key of 'login') {
-      await inPage("void (window.timed = afterEvent('keydown'))");
-      await page.keyboard.press(key);
-      keys.push(await inPage('timed'));
-    }
-    assert.match(await column(ready).locator('.count').innerText(), / of /);
-    return Math.max(...keys);
-  });
-
-  await box('Filter cards').fill('');
+  const keystroke = await sample(() => timeFilter(frame, page));
+  const views = await timeViews(frame, page);
   const plain = await frame.locator('[data-task-id]').count();
   await button(/^Swimlanes/).click();
   await choose(/Area|Label|Phase/);
@@ -114,36 +153,89 @@ async function measure({ address, browser }, board: BoardMaker, size: number, ru
   const cards = Math.max(plain, await frame.locator('[data-task-id]').count());
   await page.goto('about:blank');
   await page.close();
-  return { paint, cards, drop, keystroke, live };
+  const figures = { paint, cards, drop, keystroke, live };
+  const isJudged = size <= SHAPE_SIZE;
+  const goals = Object.entries(GOALS).map(([name, goal]) =>
+    judged(count(figures[name]), !isJudged || figures[name] < goal),
+  );
+  return [board.format, count(size), ...goals, ...views.map(count)];
 }
 
-export async function run({ sizes, boards, runs }: Bench) {
-  const size = Math.max(...sizes);
+/** An exported page runs the editor's own code, so it shows what a size or a shape costs the page. */
+async function inBrowser(browser, file: string) {
+  const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  await page.addInitScript(`${PROBE}; window.opened = whenShown('[data-task-id]');`);
+  await page.goto(pathToFileURL(file).href);
+  const figures = [
+    await page.evaluate('opened'),
+    await timeFilter(page, page),
+    ...(await timeViews(page, page)),
+  ];
+  await page.close();
+  return figures;
+}
+
+/** A row for each size and shape: the commands on every format, and then the first format's exported page. */
+async function printGrowth(browser, { sizes, shapes, boards, runs }: Bench) {
+  const out = writeProject({});
+  const cases = [
+    ...sizes.map((size) => ({ name: count(size), size, shape: USUAL })),
+    ...shapes.map((shape) => ({ name: shape.name, size: SHAPE_SIZE, shape })),
+  ];
+  const rows: number[][] = [];
+  for (const { size, shape } of cases) {
+    const commands = boards.flatMap((board) => {
+      const root = sharedProject(board, size, shape);
+      const times = size < SHAPE_SIZE ? runs : 1;
+      return [['graph'], ['export', '--out', join(out, `${board.format}.html`)]].map((args) =>
+        median(Array.from({ length: times }, () => execute(root, plainboard(...args)).ms)),
+      );
+    });
+    rows.push([...commands, ...(await inBrowser(browser, join(out, `${boards[0].format}.html`)))]);
+  }
+  const cells = rows.map((row, index) => {
+    const { size, shape } = cases[index];
+    const tenth = rows[cases.findIndex((other) => shape === USUAL && other.size * 10 === size)];
+    return row.map((ms, column) => judged(count(ms), !tenth || ms <= MOST_GROWTH * tenth[column]));
+  });
+  const goal = `goal: at most ${MOST_GROWTH}× for ten times the tasks`;
+  printTable(
+    `\`graph\` / \`export\` (${goal})`,
+    ['Tasks or shape', ...boards.map(({ format }) => format)],
+    cells.map((row, index) => [
+      cases[index].name,
+      ...boards.map((_, at) => row.slice(2 * at, 2 * at + 2).join(' / ')),
+    ]),
+  );
+  printTable(
+    `The exported page in Chromium, ${boards[0].format} (${goal})`,
+    ['Tasks or shape', 'Load to cards', 'Filter keystroke', 'Card', 'Graph', 'Flow'],
+    cells.map((row, index) => [cases[index].name, ...row.slice(2 * boards.length)]),
+  );
+}
+
+export async function run(bench: Bench) {
+  const { sizes, boards, runs } = bench;
   const editor = await sharedEditor({
     skip: () => assert.fail('The board benchmark needs VS Code and Chromium.'),
   });
-  const rows = [];
   try {
-    for (const board of boards) {
-      const figures = await measure(editor, board, size, runs);
-      const cells = Object.entries(GOALS).map(([name, goal]) =>
-        judged(count(figures[name]), figures[name] < goal),
-      );
-      rows.push([board.format, ...cells]);
-    }
+    const largest = Math.max(...sizes);
+    const rows = [];
+    for (const board of boards) rows.push(await inEditor(editor, board, Math.min(largest, SHAPE_SIZE), runs));
+    // One file is quick to write at any size.
+    const single = boards.find(({ format }) => format === 'manifest');
+    if (single && largest > SHAPE_SIZE)
+      rows.push(await inEditor(editor, single, largest, runsAt(largest, runs)));
+    const measures = ['First paint', 'Cards in the DOM', 'Drop', 'Filter keystroke', "An agent's change"];
+    printTable(
+      'The board in VS Code',
+      ['Format', 'Tasks', ...measures, 'Card', 'Graph', 'Flow'],
+      [['goal', count(SHAPE_SIZE), ...Object.values(GOALS).map(String), '', '', ''], ...rows],
+    );
+    await printGrowth(editor.browser, bench);
   } finally {
     await stopSharedEditor();
   }
-  const header = [
-    'Format',
-    'First paint',
-    'Cards in the DOM',
-    'Drop',
-    'Filter keystroke',
-    "An agent's change",
-  ];
-  printTable(`The board in VS Code, ${count(size)} cards`, header, [
-    ['goal', ...Object.values(GOALS).map(String)],
-    ...rows,
-  ]);
 }

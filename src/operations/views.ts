@@ -6,11 +6,13 @@ import {
   OPTIONAL_WRITES,
   type ActionView,
   type BoardView,
+  type DependencyView,
   type ProblemCount,
   type TaskView,
 } from '../protocol';
 import type { FormatPlugin } from './plugin';
 import type { Verb } from './verb';
+import { oneWayMoves } from './verbs/move';
 import type { PlacedClaim } from './worktree-claims';
 
 // Boards and tasks as plain data, for views in another process.
@@ -37,6 +39,9 @@ export function twinKeys(board: Board): Map<Task, string> {
   return keys;
 }
 
+export const dependencyViews = ({ dependencies }: Task): DependencyView[] =>
+  dependencies.map(({ ref, reason, local, target }) => ({ ref, reason, id: local ? target?.id : undefined }));
+
 export function taskView(board: Board, task: Task, key = task.id, problems?: ProblemCount): TaskView {
   return {
     key,
@@ -45,11 +50,7 @@ export function taskView(board: Board, task: Task, key = task.id, problems?: Pro
     status: task.status,
     state: task.state,
     file: task.file,
-    dependencies: task.dependencies.map(({ ref, reason, local, target }) => ({
-      ref,
-      reason,
-      id: local ? target?.id : undefined,
-    })),
+    dependencies: dependencyViews(task),
     labels: task.labels,
     claim: task.claim,
     phase: task.phase,
@@ -94,9 +95,9 @@ export function actionApplies({ action }: ActionVerb, board: Board, task: Task |
   return action.target === target && (action.applies?.(board, task) ?? true);
 }
 
-export function actionView({ name, action }: ActionVerb): ActionView {
+export function actionView({ name, writes, action }: ActionVerb): ActionView {
   const data = Object.entries(action).filter(([, value]) => typeof value !== 'function');
-  return { ...(Object.fromEntries(data) as Omit<ActionView, 'verb'>), verb: name };
+  return { ...(Object.fromEntries(data) as Omit<ActionView, 'verb'>), verb: name, writes };
 }
 
 /** `latest` differs from `board` when it does not load, and `board` is the last reading that did. */
@@ -115,6 +116,7 @@ export async function boardView(
     name: board.name,
     formatTitle: format.title,
     statuses: board.statuses,
+    oneWay: oneWayMoves(board),
     capabilities: board.capabilities,
     can: Object.fromEntries(
       OPTIONAL_WRITES.map((name) => [name, planner[name] !== undefined]),

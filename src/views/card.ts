@@ -7,11 +7,6 @@ import { fieldValues, revisionOf } from '../operations/revision';
 /** What the card editor shows of a task beyond its TaskView. */
 export interface CardDetails {
   readonly id: string;
-  readonly revision: string;
-  readonly status: string;
-  readonly holder?: string;
-  readonly labels: readonly string[];
-  readonly refs: readonly string[];
   readonly values: FieldValues;
   readonly brief?: { readonly file: string; readonly text: string };
   readonly attachments?: readonly Attachment[];
@@ -23,11 +18,6 @@ export interface CardDetails {
 export function cardDetails(board: Board, task: Task, problems: CardDetails['problems']): CardDetails {
   return {
     id: task.id,
-    revision: revisionOf(board, task),
-    status: task.status,
-    holder: task.claim?.by,
-    labels: task.labels,
-    refs: task.dependencies.map(({ ref }) => ref),
     values: fieldValues(board, task),
     brief: board.brief?.(task),
     attachments: board.attachments?.(task),
@@ -36,3 +26,21 @@ export function cardDetails(board: Board, task: Task, problems: CardDetails['pro
     problems: problems.map(({ severity, message }) => ({ severity, message })),
   };
 }
+
+/** With what a gesture must know of the task before it changes it. */
+export interface CardState extends CardDetails {
+  readonly revision: string;
+  readonly status: string;
+  readonly holder?: string;
+  readonly labels: readonly string[];
+  readonly refs: readonly string[];
+}
+
+export const cardState = (board: Board, task: Task, problems: CardDetails['problems']): CardState => ({
+  ...cardDetails(board, task, problems),
+  revision: revisionOf(board, task),
+  status: task.status,
+  holder: task.claim?.by,
+  labels: task.labels,
+  refs: task.dependencies.map(({ ref }) => ref),
+});

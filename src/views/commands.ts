@@ -5,9 +5,15 @@ import { outcomeReply } from '../operations/replies';
 import type { Session } from '../operations/session';
 
 async function graphReply(call: Call, session: Session): Promise<Reply> {
-  const [{ DependencyGraph }, { dot, mermaid }, { taskViews }] = await Promise.all([
+  const [
+    { DependencyGraph },
+    { dot, mermaid, MERMAID_LIMITS },
+    { shortener },
+    { dependencyViews, twinKeys },
+  ] = await Promise.all([
     import('./graph'),
     import('./graph-text'),
+    import('./short-ids'),
     import('../operations/views'),
   ]);
   const format = call.text('format') ?? 'mermaid';
@@ -15,23 +21,36 @@ async function graphReply(call: Call, session: Session): Promise<Reply> {
     throw usage(`"${format}" is not a graph format. Choose mermaid or dot.`);
   const [id] = call.args;
   const board = session.read(session.location(id));
-  const graph = new DependencyGraph([...taskViews(board, [])]);
+  const keys = twinKeys(board);
+  const graph = new DependencyGraph(
+    board.tasks.map((task) => {
+      const { id, title, status, state } = task;
+      return { key: keys.get(task) ?? id, id, title, status, state, dependencies: dependencyViews(task) };
+    }),
+  );
   const key = id === undefined ? undefined : findTask(board, id).id;
   const focus = graph.nodes.find((node) => node.key === key);
   const nodes = focus ? graph.lineOf(focus) : call.flag('all') ? graph.nodes : graph.linked(true);
-  const text = { dot, mermaid }[format]({ graph, nodes, showIds: !board.capabilities.opaqueIds });
+  const shownId = board.capabilities.opaqueIds ? shortener(board.tasks.map((task) => task.id)) : String;
+  const text = { dot, mermaid }[format]({ graph, nodes, shownId });
+  const edges = graph.edgesAmong(nodes);
+  const isTooLarge =
+    format === 'mermaid' && (edges.length > MERMAID_LIMITS.edges || text.length > MERMAID_LIMITS.characters);
   const ids = (members: typeof nodes): string[] => members.map((node) => node.id);
   return {
     json: {
       format,
       text,
       nodes: nodes.map(({ id: name, title, status, state }) => ({ id: name, title, status, state })),
-      edges: graph.edgesAmong(nodes).map(({ from, to }) => ({ from: from.id, to: to.id })),
+      edges: edges.map(({ from, to }) => ({ from: from.id, to: to.id })),
       cycles: graph.cycles.map(ids),
       critical_path: ids(graph.criticalPath),
     },
     text: () => text,
-    notes: nodes.length === 0 ? ['No task depends on another; --all shows every task.'] : [],
+    notes: [
+      ...(nodes.length === 0 ? ['No task depends on another; --all shows every task.'] : []),
+      ...(isTooLarge ? ['Mermaid may refuse a graph this large. Name a task, or use --format dot.'] : []),
+    ],
   };
 }
 

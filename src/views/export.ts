@@ -1,71 +1,19 @@
-import { dirname, join, relative, resolve, sep } from 'node:path';
-import type { Board } from '../core/model/board';
+import { dirname, join, relative, resolve } from 'node:path';
 import type { Change } from '../core/model/change';
-import { BoardError, conflict } from '../core/model/errors';
-import type { Finding } from '../core/model/finding';
+import { BoardError, conflict, orRefusal } from '../core/model/errors';
 import type { Host } from '../core/model/host';
-import type { Task } from '../core/model/task';
 import { plural } from '../core/text/words';
 import { receipt, type Receipt } from '../operations/results';
 import type { Session } from '../operations/session';
 import type { Outcome } from '../operations/verb';
-import { boardView, taskView, taskViews } from '../operations/views';
-import { cardDetails } from './card';
-import type { Snapshot } from './messages';
 import { isOurPage, pageHtml } from './page';
+import { snapshotOf, type SnapshotOptions } from './snapshot';
 
-export interface ExportOptions {
+export interface ExportOptions extends SnapshotOptions {
   /** The file to write, from the working folder. */
   readonly out: string;
   /** Replace a file that is not an earlier export. */
   readonly force?: boolean;
-  /** Leave out history from before this time. */
-  readonly historySince?: number;
-  /** The archived tasks to include, instead of all of them. Trashed ones are never included. */
-  readonly archived?: (board: Board) => readonly Task[];
-}
-
-async function snapshotOf(
-  session: Session,
-  board: Board,
-  { archived, historySince = -Infinity }: ExportOptions,
-): Promise<Snapshot> {
-  const shelved = archived?.(board) ?? board.shelved().filter(({ shelf }) => shelf !== 'trashed');
-  const { location } = board;
-  const findings = new Map<string | undefined, Finding[]>();
-  for (const finding of board.findings()) {
-    if (!findings.has(finding.task)) findings.set(finding.task, []);
-    findings.get(finding.task)?.push(finding);
-  }
-  const view = await boardView(session.format(location.format), board, session.actor(location));
-  const changed = [...taskViews(board)];
-  return {
-    at: session.host.now(),
-    delta: {
-      board: { ...view, me: '', actions: [], sections: [], shelvedLanes: [] },
-      changed,
-      removed: [],
-      order: changed.map(({ key }) => key),
-      isLastPart: true,
-    },
-    shelved: shelved.map((task) => taskView(board, task)),
-    cards: board.tasks.map((task) => {
-      const card = cardDetails(board, task, findings.get(task.id) ?? []);
-      return { ...card, history: card.history.filter(({ at }) => at >= historySince) };
-    }),
-  };
-}
-
-/** Safe inside a script element, and silent on where the project is kept. */
-function embeddedJson(snapshot: Snapshot, root: string): string {
-  const portable = (key: string, value: unknown): unknown => {
-    if (typeof value !== 'string') return value;
-    if (value === root) return '.';
-    return ['file', 'path', 'message', 'detail', 'writeError'].includes(key)
-      ? value.replaceAll(root + sep, '')
-      : value;
-  };
-  return JSON.stringify(snapshot, portable).replaceAll('<', '\\u003c');
 }
 
 function builtFile({ files, installation }: Host, name: string): string {
@@ -85,7 +33,8 @@ export async function exportBoard(
   const board = session.read(location);
   const path = resolve(host.cwd, out);
   const nonce = Array.from({ length: 4 }, () => Math.floor(host.random() * 2 ** 32).toString(36)).join('');
-  const data = embeddedJson(await snapshotOf(session, board, options), location.root);
+  const { snapshot, notes } = await snapshotOf(session, board, options);
+  const data = JSON.stringify(snapshot).replaceAll('<', '\\u003c');
   const text = pageHtml({
     title: board.name,
     nonce,
@@ -96,17 +45,19 @@ export async function exportBoard(
   });
   const plan = (): { changes: Change[] } => {
     const kind = host.files.stat(path)?.kind;
-    if (kind === undefined) return { changes: [{ kind: 'create', file: path, text }] };
+    const create: Change = { kind: 'create', file: path, text };
+    if (kind === undefined) return { changes: [create] };
     if (kind !== 'file') throw conflict(`${path} is not a file.`, { file: path });
-    const old = host.files.read(path)?.text ?? '';
-    if (!force && old !== '' && !isOurPage(old))
-      throw conflict(`${path} exists and is not an earlier export. Use --force to replace it.`, {
+    const old = orRefusal(() => host.files.read(path)?.text ?? '');
+    if (!force && (old instanceof BoardError || (old !== '' && !isOurPage(old))))
+      throw conflict(`${path} exists, and does not read as an earlier export. Use --force to replace it.`, {
         file: path,
       });
+    if (old instanceof BoardError) return { changes: [{ kind: 'delete', file: path }, create] };
     return { changes: [{ kind: 'edit', file: path, edits: [{ start: 0, end: old.length, text }] }] };
   };
   await session.commit({ location, alsoWithin: [dirname(path)], plan });
   const count = board.tasks.length;
   const message = `Exported ${plural(count, 'task')} to ${relative(host.cwd, path)}`;
-  return { path, count, message, ...receipt(session, location) };
+  return { path, count, message, ...receipt(session, location, notes) };
 }

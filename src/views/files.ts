@@ -17,3 +17,18 @@ export function imageType(name: string): string | undefined {
   const subtype = IMAGE_TYPES.get(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '');
   return subtype && `image/${subtype}`;
 }
+
+/** The path in a link's address, or nothing if it is not validly encoded. */
+export function decodedAddress(address: string): string | undefined {
+  try {
+    return decodeURIComponent(address.replace(/[?#].*/, ''));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The link by which a file would name itself. */
+export const selfLink = (file: string): { from: string; address: string } => ({
+  from: file,
+  address: encodeURIComponent(file.split(/[/\\]/).at(-1) ?? ''),
+});

@@ -7,11 +7,11 @@ const FINISHED_COLOR = '#6e7781';
 export interface Drawing {
   readonly graph: DependencyGraph;
   readonly nodes: readonly GraphNode[];
-  readonly showIds: boolean;
+  readonly shownId: (id: string) => string;
 }
 
-function linesOf({ id, title, status, task }: GraphNode, showIds: boolean): string[] {
-  return [title || 'Untitled', showIds && task ? `${id} · ${status}` : status];
+function linesOf({ id, title, status, task }: GraphNode, shownId: Drawing['shownId']): string[] {
+  return [title || 'Untitled', task ? `${shownId(id)} · ${status}` : status];
 }
 
 /** Ids may hold anything, so nodes are numbered. */
@@ -20,11 +20,21 @@ function numbered(nodes: readonly GraphNode[]): (node: GraphNode) => string {
   return (node) => `n${numbers.get(node)}`;
 }
 
-/** Mermaid reads HTML, Markdown, maths and directives inside labels, but not when written as entities. */
-const mermaidText = (text: string): string =>
-  text.replace(/["#$%&*:;<>\\_`\p{Cc}]/gu, (character) => `#${character.codePointAt(0)};`);
+/** Mermaid reads HTML, Markdown, maths, directives and `direction` inside labels, but not when written as entities. */
+const MERMAID_SYNTAX = /["#$%&*:;<>@[\\_`~\p{Cc}]|^[-+=]|(?<=^\d{1,9})[.)]|(?<=www)\.|(?<=direction)\s/gu;
 
-export function mermaid({ graph, nodes, showIds }: Drawing): string {
+/** These it reads even then: a line break, maths, an icon and its own placeholders. An unseen joiner splits them. */
+const MERMAID_SEQUENCES = /\\(?=n)|\$(?=\$)|:(?=fa-)|\ufb02(?=°)|¶(?=ß)/g;
+
+const mermaidText = (text: string): string =>
+  text
+    .replace(MERMAID_SEQUENCES, '$&\u2060')
+    .replace(MERMAID_SYNTAX, (character) => `#${character.codePointAt(0)};`);
+
+/** What Mermaid 11 draws unless it is set up for more. */
+export const MERMAID_LIMITS = { edges: 500, characters: 50_000 };
+
+export function mermaid({ graph, nodes, shownId }: Drawing): string {
   const name = numbered(nodes);
   const edges = graph.edgesAmong(nodes);
   const styled = (className: string, style: string, members: readonly GraphNode[]): string[] =>
@@ -35,7 +45,7 @@ export function mermaid({ graph, nodes, showIds }: Drawing): string {
   const outside = nodes.filter(({ task }) => !task);
   return [
     'flowchart LR',
-    ...nodes.map((node) => `${name(node)}["${linesOf(node, showIds).map(mermaidText).join('<br>')}"]`),
+    ...nodes.map((node) => `${name(node)}["${linesOf(node, shownId).map(mermaidText).join('<br>')}"]`),
     ...edges.map(({ from, to, critical }) => `${name(from)} ${critical ? '==>' : '-->'} ${name(to)}`),
     ...styled('finished', `color:${FINISHED_COLOR}`, nodes.filter(isFinished)),
     ...styled('outside', 'stroke-dasharray:4', outside),
@@ -50,7 +60,7 @@ const dotText = (text: string): string =>
     .replaceAll('&', '&amp;')
     .replace(/\p{Cc}/gu, ' ');
 
-export function dot({ graph, nodes, showIds }: Drawing): string {
+export function dot({ graph, nodes, shownId }: Drawing): string {
   const name = numbered(nodes);
   const attributes = (...all: (string | false)[]): string =>
     all.some(Boolean) ? ` [${all.filter(Boolean).join(', ')}]` : '';
@@ -58,7 +68,7 @@ export function dot({ graph, nodes, showIds }: Drawing): string {
   const nodeLine = (node: GraphNode): string =>
     name(node) +
     attributes(
-      `label="${linesOf(node, showIds).map(dotText).join('\\n')}"`,
+      `label="${linesOf(node, shownId).map(dotText).join('\\n')}"`,
       graph.inCycle(node) && red,
       isFinished(node) && `fontcolor="${FINISHED_COLOR}"`,
       !node.task && 'style="rounded,dashed"',

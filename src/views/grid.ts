@@ -42,7 +42,7 @@ export function swimlanesOf(by: Swimlanes, all: readonly TaskView[]): (task: Tas
     none: () => [],
     phase: ({ phase }) => listOf(phase),
     epic: ({ id }) => listOf(epics?.get(id)),
-    label: ({ labels }) => (labels.length > 1 ? [...new Set(labels)] : labels),
+    label: ({ labels }) => [...new Set(labels.map((label) => label.normalize()))],
     priority: ({ priority }) => listOf(priority),
     holder: ({ claim }) => listOf(claim?.by),
   };

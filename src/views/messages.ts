@@ -50,6 +50,9 @@ const preferences = object({
   foldedRows: texts,
 });
 
+/** An address in a task's Markdown. `from` is the file that holds it, where that is not the task's own. */
+const link = object({ ...about, address: text, from: maybe(text) });
+
 const nothing = object({});
 
 export const PARAMS = {
@@ -58,18 +61,21 @@ export const PARAMS = {
   gesture: object({ label: text, steps: z.array(step) }),
   undo: nothing,
   redo: nothing,
+  /** Ends a gesture on many cards early. */
+  stop: nothing,
   card: object(about),
   /** A person opened this card. */
   visit: object(about),
   searchTexts: nothing,
   moves: object({ keys: texts }),
   shelved: nothing,
-  image: object({ ...about, src: text }),
+  image: link,
   attach: object({ ...about, name: text, base64: z.base64() }),
   detach: object({ ...about, attachment: text }),
   purge: object({ ids: maybe(texts) }),
-  clip: object({ ids: texts, cut: z.boolean() }),
-  paste: object({ status: text, before: maybe(text) }),
+  clip: object({ of: z.enum(['card', 'lane']), ids: texts, cut: z.boolean() }),
+  /** Cards go after the one named, or else last in the lane. A lane goes after this one. */
+  paste: object({ status: text, after: maybe(text) }),
   actions: object({ key: maybe(text) }),
   act: object({ verb: text, key: maybe(text) }),
   decide: object({ repair: texts, skip: texts }),
@@ -77,7 +83,8 @@ export const PARAMS = {
   openText: object({ key: maybe(text) }),
   openCard: object({ key: text }),
   openFile: object({ file: text, reveal: maybe(z.boolean()) }),
-  openLink: object({ ...about, href: text }),
+  openLink: link,
+  export: nothing,
   compareConflict: object({ key: text }),
   showProblems: nothing,
   close: nothing,
@@ -86,6 +93,7 @@ export const PARAMS = {
 export type RequestName = keyof typeof PARAMS;
 export type Params<Name extends RequestName> = z.infer<(typeof PARAMS)[Name]>;
 export type Step = z.infer<typeof step>;
+export type Link = z.infer<typeof link>;
 export type Preferences = z.infer<typeof preferences>;
 
 export interface GestureResult {
@@ -128,7 +136,9 @@ export interface HostState {
   /** The labels of the gestures that are next to undo and to redo. */
   readonly undo?: string;
   readonly redo?: string;
-  readonly clipboard?: { readonly count: number; readonly cutIds: readonly string[] };
+  readonly clipboard?: { readonly of: 'card' | 'lane'; readonly cutIds: readonly string[] };
+  /** The gesture that is being written, in steps. */
+  readonly progress?: { readonly label: string; readonly done: number; readonly total: number };
 }
 
 export type HostMessage =
@@ -157,4 +167,6 @@ export interface Snapshot {
   readonly delta: BoardDelta;
   readonly shelved: readonly TaskView[];
   readonly cards: readonly CardDetails[];
+  /** Attachments, and the pictures that Markdown shows. */
+  readonly files: readonly { readonly file: string; readonly base64: string }[];
 }

@@ -4,10 +4,11 @@ import { searchTextOf } from '../core/query/board-search';
 import { foldText } from '../core/query/filter';
 import { findTask, matchTask } from '../operations/lookup';
 import { receipt } from '../operations/results';
-import { revisionOf } from '../operations/revision';
+import { refuseIfChanged, revisionOf } from '../operations/revision';
 import { defineVerb, type Verb } from '../operations/verb';
+import { move } from '../operations/verbs/move';
 import { unsupported } from '../operations/write-task';
-import { cardDetails } from './card';
+import { cardState } from './card';
 
 const card = defineVerb({
   name: 'card',
@@ -18,7 +19,7 @@ const card = defineVerb({
   run({ id, problems }, session) {
     const board = session.read(session.location(id));
     const task = board.find(id) ?? matchTask(board.shelved(), id, false) ?? findTask(board, id);
-    return cardDetails(board, task, problems ? board.findings().filter((found) => found.task === id) : []);
+    return cardState(board, task, problems ? board.findings().filter((found) => found.task === id) : []);
   },
 });
 
@@ -59,5 +60,33 @@ const takeBack = defineVerb({
   },
 });
 
+const unchanged = defineVerb({
+  name: 'unchanged',
+  summary: 'Refuse if any of these tasks or lanes has changed',
+  writes: false,
+  input: (s) =>
+    s.object({
+      expectations: s.array(
+        s.object({
+          id: s.text('A task or lane'),
+          revision: s.text('As it was last seen'),
+          lane: s.optional(s.oneOf(['values', 'place', 'contents'], 'What counts of a lane')),
+        }),
+      ),
+    }),
+  run({ expectations }, session) {
+    const board = session.read(session.location());
+    for (const expectation of expectations) refuseIfChanged(board, expectation);
+  },
+});
+
+const exportPage = defineVerb({
+  name: 'export',
+  summary: 'Write the board as one HTML file',
+  writes: true,
+  input: (s) => s.object({ out: s.text('The file'), force: s.flag('Replace whatever is there') }),
+  run: async (options, session) => (await import('./export')).exportBoard(session, options),
+});
+
 /** The verbs that only the editor's views need. */
-export const viewVerbs: readonly Verb[] = [card, searchTexts, takeBack];
+export const viewVerbs: readonly Verb[] = [card, exportPage, move, searchTexts, takeBack, unchanged];

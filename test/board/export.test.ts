@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { tree } from '../support/dottasks';
 import { Project } from '../support/project';
-import { everyFormat, FORMATS } from './support/boards';
+import { everyFormat, FORMATS, PNG, TestBoard } from './support/boards';
 import { seriousViolations } from './support/browser';
 import { driver } from './support/driver';
-import { sharedBrowser } from './support/scene';
+import { becomes, sharedBrowser } from './support/scene';
 import { showcase } from './support/showcase';
 
 describe('plainboard export', () => {
@@ -42,6 +44,41 @@ describe('plainboard export', () => {
       await page.emulateMedia({ colorScheme });
       assert.deepEqual(await seriousViolations(page), []);
     }
+    await page.close();
+  });
+
+  it("holds a card's pictures and attachments, but no file from outside the board", async function () {
+    const pixel = Buffer.from(PNG, 'base64');
+    const project = new Project({
+      'a #1.png': pixel,
+      'notes.txt': 'Fine paper.',
+      'private.png': 'Not for sharing',
+    });
+    const board = await TestBoard.create('kanban', project, 'C# 50%');
+    const id = await board.add('Sand');
+    const { attachment } = await board.run('attach', { id, file: 'a #1.png' });
+    await board.run('attach', { id, file: 'notes.txt' });
+    writeFileSync(project.path('film.mp4'), Buffer.alloc(11 * 2 ** 20));
+    await board.run('attach', { id, file: 'film.mp4' });
+    symlinkSync(project.path('private.png'), join(dirname((await board.show(id)).path), 'linked.png'));
+    const body = `![grain](${attachment.link}) ![up](../../../private.png) ![link](linked.png)`;
+    await board.run('set', { id, fields: { body } });
+    assert.match(project.ok('export').notes.join(), /Left out 1 file/);
+    assert.ok(!project.read('board.html').includes(btoa('Not for sharing')));
+    assert.ok(!project.read('board.html').includes(project.root));
+
+    const page = await (await sharedBrowser(this)).newPage();
+    await page.goto(pathToFileURL(project.path('board.html')).href);
+    await driver(page).card(id).click();
+    const widths = () =>
+      page.locator('.editor img').evaluateAll((all) => all.map((each) => each.naturalWidth));
+    await becomes(widths, [1, 0, 0, 1]);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByTitle('notes.txt').click(),
+    ]);
+    assert.equal(download.suggestedFilename(), 'notes.txt');
+    assert.equal(readFileSync(await download.path(), 'utf8'), 'Fine paper.');
     await page.close();
   });
 

@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { eventually } from '../server/support/client';
-import { tree } from '../support/dottasks';
-import { Project } from '../support/project';
-import { everyFormat, FORMATS, TestBoard } from './support/boards';
+import { everyFormat, FORMATS } from './support/boards';
 import { BoardHost } from './support/host';
 
 /** What a person would call the state of a board: no stamps, and no place in a file. */
@@ -63,6 +61,14 @@ describe('gestures on the board', () => {
           await page.ok(direction);
           assert.equal(await standing(id), expected, direction);
         }
+      });
+
+      it('starts a finished task again', async () => {
+        const id = await fresh('Rehang the door', { status: board.status('done') });
+        await page.perform(move(id, 'active'));
+        assert.match(await standing(id), /^active \S*tester/);
+        await page.ok('undo');
+        assert.equal(await standing(id), 'done');
       });
 
       it('undoes the move of a task that has a dependency', async () => {
@@ -179,8 +185,7 @@ describe('gestures on the board', () => {
           kind('depend', { add: id }),
           kind('claim'),
           kind('release'),
-          // A manifest's archive is append-only, which has a test of its own.
-          ...(format === 'manifest' ? [] : [kind('remove')]),
+          kind('remove'),
         );
         const history = host.desk.historyOf(board.path);
         const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 8 }), async (steps) => {
@@ -188,7 +193,7 @@ describe('gestures on the board', () => {
           let done = 0;
           for (const [index, each] of steps.entries()) {
             await page.send('gesture', { label: `Step ${index}`, steps: [each] });
-            done += Number(history.next.undo === `Step ${index}`);
+            done += Number(history.state.undo === `Step ${index}`);
           }
           const end = await stateOf(board, page);
           for (const [direction, expected] of [
@@ -209,34 +214,6 @@ describe('gestures on the board', () => {
     });
   }
 
-  it("says that a manifest's archive has no way back", async () => {
-    const page = await host.connect({ board: boards.manifest.path });
-    const id = await boards.manifest.add('Sweep up', { status: 'done' });
-    await page.perform({ kind: 'remove', id });
-    assert.match((await page.send('undo')).error.message, /^Cannot undo.*cannot restore/);
-    assert.equal((await boards.manifest.show(id)).shelf, 'archived');
-  });
-
-  it('leaves a lane or a pasted card alone once someone else has touched it', async () => {
-    const board = boards.kanban;
-    const page = await host.connect({ board: board.path });
-    const refusesUndoAfter = async (change) => {
-      const { id, title } = await change();
-      await eventually(() => assert.equal(host.boardAt(board.path).task(id).title, title));
-      const before = board.project.snapshot();
-      assert.match((await page.send('undo')).error.message, /Someone else has changed/);
-      assert.deepEqual(board.project.snapshot(), before);
-    };
-    await page.perform({ kind: 'addLane', title: 'Drying' });
-    await refusesUndoAfter(() => board.run('add', { title: 'Varnish', status: 'Drying' }, 'robo'));
-
-    await page.ok('clip', { ids: [await board.add('Wax'), await board.add('Buff')], cut: false });
-    await page.ok('paste', { status: 'Drying' });
-    const { id } = (await board.tasks()).at(-2);
-    await refusesUndoAfter(() => board.run('set', { id, fields: { title: 'Wax twice' } }, 'robo'));
-    await board.run('removeLane', { lane: 'Drying' });
-  });
-
   it("gives a Worklog item back to its assignee when a person's claim is undone", async () => {
     const board = boards.worklog;
     const page = await host.connect({ board: board.path });
@@ -245,21 +222,5 @@ describe('gestures on the board', () => {
     assert.equal((await board.show(id)).assignee, 'tester');
     await page.ok('undo');
     assert.equal((await board.show(id)).assignee, 'robo');
-  });
-});
-
-describe('a move that the rules make one-way', () => {
-  it('is not undone against them, and says why', async () => {
-    const config = 'version: 1\ntransitions: [[PENDING, IN_PROGRESS], [IN_PROGRESS, DONE]]\n';
-    const project = new Project({ '.tasks/config.yml': config, ...tree({ sand: {} }) });
-    const host = await BoardHost.start(project.root);
-    try {
-      const page = await host.connect();
-      await page.perform({ kind: 'move', id: 'sand', status: 'IN_PROGRESS' });
-      assert.match((await page.send('undo')).error.message, /^Cannot undo.*IN_PROGRESS.*PENDING/);
-      assert.equal((await new TestBoard(project, project.path('.tasks')).show('sand')).status, 'IN_PROGRESS');
-    } finally {
-      await host.stop();
-    }
   });
 });

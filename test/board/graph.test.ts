@@ -54,14 +54,14 @@ describe('plainboard graph', () => {
   });
 
   it('draws a cycle in red, and keeps titles as text', () => {
-    const title = '"] --> x["<b>`a`</b> \\N %%{init}%%';
+    const title = '"] --> x["<b>`a`</b> \\N %%{init}%% direction TB';
     const project = new Project(tree({ a: { deps: ['b'], body: `# ${title}\n` }, b: { deps: ['a'] } }));
     assert.equal(
       project.cli('graph', '--format', 'dot').stdout,
       `digraph tasks {
   rankdir=LR;
   node [shape=box, style=rounded];
-  n1 [label="\\"] --> x[\\"<b>\`a\`</b> \\\\N %%{init}%%\\na · PENDING", color="#d1242f"];
+  n1 [label="\\"] --> x[\\"<b>\`a\`</b> \\\\N %%{init}%% direction TB\\na · PENDING", color="#d1242f"];
   n2 [label="Title of b\\nb · PENDING", color="#d1242f"];
   n2 -> n1 [color="#d1242f"];
   n1 -> n2 [color="#d1242f"];
@@ -74,6 +74,8 @@ describe('plainboard graph', () => {
       label.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(code)),
       title,
     );
+    // Mermaid would drop the whole line.
+    assert.doesNotMatch(text, /direction\s/);
     assert.match(text, /linkStyle 0,1 stroke:#d1242f/);
   });
 

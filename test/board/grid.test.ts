@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
 import { columnsOf, rowsOf } from '../../src/views/grid';
+import { shortener } from '../../src/views/short-ids';
 
 const task = (id, more) => ({ id, status: 'todo', labels: [], ...more });
 
@@ -40,5 +42,20 @@ describe('swimlanes', () => {
 
   it('lose no task whose status the board does not know', () => {
     assert.deepEqual(rows('none', [task('a', { status: 'LATER' }), task('b')]), [': b,a']);
+  });
+});
+
+describe('a short id', () => {
+  it('starts its own id and no other', () => {
+    const ids = fc.uniqueArray(fc.stringMatching(/^0{6}[01]{6}$/), { minLength: 1 });
+    const property = fc.property(ids, (all) => {
+      const shorten = shortener(all);
+      for (const id of all)
+        assert.deepEqual(
+          all.filter((other) => other.startsWith(shorten(id))),
+          [id],
+        );
+    });
+    fc.assert(property, { seed: 5 });
   });
 });

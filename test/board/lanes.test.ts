@@ -109,6 +109,31 @@ describe('a board with lanes of its own', () => {
     assert.deepEqual(await titles(), ['Sand', 'Prime', 'Paint']);
   });
 
+  it('copies and cuts a lane with its cards between boards, and undoes it', async function () {
+    const other = await TestBoard.create('kanban', board.project, 'Other');
+    await board.run('setLane', { lane, fields: { title: 'Shed' } });
+    const source = await open(this, board.project, { board: board.path });
+    const target = await open(this, board.project, { board: other.path });
+    const state = async () => [
+      lanes(),
+      await titles(),
+      other.statuses.map(({ name }) => name),
+      await titles(other),
+    ];
+    const before = await state();
+    for (const how of ['Copy', 'Cut']) {
+      await source.column('Shed').locator('header').click({ button: 'right' });
+      await source.choose(`${how} Lane`);
+      await source.toast(how === 'Cut' ? 'Cut the lane' : 'Copied the lane').waitFor();
+      await target.column(lane).locator('header').click({ button: 'right' });
+      await target.choose('Paste Lane');
+      const left = how === 'Cut' ? [before[0].slice(1), []] : before.slice(0, 2);
+      await becomes(state, [...left, before[2].toSpliced(1, 0, 'Shed'), before[1]]);
+      await target.button(/^Undo: Paste 1 lane/).click();
+      await becomes(state, before);
+    }
+  });
+
   it('attaches pasted and dropped files with previews, and holds a thread of comments', async function () {
     const { page, card, box, press, button, announced } = await open(this, board.project);
     await card(ids[0]).click();
@@ -119,7 +144,7 @@ describe('a board with lanes of its own', () => {
           data.items.add(new File([Uint8Array.from(atob(base64), (mark) => mark.charCodeAt(0))], name));
           editor.dispatchEvent(
             type === 'paste'
-              ? new ClipboardEvent(type, { clipboardData: data })
+              ? new ClipboardEvent(type, { clipboardData: data, bubbles: true })
               : new DragEvent(type, { dataTransfer: data }),
           );
         },

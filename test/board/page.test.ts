@@ -143,7 +143,7 @@ describe('the board page', () => {
     await press('Enter');
     await shows('fit-latch', 'IN_PROGRESS');
     await press('Escape', 'ArrowLeft', 'Home', 'Shift+ArrowDown', 'Delete');
-    await announced('Removed 2 cards');
+    await announced('Archived 2 cards');
     assert.deepEqual(project.list('.tasks/.archive'), ['hang.md', 'sand.md']);
     assert.equal(await field(project, 'oil', 'status'), 'DONE');
     assert.equal(await field(project, 'fit-latch', 'claimed_by'), 'tester');

@@ -41,10 +41,10 @@ describe("a page's requests", () => {
 
   it('get images from within the board', async () => {
     assert.equal(
-      await page.ok('image', { id: 'sand', src: 'grain%20sample.png' }),
+      await page.ok('image', { id: 'sand', address: 'grain%20sample.png' }),
       `data:image/png;base64,${PNG}`,
     );
-    assert.equal((await page.send('image', { id: 'sand', src: 'sand.md' })).error.code, 'NOT_FOUND');
+    assert.equal((await page.send('image', { id: 'sand', address: 'sand.md' })).error.code, 'NOT_FOUND');
   });
 
   it('reach no file outside it, by path or by link', async () => {
@@ -54,14 +54,8 @@ describe("a page's requests", () => {
       'linked/photo.png',
       project.path('private/photo.png'),
     ]) {
-      assert.match(
-        (await page.send('image', { id: 'sand', src: address })).error.message,
-        /outside the board/,
-      );
-      assert.match(
-        (await page.send('openLink', { id: 'sand', href: address })).error.message,
-        /outside the board/,
-      );
+      assert.match((await page.send('image', { id: 'sand', address })).error.message, /outside the board/);
+      assert.match((await page.send('openLink', { id: 'sand', address })).error.message, /outside the board/);
     }
     assert.match(
       (await page.send('openFile', { file: project.path('private/photo.png') })).error.message,
@@ -71,9 +65,9 @@ describe("a page's requests", () => {
   });
 
   it('open the web and the board, and nothing else', async () => {
-    await page.ok('openLink', { id: 'sand', href: 'https://example.test/a' });
-    await page.ok('openLink', { id: 'sand', href: 'sand.md#notes' });
-    assert.ok((await page.send('openLink', { id: 'sand', href: 'command:workbench.action.quit' })).error);
+    await page.ok('openLink', { id: 'sand', address: 'https://example.test/a' });
+    await page.ok('openLink', { id: 'sand', address: 'sand.md#notes' });
+    assert.ok((await page.send('openLink', { id: 'sand', address: 'command:workbench.action.quit' })).error);
     assert.deepEqual(host.effects, [
       ['openWeb', 'https://example.test/a'],
       ['openFile', project.path('.tasks/build/sand.md'), false],

@@ -6,7 +6,7 @@ import { plural } from '../../src/core/text/words';
 import type { PlacedClaim } from '../../src/operations/worktree-claims';
 import type { TaskView } from '../../src/protocol';
 import { REASON_WORDS } from '../../src/views/graph';
-import { board, nameOf, now, showsIds, tasks, titleOf } from '../state/board';
+import { board, nameOf, now, shownId, tasks, titleOf } from '../state/board';
 import { codiconFor, colorFor, colorsFor, cssColor } from '../ui/appearance';
 import { day, daysUntil } from '../ui/dates';
 import { Icon, stateIcon } from '../ui/icon';
@@ -24,7 +24,9 @@ interface Fact {
   readonly tone?: 'error' | 'warning' | 'done';
 }
 
-function dueFact(task: TaskView, due: number): Fact {
+function dueFact(task: TaskView, instant: number): Fact {
+  // A time without a zone is read in this page's zone, which need not be that of the files.
+  const due = task.dueDay === undefined ? instant : Date.parse(`${task.dueDay}T12:00`);
   const days = daysUntil(due, now.value);
   const text = ['Today', 'Tomorrow'][days] ?? day(due, now.value);
   const tone = isFinished(task) || days > 1 ? undefined : days < 0 ? 'error' : 'warning';
@@ -51,11 +53,14 @@ function factsOf(task: TaskView): Fact[] {
   ];
 }
 
+/** Keeps right-to-left words from changing places with their neighbours in a list. */
+const isolated = (text: string): string => (/[\u0590-\u08ff]/.test(text) ? `\u2068${text}\u2069` : text);
+
 function obstacleOf(task: TaskView): { icon: string; tone: string; text: string } | undefined {
   if (isFinished(task)) return undefined;
   const unmet = task.dependencies.flatMap(({ id, ref, reason }) => {
     if (reason === null) return [];
-    return reason === 'not-done' ? nameOf(id ?? ref) : `${ref} (${REASON_WORDS[reason]})`;
+    return reason === 'not-done' ? isolated(nameOf(id ?? ref)) : `${ref} (${REASON_WORDS[reason]})`;
   });
   const more = unmet.length > MOST_BLOCKERS ? ` and ${unmet.length - MOST_BLOCKERS} more` : '';
   if (task.waitingOn !== undefined)
@@ -130,7 +135,6 @@ function urgencyOf(task: TaskView): number {
 export function CardFace({ task }: { readonly task: TaskView }): JSX.Element {
   const { priority, claim } = task;
   const labels = shownLabels(task);
-  const name = showsIds.value ? task.id : task.citeAs;
   const icon = codiconFor(task.icon);
   const obstacle = obstacleOf(task);
   const facts = factsOf(task);
@@ -142,25 +146,22 @@ export function CardFace({ task }: { readonly task: TaskView }): JSX.Element {
   );
   return (
     <>
-      <div class="card-title">
+      <div class="card-title" dir="auto">
         {icon && <Icon name={icon} color={cssColor(task.iconColor)} />}
         {titleOf(task)}
       </div>
-      {name && (
-        <div class="card-top">
-          <span class="id clipped">{name}</span>
-          {badge}
-        </div>
-      )}
+      <div class="card-top">
+        <span class="id clipped">{[shownId(task.id), task.citeAs].filter(Boolean).join(' · ')}</span>
+        {badge}
+      </div>
       {obstacle && (
         <div class="obstacle" title={obstacle.text}>
           <Icon name={obstacle.icon} class={`state-${obstacle.tone}`} />
           <span class="clipped">{obstacle.text}</span>
         </div>
       )}
-      {(labels.length > 0 || facts.length > 0 || (badge && !name) || task.ticket || task.conflicts) && (
+      {(labels.length > 0 || facts.length > 0 || task.ticket || task.conflicts) && (
         <div class="card-facts">
-          {!name && badge}
           {labels.slice(0, MOST_LABELS).map((label) => (
             <span class="label clipped" style={{ '--hue': labelColor(task, label) }}>
               {label}

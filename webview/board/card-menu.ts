@@ -2,18 +2,17 @@ import { isFinished } from '../../src/core/model/task';
 import type { TaskView } from '../../src/protocol';
 import { openCard } from '../card/open';
 import { request, snapshot } from '../host';
-import { board, can, hostState, readOnly } from '../state/board';
-import { ask, claimOrRelease, clip, moveCards, paste, removeCards } from '../state/gestures';
+import { board, can, hostState, isMine, readOnly, removal } from '../state/board';
+import { ask, claimOrRelease, clipCards, copyIds, moveCards, paste, removeCards } from '../state/gestures';
 import { columns } from '../state/grid';
 import { showFailure } from '../state/notices';
 import { targetsOf, type Cursor } from '../state/selection';
 import { graphFocus, soleKey, tab } from '../state/view';
 import { stateIcon } from '../ui/icon';
+import { MOD } from '../ui/keys';
 import { showMenu, type MenuGroups, type MenuItem, type Point } from '../ui/menu';
 import { trackerItems } from './card-tracker';
-import { askAboutMoves, refusals } from './carry';
-
-export const MOD = /Mac/.test(navigator.userAgent) ? '⌘' : 'Ctrl+';
+import { askAboutMoves, cautionAbout, refusals } from './carry';
 
 export function showMoveMenu(cards: readonly TaskView[], row: string, at: Point | Element): void {
   askAboutMoves(cards);
@@ -26,6 +25,7 @@ export function showMoveMenu(cards: readonly TaskView[], row: string, at: Point 
         iconClass: `state-${state ?? 'other'}`,
         checked,
         refusal: refusals.value.get(status),
+        caution: cautionAbout(cards, status),
         run: () => checked || void moveCards(cards, row, { status, row, before: null }),
       };
     }),
@@ -40,7 +40,14 @@ export function showInGraph(key: string): void {
 /** The verbs peculiar to the board's format that apply to a task, or to the board itself. */
 export async function actionItems(key?: string): Promise<MenuItem[]> {
   const actions = readOnly.value ? [] : await request('actions', { key }).catch(showFailure);
-  return (actions ?? []).map(({ title, verb }) => ({ label: title, run: () => ask('act', { verb, key }) }));
+  return (actions ?? []).map(({ title, verb, writes, erases, remote, undoes }) => ({
+    label: title,
+    hint:
+      writes && (erases ?? remote ?? (board.value.capabilities.appendOnly && !undoes))
+        ? 'No undo'
+        : undefined,
+    run: () => ask('act', { verb, key }),
+  }));
 }
 
 export async function showCardMenu(
@@ -52,7 +59,7 @@ export async function showCardMenu(
   if (!first) return;
   const { key } = first;
   const [isOne, onBoard, writes] = [!second, soleKey.value === undefined, !readOnly.value];
-  const isMine = cards.every(({ claim }) => claim?.by === board.value.me);
+  const areMine = cards.every(isMine);
   const isFree = cards.every((task) => !task.claim && !isFinished(task));
   const actions = isOne ? await actionItems(key) : [];
   const groups: MenuGroups = [
@@ -61,24 +68,25 @@ export async function showCardMenu(
       isOne && onBoard && !snapshot && { label: 'Open in a Tab', run: () => ask('openCard', { key }) },
       isOne && !snapshot && { label: 'Open as Text', hint: 'O', run: () => ask('openText', { key }) },
       isOne && onBoard && { label: 'Show in Graph', hint: 'G', run: () => showInGraph(key) },
+      { label: isOne ? 'Copy Id' : 'Copy Ids', hint: 'I', run: () => copyIds(cards) },
     ],
     [
       writes && { label: 'Move to…', hint: 'M', run: (place) => showMoveMenu(cards, here.row, place) },
       writes &&
-        (isMine || isFree) && {
-          label: isMine ? 'Release' : 'Claim',
+        (areMine || isFree) && {
+          label: areMine ? 'Release' : 'Claim',
           hint: 'C',
           run: () => claimOrRelease(cards),
         },
     ],
     can('receive') && onBoard
       ? [
-          { label: 'Cut', hint: `${MOD}X`, run: () => clip(cards, true) },
-          { label: 'Copy', hint: `${MOD}C`, run: () => clip(cards, false) },
-          !!hostState.value.clipboard && {
+          { label: 'Cut', hint: `${MOD}X`, run: () => clipCards(cards, true) },
+          { label: 'Copy', hint: `${MOD}C`, run: () => clipCards(cards, false) },
+          hostState.value.clipboard?.of === 'card' && {
             label: 'Paste',
             hint: `${MOD}V`,
-            run: () => paste(here, here.key),
+            run: () => paste(here.status, here.key),
           },
         ]
       : [],
@@ -86,7 +94,7 @@ export async function showCardMenu(
     actions,
     [
       can('remove') && {
-        label: can('purge') ? 'Move to Trash' : 'Remove',
+        label: removal.value.title,
         hint: 'Delete',
         run: () => void removeCards(cards),
       },

@@ -15,7 +15,9 @@ export function trackerItems({
   const href = ticket?.url;
   if (snapshot) return {};
   return {
-    open: href ? { label: `Open Ticket ${ticket.key}`, run: () => ask('openLink', { id, href }) } : undefined,
+    open: href
+      ? { label: `Open Ticket ${ticket.key}`, run: () => ask('openLink', { id, address: href }) }
+      : undefined,
     compare: conflicts && { label: 'Compare Conflict', run: () => ask('compareConflict', { key }) },
   };
 }

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { isFinished } from '../../src/core/model/task';
 import type { TaskView } from '../../src/protocol';
 import { cursor, moveCursor, select, selectThrough, toggleSelected, type Cursor } from '../state/selection';
+import { useFileDrop } from '../card/file-target';
 import { openCard } from '../card/open';
 import { cssColor } from '../ui/appearance';
 import { CardFace } from './card-face';
@@ -32,6 +33,7 @@ export function Card({
   marks,
 }: CardProps): JSX.Element {
   const element = useCursorFocus<HTMLDivElement>(hasCursor);
+  const { isAimed, handlers } = useFileDrop(task.id);
   const { key, status } = task;
   const here: Cursor = { key, status, row };
   const tint = cssColor(task.color);
@@ -49,7 +51,7 @@ export function Card({
   return (
     <div
       ref={element}
-      class={`card ${marks} ${isFinished(task) ? 'finished' : ''} ${tint ? 'tinted' : ''}`}
+      class={`card ${marks} ${isFinished(task) ? 'finished' : ''} ${tint ? 'tinted' : ''} ${isAimed ? 'aimed' : ''}`}
       style={{ '--tint': tint }}
       role="option"
       aria-selected={selected}
@@ -61,6 +63,7 @@ export function Card({
       onFocus={() => hasCursor || (cursor.value = here)}
       onPointerDown={onPointerDown}
       onClick={onClick}
+      {...handlers}
       onContextMenu={(event) => {
         event.preventDefault();
         void showCardMenu(here, { x: event.clientX, y: event.clientY });

@@ -11,7 +11,7 @@ import { cssColor } from '../ui/appearance';
 import { Icon } from '../ui/icon';
 import { Windowed } from '../ui/windowed';
 import { Card } from './card';
-import { carriedKeys, carry, refusals, target } from './carry';
+import { carriedKeys, carry, cautionAbout, refusals, target } from './carry';
 import { chosenWidth, laneDrag } from './lanes';
 import { justAdded, QuickAdd } from './quick-add';
 
@@ -49,7 +49,7 @@ export function columnLook(
       sized: px,
       tinted: tint,
       refused: carry.value && refusals.value.has(column.name),
-      carried: laneDrag.value?.name === column.name,
+      carried: laneDrag.value?.name === column.name || cutIds.value.has(column.id ?? ''),
       'lane-before': laneDrag.value?.before === column.name,
     }),
     style: {
@@ -62,11 +62,12 @@ export function columnLook(
 
 export function Refusal({ status }: { readonly status: string }): JSX.Element | null {
   const reason = carry.value && refusals.value.get(status);
-  if (!reason) return null;
+  const caution = carry.value && cautionAbout(carry.value.cards, status);
+  if (!reason && !caution) return null;
   return (
-    <p class="refusal">
-      <Icon name="circle-slash" />
-      <span>{reason}</span>
+    <p class={reason ? 'refusal' : 'refusal caution'}>
+      <Icon name={reason ? 'circle-slash' : 'arrow-right'} />
+      <span>{reason ?? caution}</span>
     </p>
   );
 }

@@ -1,7 +1,16 @@
 import { openCard } from '../card/open';
 import { snapshot } from '../host';
-import { can, describe, readOnly } from '../state/board';
-import { ask, claimOrRelease, clip, isPlaced, paste, removeCards, type Destination } from '../state/gestures';
+import { can, describe, hostState, readOnly } from '../state/board';
+import {
+  ask,
+  claimOrRelease,
+  clipCards,
+  copyIds,
+  isPlaced,
+  paste,
+  removeCards,
+  type Destination,
+} from '../state/gestures';
 import { columns, isCollapsed, isFolded, rows } from '../state/grid';
 import { announce } from '../state/notices';
 import {
@@ -16,8 +25,19 @@ import {
   type Cell,
   type Cursor,
 } from '../state/selection';
+import { chordOf } from '../ui/keys';
 import { showCardMenu, showInGraph, showMoveMenu } from './card-menu';
-import { aim, carriedKeys, carry, crossesSwimlanes, pickUp, putDown, refusals, target } from './carry';
+import {
+  aim,
+  carriedKeys,
+  carry,
+  cautionAbout,
+  crossesSwimlanes,
+  pickUp,
+  putDown,
+  refusals,
+  target,
+} from './carry';
 import { startAdding } from './quick-add';
 
 type Direction = readonly [across: number, down: number];
@@ -115,13 +135,16 @@ function lift(at: Cursor): void {
   );
 }
 
+const caution = (): string | undefined => cautionAbout(carry.value?.cards ?? [], target.value?.status ?? '');
+
 function steer(direction: Direction): void {
   if (!target.value) return;
   const to = stepTarget(target.value, direction);
   aim(to);
   const position = to.before === undefined ? '' : `position ${slotOf(to) + 1} of ${staying(to).length + 1}`;
   const refusal = refusals.value.get(to.status);
-  announce([to.status, to.row, refusal ? `not allowed: ${refusal}` : position].filter(Boolean).join(', '));
+  const remarks = refusal ? [`not allowed: ${refusal}`] : [position, caution()];
+  announce([to.status, to.row, ...remarks].filter(Boolean).join(', '));
 }
 
 function whileCarrying(key: string): boolean {
@@ -135,7 +158,8 @@ function navigate(at: Cursor, direction: Direction, { altKey, shiftKey }: Keyboa
   if (altKey) {
     lift(at);
     steer(direction);
-    return putDown(true);
+    // A move with no way back waits, with its warning in view, for Space.
+    return caution() === undefined ? putDown(true) : undefined;
   }
   const to = stepCursor(at, direction);
   if (shiftKey && at.key !== undefined && direction[0] === 0) {
@@ -146,23 +170,13 @@ function navigate(at: Cursor, direction: Direction, { altKey, shiftKey }: Keyboa
   moveCursor(to);
 }
 
-/** `mod+x`, `shift+f10` or `enter`. */
-export const chordOf = ({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string =>
-  [
-    (ctrlKey || metaKey) && 'mod',
-    altKey && 'alt',
-    shiftKey && !/^[?/+]$/.test(key) && 'shift',
-    key.toLowerCase(),
-  ]
-    .filter(Boolean)
-    .join('+');
-
 function commandsAt(at: Cursor, element: Element): Record<string, (() => unknown) | false> {
   const writes = !readOnly.value;
   const onCell = {
     n: writes && (() => startAdding(at)),
     'mod+a': () => select(cardsIn(at).map(({ key }) => key)),
-    'mod+v': can('receive') && (() => paste(at, at.key)),
+    // With no cards to paste, the key is left to the browser, which may have a file for the open card.
+    'mod+v': can('receive') && hostState.value.clipboard !== undefined && (() => paste(at.status, at.key)),
     escape: selection.value.size > 0 && (() => select([])),
   };
   const { key } = at;
@@ -186,8 +200,9 @@ function commandsAt(at: Cursor, element: Element): Record<string, (() => unknown
     c: writes && (() => claimOrRelease(cards)),
     delete: remove,
     'mod+backspace': remove,
-    'mod+x': can('receive') && (() => clip(cards, true)),
-    'mod+c': can('receive') && (() => clip(cards, false)),
+    'mod+x': can('receive') && (() => clipCards(cards, true)),
+    'mod+c': () => (can('receive') ? clipCards(cards, false) : copyIds(cards)),
+    i: () => copyIds(cards),
     contextmenu: menu,
     'shift+f10': menu,
   };

@@ -1,14 +1,14 @@
 import { signal } from '@preact/signals';
 import type { Column } from '../../src/views/grid';
 import { can, hostState, readOnly } from '../state/board';
-import { paste, perform, UNDO } from '../state/gestures';
+import { clip, paste, perform, UNDO } from '../state/gestures';
 import { columns, isCollapsed, rows, shown } from '../state/grid';
 import { inform } from '../state/notices';
 import { select } from '../state/selection';
 import { prefer, preferences } from '../state/view';
+import { MOD } from '../ui/keys';
 import { showMenu, type Point } from '../ui/menu';
 import { pickAppearance } from '../ui/pickers';
-import { MOD } from './card-menu';
 import { trackDrag } from './pointer';
 import { startAdding } from './quick-add';
 
@@ -129,11 +129,17 @@ export function showColumnMenu(column: Column, at: Point | Element): void {
       column[field],
       (value) => void setLane('Restyle', column, { [field]: value }),
     );
+  const { clipboard } = hostState.value;
+  const clipLane = (cut: boolean) => () => clip('lane', [laneOf(column)], cut, `the lane "${column.name}"`);
   showMenu(`Column ${column.name}`, at, () => [
     [
       !readOnly.value && !column.unknown && { label: 'Add Card', hint: 'N', run: () => startAdding(cell) },
       can('receive') &&
-        !!hostState.value.clipboard && { label: 'Paste', hint: `${MOD}V`, run: () => paste(cell) },
+        clipboard !== undefined && {
+          label: clipboard.of === 'lane' ? 'Paste Lane After This' : 'Paste',
+          hint: `${MOD}V`,
+          run: () => paste(column.name),
+        },
       keys.length > 0 && { label: 'Select All Cards', hint: `${MOD}A`, run: () => select(keys) },
     ],
     [
@@ -149,6 +155,12 @@ export function showColumnMenu(column: Column, at: Point | Element): void {
           { label: 'Colour…', run: look('color', 'iconColor') },
           index > 0 && { label: 'Move Left', run: () => moveLane(column, all[index - 1]) },
           index < all.length - 1 && { label: 'Move Right', run: () => moveLane(column, all[index + 2]) },
+        ]
+      : [],
+    isStored(column) && can('receive')
+      ? [
+          { label: 'Cut Lane', run: clipLane(true) },
+          { label: 'Copy Lane', run: clipLane(false) },
         ]
       : [],
     [isStored(column) && { label: 'Move Lane to Trash', run: () => void trashLane(column) }],

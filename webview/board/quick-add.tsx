@@ -43,6 +43,7 @@ function Composer({ cell }: { readonly cell: Cell }): JSX.Element {
       <textarea
         ref={box}
         rows={1}
+        dir="auto"
         aria-label={`Title of a new card in ${cell.status}`}
         placeholder="Title of the new card"
         value={drafts.value.get(name)?.text ?? ''}

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import type { Comment } from '../../src/core/model/cards';
 import { Avatar } from '../board/card-face';
-import { can, now } from '../state/board';
+import { board, can, now } from '../state/board';
 import { drafts } from '../state/view';
 import { ago, moment } from '../ui/dates';
 import { IconButton } from '../ui/icon';
@@ -116,6 +116,7 @@ export function Comments({ card }: CardProps): JSX.Element | null {
           value=""
           placeholder={`Write a ${kind}…`}
           saveTitle={kind === 'note' ? 'Add Note' : 'Comment'}
+          hint={board.value.capabilities.appendOnly ? 'A note stays in the log for good' : undefined}
           save={(text) => change(`Add a ${kind}`, { kind, id: task.id, text })}
         />
       )}

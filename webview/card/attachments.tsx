@@ -1,41 +1,17 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Attachment } from '../../src/core/model/cards';
-import { imageType, MOST_ATTACHED_BYTES } from '../../src/views/files';
-import { request, snapshot } from '../host';
+import { imageType, selfLink } from '../../src/views/files';
 import { can } from '../state/board';
-import { ask, reported } from '../state/gestures';
-import { showFailure, warn } from '../state/notices';
+import { ask } from '../state/gestures';
 import { Icon, IconButton } from '../ui/icon';
 import type { CardProps } from './context';
+import { attachFiles } from './file-target';
 import { loadImage } from './prose';
-
-function base64Of(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).replace(/^data:[^,]*,?/, ''));
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read as a file.`));
-    reader.readAsDataURL(file);
-  });
-}
-
-export async function attachFiles(id: string, files: readonly File[]): Promise<void> {
-  for (const file of files) {
-    if (file.size > MOST_ATTACHED_BYTES) {
-      warn(
-        `${file.name} is larger than ${MOST_ATTACHED_BYTES / 2 ** 20} MiB. Attach it from the command line.`,
-      );
-      continue;
-    }
-    await base64Of(file)
-      .then((base64) => request('attach', { id, name: file.name, base64 }))
-      .then(reported, showFailure);
-  }
-}
 
 function Preview({ id, file }: { readonly id: string; readonly file: string }): JSX.Element {
   const image = useRef<HTMLImageElement>(null);
-  useLayoutEffect(() => void (image.current && loadImage(image.current, id, encodeURI(file))), [file]);
+  useLayoutEffect(() => void (image.current && loadImage(image.current, { id, ...selfLink(file) })), [file]);
   return <img ref={image} alt="" />;
 }
 
@@ -53,14 +29,9 @@ export function AttachmentList({
     <ul class="attachments">
       {attachments.map(({ id: attachment, name, file }) => (
         <li key={attachment}>
-          <button
-            type="button"
-            title={name}
-            disabled={snapshot !== undefined}
-            onClick={() => ask('openFile', { file })}
-          >
+          <button type="button" title={name} onClick={() => ask('openLink', { id, ...selfLink(file) })}>
             <span class="preview">
-              {imageType(name) && !snapshot ? <Preview id={id} file={file} /> : <Icon name="file" />}
+              {imageType(name) ? <Preview id={id} file={file} /> : <Icon name="file" />}
             </span>
             <span class="clipped">{name}</span>
           </button>

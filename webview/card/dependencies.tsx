@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { TaskView } from '../../src/protocol';
 import { REASON_WORDS, type GraphNode } from '../../src/views/graph';
-import { byKey, describe, graph, readOnly, showsIds, titleOf } from '../state/board';
+import { byKey, describe, graph, readOnly, shownId, titleOf } from '../state/board';
 import { Icon, IconButton, StateIcon } from '../ui/icon';
 import { pickTask } from '../ui/pickers';
 import type { CardProps } from './context';
@@ -20,7 +20,7 @@ function TaskLink({
       <button type="button" class="plain-link clipped" onClick={() => openCard(task.key, 'panel')}>
         {titleOf(task)}
       </button>
-      {showsIds.value && <span class="id clipped">{task.id}</span>}
+      <span class="id clipped">{shownId(task.id)}</span>
     </>
   );
 }

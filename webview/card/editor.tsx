@@ -1,24 +1,24 @@
-import { useSignal } from '@preact/signals';
-import type { DOMAttributes, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { TaskView } from '../../src/protocol';
 import type { Step } from '../../src/views/messages';
 import { showCardMenu } from '../board/card-menu';
 import { TrackerFacts } from '../board/card-tracker';
 import { request, snapshot } from '../host';
-import { byKey, can, describe } from '../state/board';
+import { byKey, describe, shownId } from '../state/board';
 import { useFetched } from '../state/fetched';
-import { ask, perform } from '../state/gestures';
+import { ask, copyIds, perform } from '../state/gestures';
 import { soleKey } from '../state/view';
 import { focusFellFrom } from '../ui/focus';
 import { Icon, IconButton, StateIcon } from '../ui/icon';
 import { capitalised } from '../ui/pickers';
 import { Comments, History } from './activity';
-import { attachFiles, Attachments } from './attachments';
+import { Attachments } from './attachments';
 import { Body, Brief } from './body';
 import type { CardContext } from './context';
 import { Dependencies } from './dependencies';
 import { Fields } from './fields';
+import { useFileDrop, useFilePaste } from './file-target';
 import { closeCard, wantedFocus } from './open';
 import { TextEditor } from './text-editor';
 
@@ -29,7 +29,11 @@ function Heading({ task }: { readonly task: TaskView }): JSX.Element {
     <header class="editor-head">
       <StateIcon state={state} />
       <span class="muted nowrap">{state ? capitalised(state) : status}</span>
-      <span class="id clipped grow">{task.citeAs ?? task.id}</span>
+      <button type="button" class="quiet id" title="Copy the id" onClick={() => copyIds([task])}>
+        <span class="clipped">{shownId(task.id)}</span>
+        <Icon name="copy" />
+      </button>
+      <span class="id clipped grow">{task.citeAs}</span>
       <TrackerFacts task={task} />
       {!snapshot && (
         <IconButton icon="go-to-file" label="Open as Text" onClick={() => ask('openText', { key })} />
@@ -47,37 +51,12 @@ function Heading({ task }: { readonly task: TaskView }): JSX.Element {
   );
 }
 
-/** Takes files that are dropped or pasted anywhere in the editor. */
-function useFileTarget(id: string): { isAimed: boolean; handlers: DOMAttributes<HTMLElement> } {
-  const isAimed = useSignal(false);
-  const claims = (event: Event, data: DataTransfer | null): boolean => {
-    if (!can('attach') || !data?.types.includes('Files')) return false;
-    event.preventDefault();
-    event.stopPropagation();
-    return true;
-  };
-  const take = (event: Event, data: DataTransfer | null): void => {
-    isAimed.value = false;
-    if (data && claims(event, data)) void attachFiles(id, [...data.files]);
-  };
-  const aim = (event: DragEvent): void => void (isAimed.value = claims(event, event.dataTransfer));
-  return {
-    isAimed: isAimed.value,
-    handlers: {
-      onDragEnter: aim,
-      onDragOver: aim,
-      onDragLeave: () => (isAimed.value = false),
-      onDrop: (event: DragEvent) => take(event, event.dataTransfer),
-      onPaste: (event: ClipboardEvent) => take(event, event.clipboardData),
-    },
-  };
-}
-
 function Editor({ task, isGone }: { readonly task: TaskView; readonly isGone: boolean }): JSX.Element {
   const { id, key } = task;
   const element = useRef<HTMLElement>(null);
   const { data, failure, refresh } = useFetched(() => request('card', { id }));
-  const { isAimed, handlers } = useFileTarget(id);
+  const { isAimed, handlers } = useFileDrop(id);
+  useFilePaste(id);
   const focus = wantedFocus.value;
   useLayoutEffect(() => {
     if (!focus) return;

@@ -5,7 +5,7 @@ import { isFinished } from '../../src/core/model/task';
 import { labelField } from '../../src/core/model/labels';
 import { Holder, labelColor, shownLabels } from '../board/card-face';
 import { showMoveMenu } from '../board/card-menu';
-import { board, byKey, readOnly, tasks, titleOf } from '../state/board';
+import { board, byKey, isMine, readOnly, tasks, titleOf } from '../state/board';
 import { claimOrRelease } from '../state/gestures';
 import { drafts } from '../state/view';
 import { codiconFor, COLOR_CHOICES, cssColor } from '../ui/appearance';
@@ -13,6 +13,7 @@ import { Icon, IconButton, StateIcon } from '../ui/icon';
 import { showMenu } from '../ui/menu';
 import { capitalised, pickAppearance, pickTask, pickWord } from '../ui/pickers';
 import type { CardProps } from './context';
+import { DateInput } from './date-input';
 import { TextEditor } from './text-editor';
 
 const MOST_EMPTY_SHOWN = 3;
@@ -140,22 +141,8 @@ function Control({ card, spec }: CardProps & { readonly spec: FieldSpec }): JSX.
       />
     );
   }
-  if (type === 'date' && /^(?:\d{4}-\d\d-\d\d)?$/.test(value)) {
-    // Typing a year passes through dates such as the year 2, which are not meant.
-    const save = ({ value: typed, validity }: HTMLInputElement): void => void (validity.valid && set(typed));
-    return (
-      <input
-        key={value}
-        type="date"
-        min="1900-01-01"
-        aria-label={label}
-        class={value ? '' : 'muted'}
-        defaultValue={value}
-        readOnly={readOnly.value}
-        onChange={(event) => save(event.currentTarget)}
-      />
-    );
-  }
+  if (type === 'date' && /^(?:\d{4}-\d\d-\d\d)?$/.test(value))
+    return <DateInput label={label} value={value} onSet={set} />;
   return (
     <>
       <TextEditor
@@ -180,7 +167,7 @@ function Control({ card, spec }: CardProps & { readonly spec: FieldSpec }): JSX.
 export function Fields({ card }: CardProps): JSX.Element {
   const { task, details, draftName } = card;
   const showsAll = useSignal(false);
-  const { fields, me, statuses } = board.value;
+  const { fields, statuses } = board.value;
   const settable = fields.filter(
     ({ name, type, settable }) =>
       settable && type !== 'ids' && type !== 'status' && name !== 'title' && name !== 'body',
@@ -194,8 +181,7 @@ export function Fields({ card }: CardProps): JSX.Element {
   const recorded = fields.filter(
     (spec) => !spec.settable && spec.type === 'text' && hasValue(spec) && !BOOKKEEPING.test(spec.name),
   );
-  const isMine = task.claim?.by === me;
-  const mayAct = !readOnly.value && (isMine || (!task.claim && !isFinished(task)));
+  const mayAct = !readOnly.value && (isMine(task) || (!task.claim && !isFinished(task)));
   return (
     <>
       <dl class="fields">
@@ -210,7 +196,7 @@ export function Fields({ card }: CardProps): JSX.Element {
           </span>
           {mayAct && (
             <button type="button" class="link" onClick={() => claimOrRelease([task])}>
-              {isMine ? 'Release' : 'Claim'}
+              {isMine(task) ? 'Release' : 'Claim'}
             </button>
           )}
         </Row>

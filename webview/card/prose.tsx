@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Link } from '../../src/views/messages';
 import { request, snapshot } from '../host';
 import { tasks } from '../state/board';
 import { ask } from '../state/gestures';
@@ -9,8 +10,8 @@ import { openCard } from './open';
 const markdown = (): Promise<typeof import('../ui/markdown')> => import('../ui/markdown');
 
 /** Asks the host for an image within the board, and leaves the alternative text if there is none. */
-export function loadImage(image: HTMLImageElement, id: string, src: string): void {
-  request('image', { id, src }).then(
+export function loadImage(image: HTMLImageElement, link: Link): void {
+  request('image', link).then(
     (address) => (image.src = address),
     () => image.classList.add('unavailable'),
   );
@@ -35,19 +36,19 @@ interface ProseProps {
 
 export function Prose({ id, text, file, onCheck }: ProseProps): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
-  const located = (address: string): string =>
-    file === undefined || /^[a-z]+:/i.test(address) ? address : `${encodeURI(file)}/../${address}`;
+  const located = (address: string): Link => ({ id, address, from: file });
   useLayoutEffect(() => {
     void markdown().then(({ renderMarkdown }) => {
       const content = renderMarkdown(text);
       for (const box of content.querySelectorAll('input')) box.disabled = !onCheck;
-      for (const image of content.querySelectorAll('img'))
-        loadImage(image, id, located(image.dataset.src ?? ''));
+      for (const image of content.querySelectorAll('img')) loadImage(image, located(image.dataset.src ?? ''));
       // The editor follows any link that is clicked, so links carry their address where it does not look.
-      for (const link of snapshot ? [] : content.querySelectorAll<HTMLAnchorElement>('a:not([data-card])')) {
+      for (const link of content.querySelectorAll<HTMLAnchorElement>('a:not([data-card])')) {
+        if (snapshot && URL.canParse(link.getAttribute('href') ?? '')) continue;
         link.title = link.dataset.href = link.getAttribute('href') ?? '';
         link.href = '#';
       }
+      for (const block of content.children) block.setAttribute('dir', 'auto');
       const focused = element.current?.querySelector<HTMLElement>('input:focus')?.dataset.line;
       element.current?.replaceChildren(content);
       element.current
@@ -62,7 +63,7 @@ export function Prose({ id, text, file, onCheck }: ProseProps): JSX.Element {
     if (href === undefined && card === undefined) return;
     event.preventDefault();
     event.stopPropagation();
-    if (href !== undefined) ask('openLink', { id, href: located(href) });
+    if (href !== undefined) ask('openLink', located(href));
     else if (card !== undefined) followCardLink(card);
   };
   return <div ref={element} class="prose" onClick={onClick} />;

@@ -1,10 +1,10 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { MOD } from '../board/card-menu';
 import { readOnly } from '../state/board';
 import { drafts, setDraft } from '../state/view';
 import { Icon } from '../ui/icon';
+import { keyOf, MOD } from '../ui/keys';
 
 /** A text box knows only one line ending. */
 export const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
@@ -20,6 +20,8 @@ export interface TextEditorProps {
   readonly placeholder?: string;
   readonly class?: string;
   readonly saveTitle?: string;
+  /** Shown beside the button that saves. */
+  readonly hint?: string;
   readonly autofocus?: boolean;
   /** Resolves, once `value` is current again, to whether it was saved. */
   readonly save: (text: string, base: string) => Promise<boolean>;
@@ -75,7 +77,8 @@ export function TextEditor(props: TextEditorProps): JSX.Element {
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key, ctrlKey, metaKey } = event;
     const saves =
-      (key === 'Enter' && kind === 'line') || ((ctrlKey || metaKey) && (key === 'Enter' || key === 's'));
+      (key === 'Enter' && kind === 'line') ||
+      ((ctrlKey || metaKey) && (key === 'Enter' || keyOf(event) === 's'));
     if (event.isComposing || (!saves && key !== 'Escape')) return;
     event.preventDefault();
     event.stopPropagation();
@@ -91,6 +94,7 @@ export function TextEditor(props: TextEditorProps): JSX.Element {
       <textarea
         ref={box}
         rows={1}
+        dir="auto"
         aria-label={label}
         placeholder={props.placeholder}
         readOnly={readOnly.value}
@@ -123,7 +127,9 @@ export function TextEditor(props: TextEditorProps): JSX.Element {
           <button type="button" class="secondary" onClick={discard}>
             {draft ? 'Discard' : 'Cancel'}
           </button>
-          <small>Markdown · {MOD}Enter</small>
+          <small>
+            {props.hint ?? 'Markdown'} · {MOD}Enter
+          </small>
         </div>
       )}
     </div>

@@ -4,9 +4,10 @@ import { isFinished } from '../../src/core/model/task';
 import type { GraphEdge, GraphNode } from '../../src/views/graph';
 import { classes } from '../board/cell';
 import { openCard } from '../card/open';
-import { graph, showsIds, titleOf } from '../state/board';
+import { graph, shownId, titleOf } from '../state/board';
 import { graphFocus } from '../state/view';
 import { Icon, StateIcon } from '../ui/icon';
+import { keyOf } from '../ui/keys';
 import type { Camera } from './camera';
 import { edgeKey, NODE, type Layout } from './layout';
 
@@ -79,7 +80,7 @@ export function Canvas({
     else if (event.key === '-') camera.zoom(1 / ZOOM_STEP);
     else if (event.key === '0') camera.fit(layout);
     else if (event.key === 'Enter' && chosen?.task) openCard(chosen.key, 'panel');
-    else if (event.key === 'f' && chosen) graphFocus.value = chosen.key;
+    else if (keyOf(event) === 'f' && chosen) graphFocus.value = chosen.key;
     else if (event.key === 'Escape' && graphFocus.value !== undefined) graphFocus.value = undefined;
     else return;
     event.preventDefault();
@@ -127,8 +128,10 @@ export function Canvas({
         onDblClick={() => task && openCard(key)}
       >
         {task ? <StateIcon state={node.state} /> : <Icon name="warning" class="severity-warning" />}
-        <span class="node-title">{titleOf(node)}</span>
-        <span class="node-detail clipped">{showsIds.value && task ? `${id} · ${status}` : status}</span>
+        <span class="node-title" dir="auto">
+          {titleOf(node)}
+        </span>
+        <span class="node-detail clipped">{task ? `${shownId(id)} · ${status}` : status}</span>
       </button>
     );
   };

@@ -3,6 +3,7 @@ import type { MirroredBoard } from '../../src/extension/mirror';
 import type { BoardView, TaskView } from '../../src/protocol';
 import { DependencyGraph } from '../../src/views/graph';
 import type { HostState } from '../../src/views/messages';
+import { shortener } from '../../src/views/short-ids';
 import { snapshot } from '../host';
 
 const CLOCK_TICK_MS = 15_000;
@@ -30,16 +31,35 @@ export const graph = computed(() => new DependencyGraph(tasks.value));
 export const readOnly = computed(
   () => snapshot !== undefined || (board.value.writeError ?? board.value.loadError) !== undefined,
 );
-export const showsIds = computed(() => !board.value.capabilities.opaqueIds);
+const hasOpaqueIds = computed(() => board.value.capabilities.opaqueIds);
+
+/** Every key. It changes only when tasks come, go or change places. */
+export const order = signal<readonly string[]>([]);
+const shorten = computed(() => shortener(order.value));
+
+/** As it is shown, and as the command line takes it. */
+export const shownId = (id: string): string => (hasOpaqueIds.value ? shorten.value(id) : id);
 
 /** Whether the format has this optional write, and it may be used now. */
 export const can = (write: keyof BoardView['can']): boolean => !readOnly.value && board.value.can[write];
+
+/** What the format does with a task that is removed. */
+export const removal = computed(
+  () =>
+    ({
+      archive: { title: 'Archive', verb: 'Archive', past: 'Archived' },
+      trash: { title: 'Move to Trash', verb: 'Trash', past: 'Trashed' },
+      none: { title: 'Cancel Task', verb: 'Cancel', past: 'Cancelled' },
+    })[board.value.capabilities.shelf ?? ('archive' as const)],
+);
+
+export const isMine = ({ claim }: TaskView): boolean => claim?.by === board.value.me && !claim.isElsewhere;
 
 export const titleOf = ({ title }: Pick<TaskView, 'title'>): string => title || 'Untitled';
 
 /** A task as people know it: by its id where that means something, and otherwise by its title. */
 export function nameOf(id: string): string {
-  const task = showsIds.value ? undefined : byKey.value.get(id);
+  const task = hasOpaqueIds.value ? byKey.value.get(id) : undefined;
   return task ? titleOf(task) : id;
 }
 

@@ -1,8 +1,9 @@
 import type { TaskView } from '../../src/protocol';
+import { isFinished } from '../../src/core/model/task';
 import { swimlaneField } from '../../src/views/grid';
 import type { GestureResult, Params, RequestName, Step } from '../../src/views/messages';
 import { request } from '../host';
-import { board, byKey, can, describe } from './board';
+import { board, byKey, can, describe, isMine, removal, shownId } from './board';
 import { pendingMoves, swimlanes, type PendingMove } from './grid';
 import { announce, inform, showFailure, toast, warn } from './notices';
 import { cardsIn, cursor, locate, moveCursor, revealCard, select, type Cell } from './selection';
@@ -27,6 +28,7 @@ export function perform(label: string, ...steps: Step[]): Promise<GestureResult 
 }
 
 export function travel(direction: 'undo' | 'redo'): void {
+  toast.value = undefined;
   request(direction, {}).then(({ label, ids: [id], notes, refusals }) => {
     const text = [`${direction === 'undo' ? 'Undone' : 'Redone'}: ${label}.`, ...refusals, ...notes].join(
       '\n',
@@ -61,7 +63,7 @@ function laneChange(task: TaskView, from: string, to: string): [Step[], Partial<
   const { id } = task;
   if (field === undefined || from === to) return [[], {}];
   if (by === 'label') {
-    const labels = [...task.labels.filter((label) => label !== from), ...(to ? [to] : [])];
+    const labels = [...task.labels.filter((label) => label.normalize() !== from), ...(to ? [to] : [])];
     return [[{ kind: 'label', id, add: to || undefined, remove: from || undefined }], { labels }];
   }
   const property = by === 'epic' ? 'parent' : (by as 'phase' | 'priority');
@@ -106,18 +108,23 @@ export function addCard(title: string, { status, row }: Cell): Promise<GestureRe
   return perform(`Add "${title}"`, { kind: 'add', title, status, ...(field && lane) });
 }
 
-export async function removeCards(cards: readonly TaskView[]): Promise<void> {
+export async function removeCards(chosen: readonly TaskView[]): Promise<void> {
+  const { verb, past } = removal.value;
+  const cards =
+    board.value.capabilities.shelf === 'none' ? chosen.filter((task) => !isFinished(task)) : chosen;
+  if (cards.length === 0) return inform('Finished work stays on this board.');
   const at = locate();
   const keys = at ? cardsIn(at).map(({ key }) => key) : [];
   const result = await perform(
-    `Remove ${describe(cards)}`,
+    `${verb} ${describe(cards)}`,
     ...cards.map(({ id }): Step => ({ kind: 'remove', id })),
   );
   if (!result) return;
   select([]);
-  const undo = can('restore') || cards.some(({ key }) => byKey.value.has(key));
+  const ids = new Set(result.ids);
+  const removed = cards.filter(({ id }) => ids.has(id));
   if (result.refusals.length === 0)
-    inform([`Removed ${describe(cards)}.`, ...result.notes].join('\n'), undo ? UNDO : undefined);
+    inform([`${past} ${describe(removed)}.`, ...result.notes].join('\n'), UNDO);
   if (at?.key === undefined) return;
   const index = keys.indexOf(at.key);
   const remains = (key: string): boolean => byKey.value.has(key);
@@ -125,22 +132,35 @@ export async function removeCards(cards: readonly TaskView[]): Promise<void> {
 }
 
 export function claimOrRelease(cards: readonly TaskView[]): void {
-  const kind = cards.every(({ claim }) => claim?.by === board.value.me) ? 'release' : 'claim';
+  const kind = cards.every(isMine) ? 'release' : 'claim';
   const label = `${kind === 'claim' ? 'Claim' : 'Release'} ${describe(cards)}`;
   void perform(label, ...cards.map(({ id }): Step => ({ kind, id })));
 }
 
-export function clip(cards: readonly TaskView[], cut: boolean): void {
-  request('clip', { ids: cards.map(({ id }) => id), cut }).then(
-    () => inform(`${cut ? 'Cut' : 'Copied'} ${describe(cards)}. Paste into a lane of this board or another.`),
+export function copyIds(cards: readonly TaskView[]): void {
+  const text = cards.map(({ id }) => shownId(id)).join(' ');
+  navigator.clipboard
+    .writeText(text)
+    .then(() => inform(`Copied ${cards.length === 1 ? text : 'their ids'}.`), showFailure);
+}
+
+export function clip(of: 'card' | 'lane', ids: string[], cut: boolean, what: string): void {
+  const where = of === 'card' ? 'Paste into a lane' : "Paste from a lane's menu,";
+  request('clip', { of, ids, cut }).then(
+    () => inform(`${cut ? 'Cut' : 'Copied'} ${what}. ${where} on this board or another.`),
     showFailure,
   );
 }
 
-/** After the card with this key, or else last. */
-export function paste(cell: Cell, afterKey?: string): void {
-  const cards = cardsIn(cell);
-  const before =
-    afterKey === undefined ? undefined : cards[cards.findIndex(({ key }) => key === afterKey) + 1];
-  request('paste', { status: cell.status, before: before?.id }).then(reported, showFailure);
+export const clipCards = (cards: readonly TaskView[], cut: boolean): void =>
+  clip(
+    'card',
+    cards.map(({ id }) => id),
+    cut,
+    describe(cards),
+  );
+
+/** Cards go after the one with this key, or else last. A lane goes after this one. */
+export function paste(status: string, afterKey?: string): void {
+  request('paste', { status, after: byKey.value.get(afterKey ?? '')?.id }).then(reported, showFailure);
 }

@@ -24,6 +24,7 @@ export function LineInput({ label, initial = '', onDone }: LineInputProps): JSX.
   return (
     <input
       ref={input}
+      dir="auto"
       aria-label={label}
       placeholder={label}
       defaultValue={initial}

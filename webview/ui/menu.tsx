@@ -13,6 +13,7 @@ export interface MenuItem {
   readonly checked?: boolean;
   /** Why it cannot be chosen. */
   readonly refusal?: string;
+  readonly caution?: string;
   /** Gets the menu's own place, for a menu that follows this one. */
   run(at: Point): void;
 }
@@ -127,7 +128,7 @@ function Popup({ menu }: { readonly menu: OpenMenu }): JSX.Element {
         <Icon name={item.icon ?? 'blank'} class={item.iconClass} color={item.color} />
         <span class="menu-label">
           {item.label}
-          {item.refusal && <small>{item.refusal}</small>}
+          {(item.refusal ?? item.caution) && <small>{item.refusal ?? item.caution}</small>}
         </span>
         {item.hint && <span class="menu-hint">{item.hint}</span>}
         {item.checked && <Icon name="check" />}

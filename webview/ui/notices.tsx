@@ -1,9 +1,29 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { hostState } from '../state/board';
+import { ask } from '../state/gestures';
 import { announcement, toast } from '../state/notices';
 import { Icon, IconButton } from './icon';
 
 const SHOWN_MS = { info: 6000, warning: 15_000 };
+
+/** It fades in only if the gesture lasts. */
+function Progress(): JSX.Element | null {
+  const { label, done = 0, total = 0 } = hostState.value.progress ?? {};
+  if (total < 2) return null;
+  return (
+    <div class="toast working">
+      <p>{label}</p>
+      <progress aria-label={label} value={done} max={total} />
+      <span class="count">
+        {done} of {total}
+      </span>
+      <button type="button" class="link" onClick={() => ask('stop', {})}>
+        Stop
+      </button>
+    </div>
+  );
+}
 
 export function Notices(): JSX.Element {
   const current = toast.value;
@@ -18,6 +38,7 @@ export function Notices(): JSX.Element {
       <div class="unseen" role="status">
         <span key={serial}>{text}</span>
       </div>
+      {!current && <Progress />}
       {current && (
         <div class={`toast ${current.kind}`}>
           <Icon name={current.kind} class={`severity-${current.kind}`} />

@@ -1,7 +1,7 @@
 import { compileFilter, foldText } from '../../src/core/query/filter';
 import { isFinished } from '../../src/core/model/task';
 import type { TaskView } from '../../src/protocol';
-import { showsIds, tasks, titleOf } from '../state/board';
+import { shownId, tasks, titleOf } from '../state/board';
 import { codiconFor, COLOR_CHOICES, cssColor, SYMBOL_NAMES } from './appearance';
 import { stateIcon } from './icon';
 import { showMenu, type MenuItem, type Point } from './menu';
@@ -26,7 +26,7 @@ export function pickTask(
 ): void {
   const item = (task: TaskView): MenuItem => ({
     label: titleOf(task),
-    hint: showsIds.value ? task.id : undefined,
+    hint: shownId(task.id),
     icon: stateIcon(task.state),
     iconClass: `state-${task.state ?? 'other'}`,
     refusal: refusal?.(task),

@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { isWithin } from '../../core/files/paths';
 import { notFound, usage } from '../../core/model/errors';
 import { realPath } from '../../store/disk-files';
-import { imageType, MOST_ATTACHED_BYTES } from '../../views/files';
+import { decodedAddress, imageType, MOST_ATTACHED_BYTES } from '../../views/files';
 
 /** The real path of a file that a page asks for, which must lie in the board's own folder. */
 export async function withinBoard(board: string, file: string): Promise<string> {
@@ -18,11 +18,9 @@ export async function withinBoard(board: string, file: string): Promise<string> 
 
 /** Where a relative link in a task's file leads. */
 export function linkedFile(from: string, address: string): string {
-  try {
-    return resolve(dirname(from), decodeURIComponent(address.replace(/[?#].*/, '')));
-  } catch {
-    throw usage(`"${address}" is not a valid link.`);
-  }
+  const path = decodedAddress(address);
+  if (path === undefined) throw usage(`"${address}" is not a valid link.`);
+  return resolve(dirname(from), path);
 }
 
 export async function imageAddress(file: string): Promise<string> {

@@ -2,7 +2,7 @@ import { notFound, usage } from '../../core/model/errors';
 import { plural } from '../../core/text/words';
 import type { Outcome } from '../../operations/verb';
 import type { RunParams, TaskRef } from '../../protocol';
-import type { Handlers, Preferences } from '../../views/messages';
+import type { Handlers, Link, Preferences } from '../../views/messages';
 import type { MirroredBoard } from '../mirror';
 import { run, writeErrorOf } from './backend';
 import { imageAddress, linkedFile, withinBoard } from './board-files';
@@ -22,6 +22,7 @@ export interface Editor {
   openCard(task: TaskRef): unknown;
   openFile(file: string, reveal: boolean): unknown;
   openWeb(address: string): unknown;
+  exportBoard(board: string): unknown;
   showProblems(): unknown;
   close(): unknown;
 }
@@ -47,8 +48,8 @@ export function boardHandlers(
   const { path } = board;
   const history = desk.historyOf(path);
   const on = { board: path };
-  const linked = (id: string, address: string): Promise<string> =>
-    withinBoard(path, linkedFile(board.task(id)?.file ?? path, address));
+  const linked = ({ id, from, address }: Link): Promise<string> =>
+    withinBoard(path, linkedFile(from ?? board.task(id)?.file ?? path, address));
   const erase = async (question: string, verb: string, input: RunParams['input']): Promise<void> => {
     const { message } = await run<Outcome>(backend, verb, input, { ...on, dryRun: true });
     if (await editor.confirm(question, message, 'Erase'))
@@ -58,6 +59,7 @@ export function boardHandlers(
     gesture: ({ label, steps }) => history.perform(label, steps),
     undo: () => history.travel('undo'),
     redo: () => history.travel('redo'),
+    stop: () => history.stop(),
     card: ({ id }) => run(backend, 'card', { id, problems: board.task(id)?.problems !== undefined }, on),
     searchTexts: () => run(backend, 'searchTexts', {}, on),
     shelved: () => backend.request('plainboard/shelved', on),
@@ -66,7 +68,8 @@ export function boardHandlers(
     openCard: ({ key }) => void editor.openCard({ ...on, key }),
     compareConflict: ({ key }) => void editor.act('compareConflict', { ...on, key }),
     showProblems: () => void editor.showProblems(),
-    image: async ({ id, src }) => imageAddress(await linked(id, src)),
+    image: async (link) => imageAddress(await linked(link)),
+    export: () => void editor.exportBoard(path),
     openFile: async ({ file, reveal = false }) =>
       void (await editor.openFile(await withinBoard(path, file), reveal)),
     detach: (input) => erase('Erase this attachment?', 'detach', input),
@@ -92,27 +95,31 @@ export function boardHandlers(
         throw usage(`This board has no action "${verb}".`);
       editor.act(verb, { ...on, key });
     },
-    async openLink({ id, href }) {
-      if (/^(?:https?|mailto):/i.test(href)) await editor.openWeb(href);
-      else await editor.openFile(await linked(id, href), false);
+    async openLink(link) {
+      if (/^(?:https?|mailto):/i.test(link.address)) await editor.openWeb(link.address);
+      else await editor.openFile(await linked(link), false);
     },
     attach: ({ id, name, base64 }) =>
       history.perform(`Attach ${name}`, [
         { kind: 'verb', verb: 'attach', input: { id, name, file: desk.stage(base64) } },
       ]),
-    clip({ ids, cut }) {
-      desk.clipboard = { board: path, ids, cut };
+    clip({ of, ids, cut }) {
+      desk.clipboard = { board: path, of, ids, cut };
     },
-    async paste(placement) {
-      if (!desk.clipboard) throw notFound('There is nothing to paste. Cut or copy a card first.');
-      const { board: source, ids, cut } = desk.clipboard;
-      const before =
-        placement.before !== undefined && cut && ids.includes(placement.before)
-          ? undefined
-          : placement.before;
-      const input = { ids, to: path, move: cut, status: placement.status, before };
-      const result = await history.perform(`Paste ${plural(ids.length, 'card')}`, [
-        { kind: 'verb', verb: 'transfer', board: source, input },
+    async paste(places) {
+      if (!desk.clipboard) throw notFound('There is nothing to paste. Cut or copy a card or a lane first.');
+      const { board: source, of, ids, cut } = desk.clipboard;
+      const isMoving = new Set(cut && source === path ? ids : []);
+      const { statuses } = board.view;
+      const [line, after] =
+        of === 'lane'
+          ? [statuses.map(({ id }) => id), statuses.find(({ name }) => name === places.status)?.id]
+          : [board.tasks.filter(({ status }) => status === places.status).map(({ id }) => id), places.after];
+      const followers = after === undefined ? [] : line.slice(line.indexOf(after) + 1);
+      const before = followers.find((id) => !isMoving.has(id ?? ''));
+      const what = of === 'lane' ? { lanes: ids } : { ids, status: places.status };
+      const result = await history.perform(`Paste ${plural(ids.length, of)}`, [
+        { kind: 'verb', verb: 'transfer', board: source, input: { ...what, to: path, move: cut, before } },
       ]);
       if (cut) desk.clipboard = undefined;
       return result;

@@ -55,7 +55,7 @@ export class PageSession {
         return { error: { code, message: text, details } };
       },
     );
-    for (const page of this.desk.pages) page.sendState();
+    this.desk.sendStates();
     this.options.post({ type: 'answer', serial, answer });
   }
 
@@ -81,6 +81,18 @@ export class PageSession {
     await this.options.editor.openText(
       this.board && key !== undefined ? { board: this.board.path, key } : undefined,
     );
+  }
+
+  sendState(): void {
+    if (!this.board) return;
+    const { path } = this.board;
+    const { clipboard } = this.desk;
+    const cutIds = clipboard?.cut && clipboard.board === path ? clipboard.ids : [];
+    const state = {
+      ...this.desk.historyOf(path).state,
+      clipboard: clipboard && { of: clipboard.of, cutIds },
+    };
+    this.options.post({ type: 'state', state });
   }
 
   dispose(): void {
@@ -144,18 +156,6 @@ export class PageSession {
 
   private notify(text: string): void {
     if (text !== '') this.options.post({ type: 'notice', text });
-  }
-
-  private sendState(): void {
-    if (!this.board) return;
-    const { path } = this.board;
-    const { clipboard } = this.desk;
-    const cutIds = clipboard?.cut && clipboard.board === path ? clipboard.ids : [];
-    const state = {
-      ...this.desk.historyOf(path).next,
-      clipboard: clipboard && { count: clipboard.ids.length, cutIds },
-    };
-    this.options.post({ type: 'state', state });
   }
 
   private sendDelta(

@@ -16,6 +16,7 @@ import { confirm } from '../messages';
 import { uriOf } from '../paths';
 import { addressOf, isTaskRef, VIEW_TYPES, type Address, type ViewKind } from './addresses';
 import type { Desk } from './desk';
+import { exportBoard } from './export';
 import type { Editor } from './handlers';
 import { PageSession, type PageOptions } from './page-session';
 
@@ -98,6 +99,7 @@ export class PageProvider implements CustomReadonlyEditorProvider {
       openCard: (task) => run('plainboard.openCard', task),
       openFile: (file, reveal) => run(reveal ? 'revealInExplorer' : 'vscode.open', uriOf(file)),
       openWeb: (address) => env.openExternal(Uri.parse(address, true)),
+      exportBoard: (board) => exportBoard(this.client, board),
       showProblems: () => run('workbench.actions.view.problems'),
       close: () => void panel.dispose(),
     };

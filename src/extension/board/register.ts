@@ -102,6 +102,7 @@ export function registerBoardEditors(context: ExtensionContext, client: Client):
     desk,
     ...keepMenusCurrent(client),
     client.onDidChange((change) => desk.pages.forEach((page) => page.boardChanged(change))),
+    client.onDidRun((ran) => desk.noteRun(ran)),
     client.onDidChangeBoards(() => desk.pages.forEach((page) => void page.boardsChanged())),
     ...Object.entries(providers).map(([kind, provider]) =>
       window.registerCustomEditorProvider(VIEW_TYPES[kind as ViewKind], provider, {

@@ -22,8 +22,8 @@ type CommentStep = Extract<TaskStep, { kind: 'comment' | `${string}Comment` }>;
 
 export interface Performed {
   readonly id?: string;
-  /** In the order in which they run. Empty if it cannot be undone. */
-  readonly inverse: readonly HostStep[];
+  /** In the order in which they run. Absent if it cannot be undone. */
+  readonly inverse?: readonly HostStep[];
 }
 
 function refuseIfEdited(current: string, base: string | undefined, what: string): void {
@@ -61,7 +61,7 @@ async function takeBack({ board }: Gesture, edit: TaskEdit): Promise<'shelved' |
     // Some formats keep a finished task as a record, even one that was added a moment ago.
     const task = board.task(edit.card.id);
     if (!task || !isFinished(task) || refusal.details?.changed) throw refusal;
-    await edit.reopen();
+    await edit.moveTo(board.view.statuses.find(({ state }) => state === 'ready')?.name);
     return attempt();
   });
 }
@@ -71,7 +71,9 @@ async function changeTask(gesture: Gesture, step: TaskStep, edit: TaskEdit): Pro
   const { view } = gesture.board;
   const { id, values, labels, refs } = edit.card;
   const back = edit.wayBack(step.kind === 'move' && step.before !== undefined);
-  const place = view.capabilities.namedLanes && { status: back.status, before: back.before ?? undefined };
+  const place = view.capabilities.namedLanes
+    ? { status: back.status, before: back.before ?? undefined }
+    : { before: view.can.reorder ? edit.next() : undefined };
   const restore: HostStep = { kind: 'restore', id, ...place };
   const setBack = (field: string): HostStep => ({ kind: 'set', id, field, value: values[field] ?? '' });
   const set = (field: string, value: string): Promise<HostStep> =>
@@ -81,14 +83,17 @@ async function changeTask(gesture: Gesture, step: TaskStep, edit: TaskEdit): Pro
     case 'move':
       return edit.move(step).then(() => back);
     case 'claim':
-      return edit.claim().then(() => back);
+      return edit.moveTo().then(() => back);
     case 'release':
       return edit.write('release').then(() => back);
     case 'set':
       refuseIfEdited(values[step.field] ?? '', step.base, step.field);
       return set(step.field, step.value);
     case 'label': {
-      const wanted = new Set([...labels.filter((label) => label !== step.remove), ...listed(step.add)]);
+      const kept = labels.filter((label) => label.normalize() !== step.remove?.normalize());
+      const split = kept.find((label) => label.includes(','));
+      if (split) throw conflict(`The comma in the label "${split}" would split it. Remove that label first.`);
+      const wanted = new Set([...kept, ...listed(step.add)]);
       return set(labelField(view) ?? 'labels', [...wanted].join(', '));
     }
     case 'depend': {
@@ -150,7 +155,7 @@ export async function performStep(
   if (step.kind === 'verb') return { inverse: await performVerb(gesture, step) };
   if ('id' in step) {
     const inverse = await changeTask(gesture, step, await open(step.id));
-    return { id: step.id, inverse: inverse ? [inverse] : [] };
+    return { id: step.id, inverse: inverse && [inverse] };
   }
   const { kind: verb, ...input } = step;
   return { inverse: await performVerb(gesture, { kind: 'verb', verb, input }) };

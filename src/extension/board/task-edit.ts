@@ -1,9 +1,7 @@
 import type { FieldValues } from '../../core/model/board';
-import type { BoardError } from '../../core/model/errors';
-import type { State } from '../../core/model/task';
 import type { WrittenTask } from '../../operations/write-task';
 import type { RunParams } from '../../protocol';
-import type { CardDetails } from '../../views/card';
+import type { CardState } from '../../views/card';
 import type { Step } from '../../views/messages';
 import type { MirroredBoard } from '../mirror';
 import { run, type Backend } from './backend';
@@ -28,14 +26,14 @@ export interface Gesture {
 export const readCard = (
   { backend, board }: Pick<Gesture, 'backend' | 'board'>,
   id: string,
-): Promise<CardDetails> => run(backend, 'card', { id }, { board: board.path });
+): Promise<CardState> => run(backend, 'card', { id }, { board: board.path });
 
 /** The writes that one step makes to one task. */
 export class TaskEdit {
   constructor(
     private readonly gesture: Gesture,
     /** The task as it was saved before the step. */
-    readonly card: CardDetails,
+    readonly card: CardState,
     private readonly track: Track,
   ) {}
 
@@ -49,20 +47,14 @@ export class TaskEdit {
     return result;
   }
 
-  /** A person may start any task that nothing holds back, whichever status it is in. */
-  claim(isReturn = false): Promise<WrittenTask> {
+  /** Without a status, a claim. */
+  moveTo(status?: string, wasHeld?: boolean): Promise<WrittenTask> {
     const { backend, board } = this.gesture;
-    const task = board.task(this.card.id);
-    const isFree = task?.waitingOn === undefined && task?.dependencies.every(({ reason }) => reason === null);
-    return this.write('claim', { ...backend.leaseTerms(board), force: isReturn || isFree });
-  }
-
-  reopen(): Promise<WrittenTask> {
-    return this.write('status', { status: this.readyStatus });
+    return this.write('move', { status, was_held: wasHeld, ...backend.leaseTerms(board) });
   }
 
   async move({ status, before, was }: Move): Promise<void> {
-    await this.changeStatus(status, was);
+    if (was ?? status !== this.card.status) await this.moveTo(status, was?.held);
     if (was) await this.restoreFields(was.values);
     if (!this.gesture.board.view.can.reorder || before === undefined) return;
     const next = this.stillIn(status, before);
@@ -77,37 +69,10 @@ export class TaskEdit {
     return { kind: 'move', id, status, before, was: { held: holder !== undefined, values } };
   }
 
-  /** The task with this id, if it is still there to be preceded. */
+  /** The task with this id, if it is still there to be preceded, and in that status if one is given. */
   stillIn(status: string | undefined, id: string | null | undefined): string | undefined {
-    return id && this.gesture.board.task(id)?.status === status ? id : undefined;
-  }
-
-  /** Entering active work is a claim, and going back to the ready status a release. */
-  private async changeStatus(to: string, was: Move['was']): Promise<void> {
-    const { statuses, me, capabilities } = this.gesture.board.view;
-    const is = (wanted: State, status: string): boolean =>
-      statuses.some(({ name, state }) => name === status && state === wanted);
-    let { status } = this.card;
-    const isMine = this.card.holder === me;
-    const holds = was?.held ?? (is('active', to) && (isMine || !is('active', status)));
-    const undoesClaim = was !== undefined && (capabilities.leases || is('active', to));
-    const claim = (): Promise<WrittenTask> => this.claim(was !== undefined);
-    const flip = (): Promise<WrittenTask> => this.write('status', { status: to });
-    // Some formats return to active work only by a claim, and others reopen a task only by its status.
-    const either = (first: typeof flip, second: typeof flip): Promise<WrittenTask> =>
-      first().catch((refusal: BoardError) => {
-        if (!was || !is('active', to) || (refusal.details?.changed ?? refusal.details?.cancelled))
-          throw refusal;
-        return second().catch(() => Promise.reject(refusal));
-      });
-
-    // A task that was ruled out may have no way back but through the ready status.
-    if (was && !capabilities.namedLanes && status !== to && is('dropped', status))
-      ({ status } = await this.reopen());
-    if (holds && !isMine) ({ status } = await either(claim, flip));
-    else if (isMine && !holds && (to === this.readyStatus || undoesClaim))
-      ({ status } = await this.write('release'));
-    if (status !== to) await either(flip, claim);
+    const task = this.gesture.board.task(id ?? '');
+    return task && task.status === (status ?? task.status) ? task.id : undefined;
   }
 
   /** A change of status may set fields of its own accord, such as an assignee. */
@@ -120,8 +85,10 @@ export class TaskEdit {
     if (changed.length > 0) await this.write('set', { fields });
   }
 
-  private get readyStatus(): string | undefined {
-    return this.gesture.board.view.statuses.find(({ state }) => state === 'ready')?.name;
+  /** The next task in the board's own order, whatever its status. */
+  next(): string | undefined {
+    const { tasks } = this.gesture.board;
+    return tasks[tasks.findIndex(({ id }) => id === this.card.id) + 1]?.id;
   }
 
   private follower(): string | undefined {

@@ -1,12 +1,13 @@
 import { basename, resolve } from 'node:path';
+import type { Board } from '../../core/model/board';
 import type { CommentPlanner, Shipment } from '../../core/model/cards';
 import type { TaskPlan } from '../../core/model/change';
 import { BoardError, notFound, orRefusal, usage } from '../../core/model/errors';
-import type { Offer } from '../../core/model/extras';
 import type { Task } from '../../core/model/task';
 import { plural } from '../../core/text/words';
 import { findShelved, findTask } from '../lookup';
 import { receipt, type Receipt } from '../results';
+import { expectationOf, refuseIfChanged, type Inverse } from '../revision';
 import type { Session } from '../session';
 import { defineVerb } from '../verb';
 import { refuseIfHeldByAnother, unsupported } from '../write-task';
@@ -113,25 +114,41 @@ export const detach = defineVerb({
 });
 
 /** Trashes copies, and sends what was moved back to its place. The last goes first, to be there to precede. */
-function undoOf({ from, tasks, lanes, move }: Shipment, arrived: readonly string[]): Offer[] {
+function undoOf({ from, tasks, lanes, move }: Shipment, after: Board, arrived: readonly string[]): Inverse[] {
   const to = from.location.path;
-  const following = new Map(from.tasks.map((task, index) => [task, from.tasks[index + 1]]));
-  const inverse = (id: string, index: number): [verb: string, input: Offer['input']] => {
+  const followersOn = (board: Board): Map<string, string | undefined> =>
+    new Map(
+      board.tasks.map(({ id, status }, index) => {
+        const next = board.tasks[index + 1];
+        return [id, next?.status === status ? next.id : undefined];
+      }),
+    );
+  const [followed, follows] = [followersOn(from), followersOn(after)];
+  const beyond = follows.get(arrived.at(-1) ?? '');
+  const inverse = (id: string, index: number): Omit<Inverse, 'title'> => {
     const task = tasks[index];
+    const expect = expectationOf(after, id, task ? undefined : 'contents');
     if (!task) {
       const at = from.statuses.findIndex((lane) => lane.id === lanes[index] || lane.name === lanes[index]);
       const before = from.statuses[at + 1]?.id;
-      return move ? ['transfer', { lanes: [id], to, move, before }] : ['removeLane', { lane: id }];
+      if (!move) return { verb: 'removeLane', input: { lane: id }, expect };
+      return { verb: 'transfer', input: { lanes: [id], to, move, before }, expect };
     }
-    if (!move || task.shelf) return ['remove', { id, force: true }];
-    const next = following.get(task);
-    const before = next?.status === task.status ? next.id : undefined;
-    return ['transfer', { ids: [id], to, move, status: task.status, before }];
+    if (move && !task.shelf) {
+      const input = { ids: [id], to, move, status: task.status, before: followed.get(task.id) };
+      return { verb: 'transfer', input, expect };
+    }
+    const place = { status: after.find(id)?.status, before: beyond };
+    const redo = { title: 'Redo', verb: 'restore', input: { id, ...place } };
+    return { verb: 'remove', input: { id, force: true }, expect, redo };
   };
+  const places = new Map<Task | undefined, number>(
+    move ? from.tasks.map((task, index) => [task, index]) : [],
+  );
   return arrived
-    .map(inverse)
-    .map(([verb, input]) => ({ title: 'Undo', verb, input }))
-    .reverse();
+    .map((id, index) => ({ id, index, place: places.get(tasks[index]) ?? index }))
+    .sort((a, b) => b.place - a.place)
+    .map(({ id, index }) => ({ title: 'Undo', ...inverse(id, index) }));
 }
 
 export const transfer = defineVerb({
@@ -147,17 +164,22 @@ export const transfer = defineVerb({
       status: s.optional(s.text('The lane that receives the tasks')),
       before: s.optional(s.text('The task or lane to precede; without it, go last')),
     }),
-  async run({ ids = [], lanes = [], to, move = false, ...placement }, session) {
+  async run({ ids = [], lanes = [], to, move = false, ...placement }, request) {
+    // What is expected is on the board that the tasks leave, which need not be the one written.
+    const { expect } = request.options;
+    const session = expect ? request.with({ expect: undefined }) : request;
     if (ids.length > 0 === lanes.length > 0) throw usage('Name either tasks or lanes.');
     const source = session.location(ids[0]);
     const named = to === undefined ? source : session.on(to).location();
     const target = named.path === source.path ? source : named;
     if (target.format !== source.format) throw usage('Both boards must have the same format.');
+    let undo: Inverse[] = [];
     const { plan } = await session.write(
       target,
       ({ board, planner, actor }) => {
         if (!planner.receive) throw unsupported(board, 'copy or move between boards');
         const from = target === source ? board : session.read(source);
+        if (expect) refuseIfChanged(from, expect);
         const tasks = ids.map((id) => {
           const live = orRefusal(() => findTask(from, id));
           if (!(live instanceof BoardError)) return live;
@@ -166,19 +188,17 @@ export const transfer = defineVerb({
         });
         if (move) for (const task of tasks) refuseIfHeldByAnother(task, actor);
         const shipment = { from, tasks: [...new Set(tasks)], lanes, move, ...placement };
-        const received = planner.receive(shipment);
-        return { ...received, undo: undoOf(shipment, received.ids) };
+        return { ...planner.receive(shipment), shipment };
       },
-      move
-        ? {
-            alsoWithin: [source.root],
-            lockFirst: session.format(source.format).lockFirst?.(source, session.host),
-          }
-        : {},
+      {
+        alsoWithin: move ? [source.root] : undefined,
+        lockFirst: move ? session.format(source.format).lockFirst?.(source, session.host) : undefined,
+        check: (after, planned) => void (undo = undoOf(planned.shipment, after, planned.ids)),
+      },
     );
     const what = plural(plan.ids.length, lanes.length > 0 ? 'lane' : 'card');
     const message = `${move ? 'Moved' : 'Copied'} ${what}.`;
-    return { ids: plan.ids, undo: plan.undo, message, ...receipt(session, target, plan.notes) };
+    return { ids: plan.ids, undo, message, ...receipt(session, target, plan.notes) };
   },
 });
 

@@ -2,6 +2,7 @@ import type { FieldValues, Status } from '../../core/model/board';
 import type { LanePlanner } from '../../core/model/cards';
 import type { TaskPlan } from '../../core/model/change';
 import { receipt, type Receipt } from '../results';
+import { expectationOf, type Expectation, type Inverse } from '../revision';
 import type { Session } from '../session';
 import { defineVerb, type Outcome } from '../verb';
 import { unsupported } from '../write-task';
@@ -13,33 +14,41 @@ const FIELDS = 'title, body, width, collapsed, color, icon or iconColor; an empt
 interface WrittenLane extends Outcome, Receipt {
   readonly id: string;
   readonly status: string;
+  readonly undo: readonly Inverse[];
 }
 
-/** The verb and input that reverse a write, from the lanes as they were before it. */
-type Inverse = (lane: Status | undefined, next: Status | undefined) => [verb: string, input?: object];
+/** The verb that reverses a write, what must not have changed by then, and its input from the lanes as they were. */
+type WayBack = [
+  verb: string,
+  expects?: Expectation['lane'],
+  input?: (lane?: Status, next?: Status) => object,
+];
 
 async function writeLane(
   session: Session,
   done: string,
   plan: (lanes: LanePlanner) => TaskPlan,
-  inverse: Inverse,
+  [verb, expects, inputOf]: WayBack,
 ): Promise<WrittenLane> {
   const location = session.location();
-  const written = await session.write(location, ({ board, planner }) => {
-    if (!planner.lanes) throw unsupported(board, 'change its lanes');
-    return { ...plan(planner.lanes), were: board.statuses };
-  });
+  let undo: Inverse[] = [];
+  const written = await session.write(
+    location,
+    ({ board, planner }) => {
+      if (!planner.lanes) throw unsupported(board, 'change its lanes');
+      return { ...plan(planner.lanes), were: board.statuses };
+    },
+    {
+      check(after, { id, were }) {
+        const index = were.findIndex((lane) => lane.id === id);
+        const input = { lane: id, ...inputOf?.(were[index], were[index + 1]) };
+        undo = [{ title: 'Undo', verb, input, expect: expects && expectationOf(after, id, expects) }];
+      },
+    },
+  );
   const { id, notes, were } = written.plan;
-  const index = were.findIndex((lane) => lane.id === id);
-  const [verb, input] = inverse(were[index], were[index + 1]);
-  const status = (written.after().statuses.find((lane) => lane.id === id) ?? were[index])?.name ?? id;
-  return {
-    id,
-    status,
-    message: `${done} the lane "${status}".`,
-    undo: [{ title: 'Undo', verb, input: { lane: id, ...input } }],
-    ...receipt(session, location, notes),
-  };
+  const status = [...written.after().statuses, ...were].find((lane) => lane.id === id)?.name ?? id;
+  return { id, status, message: `${done} the lane "${status}".`, undo, ...receipt(session, location, notes) };
 }
 
 function valuesOf(lane: Status | undefined, names: readonly string[]): FieldValues {
@@ -61,12 +70,10 @@ export const addLane = defineVerb({
       fields: s.optional(s.values(FIELDS)),
     }),
   run: ({ title, before, fields }, session) =>
-    writeLane(
-      session,
-      'Added',
-      (lanes) => lanes.add({ ...fields, title }, before),
-      () => ['removeLane'],
-    ),
+    writeLane(session, 'Added', (lanes) => lanes.add({ ...fields, title }, before), [
+      'removeLane',
+      'contents',
+    ]),
 });
 
 export const setLane = defineVerb({
@@ -75,12 +82,11 @@ export const setLane = defineVerb({
   writes: true,
   input: (s) => s.object({ lane: s.text(LANE), fields: s.values(FIELDS) }),
   run: ({ lane, fields }, session) =>
-    writeLane(
-      session,
-      'Updated',
-      (lanes) => lanes.set(lane, fields),
-      (old) => ['setLane', { fields: valuesOf(old, Object.keys(fields)) }],
-    ),
+    writeLane(session, 'Updated', (lanes) => lanes.set(lane, fields), [
+      'setLane',
+      'values',
+      (old) => ({ fields: valuesOf(old, Object.keys(fields)) }),
+    ]),
 });
 
 export const reorderLane = defineVerb({
@@ -89,12 +95,11 @@ export const reorderLane = defineVerb({
   writes: true,
   input: (s) => s.object({ lane: s.text(LANE), before: s.optional(s.text(BEFORE)) }),
   run: ({ lane, before }, session) =>
-    writeLane(
-      session,
-      'Moved',
-      (lanes) => lanes.reorder(lane, before),
-      (_old, next) => ['reorderLane', { before: next?.id }],
-    ),
+    writeLane(session, 'Moved', (lanes) => lanes.reorder(lane, before), [
+      'reorderLane',
+      'place',
+      (_old, next) => ({ before: next?.id }),
+    ]),
 });
 
 export const removeLane = defineVerb({
@@ -102,13 +107,7 @@ export const removeLane = defineVerb({
   summary: 'Move a lane to the trash, with its tasks',
   writes: true,
   input: (s) => s.object({ lane: s.text(LANE) }),
-  run: ({ lane }, session) =>
-    writeLane(
-      session,
-      'Trashed',
-      (lanes) => lanes.remove(lane),
-      () => ['restoreLane'],
-    ),
+  run: ({ lane }, session) => writeLane(session, 'Trashed', (lanes) => lanes.remove(lane), ['restoreLane']),
 });
 
 export const restoreLane = defineVerb({
@@ -121,12 +120,7 @@ export const restoreLane = defineVerb({
       before: s.optional(s.text('The lane to precede; without it, go where it was')),
     }),
   run: ({ lane, before }, session) =>
-    writeLane(
-      session,
-      'Restored',
-      (lanes) => lanes.restore(lane, before),
-      () => ['removeLane'],
-    ),
+    writeLane(session, 'Restored', (lanes) => lanes.restore(lane, before), ['removeLane', 'contents']),
 });
 
 export const setBoard = defineVerb({

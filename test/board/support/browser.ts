@@ -28,9 +28,9 @@ function frameApi() {
 export async function openPage(
   browser,
   host,
-  { viewport = { width: 1300, height: 800 }, wait = true, ...options } = {},
+  { viewport = { width: 1300, height: 800 }, wait = true, timezoneId, locale, ...options } = {},
 ) {
-  const page = await browser.newPage({ viewport });
+  const page = await browser.newPage({ viewport, timezoneId, locale });
   const faults = [];
   const post = (message) =>
     void page

@@ -10,11 +10,18 @@ export class BoardHost {
   /** What the editor was asked to do, as `[name, ...arguments]`. */
   effects = [];
   confirms = true;
+  /** Lets a test act just before a verb is sent. */
+  beforeRun;
   private preferences = new Map();
   desk = new Desk({
     boards: this.boards,
     request: (method, params) => this.server.request(method, params),
-    attempt: (verb, input, options) => this.server.request('plainboard/run', { verb, input, ...options }),
+    attempt: async (verb, input, options) => {
+      await this.beforeRun?.(verb);
+      const answer = await this.server.request('plainboard/run', { verb, input, ...options });
+      if ('result' in answer && !options.dryRun) this.desk.noteRun({ verb, input, ...options, ...answer });
+      return answer;
+    },
     isTrusted: () => this.trusted,
     leaseTerms: () => ({}),
   });
@@ -56,7 +63,16 @@ export class BoardHost {
       (name) =>
       (...args) =>
         void this.effects.push([name, ...args]);
-    const names = ['act', 'openText', 'openCard', 'openFile', 'openWeb', 'showProblems', 'close'];
+    const names = [
+      'act',
+      'openText',
+      'openCard',
+      'openFile',
+      'openWeb',
+      'exportBoard',
+      'showProblems',
+      'close',
+    ];
     const editor = {
       ...Object.fromEntries(names.map((name) => [name, noted(name)])),
       preferences: (path) => this.preferences.get(path),
