@@ -1,5 +1,4 @@
 import { basename, dirname } from 'node:path';
-import { stateOfOpenTask } from '../../core/graph/readiness';
 import type {
   Actor,
   Board,
@@ -24,11 +23,13 @@ import { canonicalFile } from './canonical';
 import { transitionError } from './config';
 import { FIELD_SPECS } from './fields';
 import { configPath, indexPath } from './layout';
-import { DotPlanner, newFields, scaffold } from './planner';
+import { DotPlanner } from './planner';
+import { newFields, scaffold } from './plans/new-task';
 import { Resolver } from './references';
 import { findingsOf, hiddenTaskFindings } from './rules';
 import { dependencySpan, fieldSpan, unquoted } from './task-file';
-import { readTree, stateOfStatus, stemOf, type DotTask, type Tree } from './tree';
+import { stateOfStatus, type DotTask, type Follow } from './task';
+import { readTree, stemOf, treeAfterEdits, type Tree } from './tree';
 
 const CAPABILITIES: Capabilities = {
   leases: false,
@@ -58,9 +59,14 @@ export class DotBoard implements Board {
   constructor(
     readonly location: BoardLocation,
     readonly host: Host,
+    /** An earlier reading, and the only files that have changed since. */
+    earlier?: { readonly tree: Tree; readonly files: readonly string[] },
   ) {
     this.name = basename(location.root);
-    this.tree = readTree(location.path, host.files);
+    const follow: Follow = (ref) => this.resolver.dependency(ref);
+    this.tree =
+      (earlier && treeAfterEdits(earlier.tree, host.files, earlier.files, follow)) ??
+      readTree(location.path, host.files, follow);
     const { config, live, fatal, folders } = this.tree;
     const { activePhase } = config;
     this.tasks = live.tasks;
@@ -72,12 +78,10 @@ export class DotBoard implements Board {
       : undefined;
     this.loadError = fatal[0] && usage(`${fatal[0].file}: ${fatal[0].message}.`, { file: fatal[0].file });
     this.resolver = new Resolver(this.tree, host.files);
-    for (const task of this.tasks) {
-      const refs = task.fields.depends_on;
-      if (refs.length > 0) task.dependencies = refs.map((ref) => this.resolver.dependency(ref));
-      if (task.state === null && task.status === config.roles.ready)
-        task.state = stateOfOpenTask(task.dependencies);
-    }
+  }
+
+  afterEdits(files: readonly string[]): DotBoard | undefined {
+    return this.loadError ? undefined : new DotBoard(this.location, this.host, { tree: this.tree, files });
   }
 
   find(id: string): DotTask | undefined {

@@ -10,9 +10,9 @@ import {
 import { plural } from '../../core/text/words';
 import { quotedScalar, wordScalar } from '../../core/text/yaml/frontmatter';
 import { entrySpan } from '../../core/text/yaml/mapping';
-import { FIELD_NAMES, type Fields } from './fields';
+import type { Fields } from './fields';
 import { setAsidePath } from './layout';
-import { bodyOf, type TaskFile } from './task-file';
+import { bodyOf, isUnknown, type TaskFile } from './task-file';
 
 export const flowList = (refs: readonly string[]): string => `[${refs.map(wordScalar).join(', ')}]`;
 
@@ -38,7 +38,7 @@ export function canonicalFile(fields: Fields, body: string, eol: LineEnding): st
 
 /** The lines that hold what canonical form has no place for: unknown keys and comments. */
 function droppedLines({ text, mapping }: TaskFile): string {
-  const unknown = mapping.entries.filter(({ key }) => !FIELD_NAMES.includes(key)).map(entrySpan);
+  const unknown = mapping.entries.filter(isUnknown).map(entrySpan);
   const spans: Span[] = [...unknown, ...mapping.comments].map((span) => wholeLines(text, span));
   let end = 0;
   return spans

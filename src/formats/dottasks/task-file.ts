@@ -5,7 +5,7 @@ import { unfencedLineStarts } from '../../core/text/fences';
 import { lineAt, lineEnd } from '../../core/text/lines';
 import { findFrontmatter, readMapping, type Frontmatter } from '../../core/text/yaml/frontmatter';
 import { keySpan, lastEntry, valueSpan, type Entry, type Mapping } from '../../core/text/yaml/mapping';
-import { REQUIRED_FIELDS, type Fields } from './fields';
+import { FIELD_NAMES, REQUIRED_FIELDS, type Fields } from './fields';
 
 /** Why a file is not a task. */
 export type Defect = { readonly message: string; readonly span: Span } & (
@@ -14,50 +14,77 @@ export type Defect = { readonly message: string; readonly span: Span } & (
   | { readonly cause: 'repeated' | 'not-a-string' | 'not-a-list'; readonly entry: Entry }
 );
 
-export interface TaskFile {
-  readonly path: string;
-  readonly text: string;
+const NO_MAPPING: Mapping = { entries: [], comments: [] };
+const NO_DEFECTS: readonly Defect[] = [];
+
+export class TaskFile {
   readonly frontmatter: Frontmatter | undefined;
-  readonly mapping: Mapping;
   /** Absent when there are defects. */
   readonly fields: Fields | undefined;
   readonly defects: readonly Defect[];
   readonly title: string | undefined;
   readonly titleStart: number;
+  /** The frontmatter has unknown keys or comments, for which canonical form has no place. */
+  readonly hasExtras: boolean;
+  /** The settings under which the rules found nothing in it, so that a keystroke checks one file again. */
+  soundUnder: object | undefined;
+  private keptMapping: Mapping | undefined;
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+  ) {
+    const frontmatter = findFrontmatter(text);
+    const mapping = mappingOf(text, frontmatter);
+    const unreadable = whyUnreadable(text, frontmatter, mapping);
+    const defects = unreadable ? [unreadable] : [];
+    const heading = findTitle(text, frontmatter?.bodyStart ?? 0);
+    this.frontmatter = frontmatter;
+    this.fields = frontmatter && !unreadable ? readFields(mapping, frontmatter, defects) : undefined;
+    this.defects = defects.length > 0 ? defects : NO_DEFECTS;
+    this.title = heading && text.slice(heading.start, heading.end);
+    this.titleStart = heading?.start ?? 0;
+    this.hasExtras = mapping.comments.length > 0 || mapping.entries.some(isUnknown);
+  }
+
+  /** Read again when a span is needed. Keeping every file's would double what a large board holds. */
+  get mapping(): Mapping {
+    return (this.keptMapping ??= mappingOf(this.text, this.frontmatter));
+  }
 }
 
-const NO_MAPPING: Mapping = { entries: [], comments: [] };
+export const parseTaskFile = ({ path, text }: TextFile): TaskFile => new TaskFile(path, text);
 
-export function parseTaskFile({ path, text }: TextFile): TaskFile {
-  const frontmatter = findFrontmatter(text);
-  const mapping = frontmatter?.closed ? readMapping(text, frontmatter.yaml) : NO_MAPPING;
-  const defects: Defect[] = [];
-  let fields: Fields | undefined;
-  if (!frontmatter) {
-    defects.push({
+const KNOWN = new Set(FIELD_NAMES);
+export const isUnknown = ({ key }: Entry): boolean => !KNOWN.has(key);
+
+const mappingOf = (text: string, frontmatter: Frontmatter | undefined): Mapping =>
+  frontmatter?.closed ? readMapping(text, frontmatter.yaml) : NO_MAPPING;
+
+function whyUnreadable(
+  text: string,
+  frontmatter: Frontmatter | undefined,
+  { problem }: Mapping,
+): Defect | undefined {
+  if (!frontmatter)
+    return {
       cause: 'no-frontmatter',
       message: 'A task file must start with a "---" line',
       span: lineAt(text, 0),
-    });
-  } else if (!frontmatter.closed) {
-    defects.push({
+    };
+  if (!frontmatter.closed)
+    return {
       cause: 'unclosed',
       message: 'The frontmatter has no closing "---"',
       span: spanAt(frontmatter.start, '---'),
-    });
-  } else if (mapping.problem) {
-    const { kind, message, span } = mapping.problem;
-    defects.push({
-      cause: kind === 'too-large' ? kind : 'yaml',
-      message: `The frontmatter cannot be read: ${message}`,
-      span,
-    });
-  } else {
-    fields = readFields(mapping, frontmatter, defects);
-  }
-  const heading = findTitle(text, frontmatter?.bodyStart ?? 0);
-  const title = heading && text.slice(heading.start, heading.end);
-  return { path, text, frontmatter, mapping, fields, defects, title, titleStart: heading?.start ?? 0 };
+    };
+  if (!problem) return undefined;
+  const { kind, message, span } = problem;
+  return {
+    cause: kind === 'too-large' ? kind : 'yaml',
+    message: `The frontmatter cannot be read: ${message}`,
+    span,
+  };
 }
 
 /** The text of the first level-one heading outside a fence. */
@@ -88,9 +115,9 @@ function readFields(mapping: Mapping, frontmatter: Frontmatter, defects: Defect[
     claimed_by: undefined,
     claimed_at: undefined,
   };
-  for (const entry of mapping.entries) {
+  mapping.entries.forEach((entry) => {
     const { key, value } = entry;
-    if (!Object.hasOwn(fields, key)) continue;
+    if (isUnknown(entry)) return;
     if (fields[key] !== undefined) {
       defects.push({ cause: 'repeated', entry, message: `"${key}" is set twice`, span: keySpan(entry) });
     } else if (key === 'depends_on') {
@@ -104,7 +131,7 @@ function readFields(mapping: Mapping, frontmatter: Frontmatter, defects: Defect[
       });
     }
     fields[key] = value;
-  }
+  });
   const names = REQUIRED_FIELDS.filter(
     (name) => fields[name] === undefined || fields[name] === null || fields[name] === '',
   );

@@ -1,56 +1,13 @@
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
 import { tooManyTasks } from '../../core/model/common-rules';
-import { UnreadableFile, type Files, type FolderEntry } from '../../core/model/files';
-import { unreadableFinding, type Finding } from '../../core/model/finding';
+import type { Files, FolderEntry } from '../../core/model/files';
+import { orReported, type Finding } from '../../core/model/finding';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
-import type { Claim, Dependency, State, Task } from '../../core/model/task';
-import type { Span } from '../../core/text/edits';
-import { parseTime } from '../../core/text/time';
 import { DEFAULT_CONFIG, parseConfig, type Config } from './config';
-import type { Fields } from './fields';
 import { archivePath, configPath, PHASE_PATTERN } from './layout';
+import { DotTask, type Follow } from './task';
 import { parseTaskFile, type TaskFile } from './task-file';
-
-const NONE: readonly never[] = [];
-
-export class DotTask implements Task {
-  readonly id: string;
-  readonly title: string;
-  readonly status: string;
-  readonly file: string;
-  readonly span: Span;
-  readonly line = 1;
-  readonly labels = NONE;
-  readonly claim: Claim | undefined;
-  /** Until the board links its tasks, a task in the ready role has no dependencies and no state. */
-  dependencies: readonly Dependency[] = NONE;
-  state: State | null;
-
-  constructor(
-    readonly source: TaskFile,
-    readonly fields: Fields,
-    readonly phase: string,
-    config: Config,
-    readonly shelf: 'archived' | undefined,
-  ) {
-    this.id = fields.id;
-    this.title = source.title ?? fields.id;
-    this.status = fields.status;
-    this.file = source.path;
-    this.span = { start: 0, end: source.text.length };
-    const state = stateOfStatus(config, fields.status);
-    this.state = state === 'ready' ? null : state;
-    const isHeld = state === 'active' && fields.claimed_by !== null && !shelf;
-    this.claim = isHeld ? { by: fields.claimed_by ?? '', since: parseTime(fields.claimed_at) } : undefined;
-  }
-}
-
-export function stateOfStatus({ roles }: Config, status: string): State | null {
-  if (status === roles.done) return 'done';
-  if (status === roles.claimed) return 'active';
-  return status === roles.ready ? 'ready' : null;
-}
 
 /** What was found in the phase folders, or in the archive. */
 export class Shelf {
@@ -86,73 +43,92 @@ export const isVisibleFolder = (files: Files, { name, kind, path }: FolderEntry)
   !name.startsWith('.') && (kind === 'link' ? files.stat(path)?.kind : kind) === 'folder';
 export const looksLikeTask = (text: string): boolean => /^id:/m.test(text) && /^phase:/m.test(text);
 
-function reporting<T>(findings: Finding[], read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof UnreadableFile)) throw error;
-    findings.push({
-      ...unreadableFinding(error),
-      task: error.file.endsWith('.md') ? stemOf(error.file) : undefined,
-    });
-    return undefined;
-  }
+/** A file that cannot be read is reported under the id that its name suggests. */
+function readTaskFile(files: Files, path: string, { unreadable }: Shelf): TaskFile | undefined {
+  const reported = unreadable.length;
+  const file = orReported(unreadable, () => files.parsed(path, parseTaskFile));
+  const finding = unreadable.length > reported && unreadable.pop();
+  if (finding) unreadable.push({ ...finding, task: stemOf(path) });
+  return file;
 }
 
-function readFolder(
-  files: Files,
-  entries: readonly FolderEntry[],
-  phase: string | undefined,
-  config: Config,
-  shelf: Shelf,
-): void {
-  // A folder with another kind of name is no phase, but a task that strayed into one must not vanish.
-  const isStrayFolder = phase !== undefined && !PHASE_PATTERN.test(phase);
-  for (const entry of entries) {
-    const file =
-      isTaskFile(entry) && reporting(shelf.unreadable, () => files.parsed(entry.path, parseTaskFile));
-    if (!file || (isStrayFolder && !looksLikeTask(file.text))) continue;
-    if (!file.fields) shelf.malformed.push(file);
-    else
-      shelf.add(
-        new DotTask(file, file.fields, phase ?? file.fields.phase, config, phase ? undefined : 'archived'),
-      );
-  }
+function readArchive(files: Files, tree: string, config: Config): Shelf {
+  const shelf = new Shelf();
+  orReported(shelf.unreadable, () => files.list(archivePath(tree)))?.forEach((entry) => {
+    const file = isTaskFile(entry) ? readTaskFile(files, entry.path, shelf) : undefined;
+    if (file?.fields)
+      shelf.add(new DotTask(file, file.fields, file.fields.phase, config, undefined, 'archived'));
+    else if (file) shelf.malformed.push(file);
+  });
+  return shelf;
 }
 
-export function readTree(path: string, files: Files): Tree {
+/** Without `follow`, as for another project, the tasks' references are not followed. */
+export function readTree(path: string, files: Files, follow?: Follow): Tree {
   const fatal: Finding[] = [];
-  const settings = reporting(fatal, () => files.parsed(configPath(path), parseConfig));
+  const settings = orReported(fatal, () => files.parsed(configPath(path), parseConfig));
   fatal.push(...(settings?.findings ?? []));
   const config = settings?.config ?? DEFAULT_CONFIG;
   const live = new Shelf();
-  const entriesOf = (folder: string, shelf: Shelf): readonly FolderEntry[] =>
-    fatal.length > 0 ? [] : (reporting(shelf.unreadable, () => files.list(folder)) ?? []);
-  const folders = entriesOf(path, live).filter((entry) => isVisibleFolder(files, entry));
-  const count = folders.reduce((sum, folder) => sum + entriesOf(folder.path, new Shelf()).length, 0);
-  if (count > MAX_TASKS) fatal.push(tooManyTasks(configPath(path)));
-  for (const folder of folders) readFolder(files, entriesOf(folder.path, live), folder.name, config, live);
-  const archive = lazy(() => {
-    const shelf = new Shelf();
-    readFolder(files, entriesOf(archivePath(path), shelf), undefined, config, shelf);
-    return shelf;
+  const entriesOf = (folder: string): readonly FolderEntry[] =>
+    fatal.length > 0 ? [] : (orReported(live.unreadable, () => files.list(folder)) ?? []);
+  const folders = entriesOf(path).filter((entry) => isVisibleFolder(files, entry));
+  const listings = folders.map((folder) => entriesOf(folder.path));
+  if (listings.reduce((sum, { length }) => sum + length, 0) > MAX_TASKS)
+    fatal.push(tooManyTasks(configPath(path)));
+  if (fatal.length > 0) return { path, config, fatal, folders, live, archive: () => new Shelf() };
+  folders.forEach(({ name: phase }, index) => {
+    // A folder with another kind of name is no phase, but a task that strayed into one must not vanish.
+    const isStray = !PHASE_PATTERN.test(phase);
+    listings[index]?.forEach((entry) => {
+      const file = isTaskFile(entry) ? readTaskFile(files, entry.path, live) : undefined;
+      if (!file || (isStray && !looksLikeTask(file.text))) return;
+      if (file.fields) live.add(new DotTask(file, file.fields, phase, config, follow));
+      else live.malformed.push(file);
+    });
   });
-  return { path, config, fatal, folders, live, archive };
+  return { path, config, fatal, folders, live, archive: lazyArchive(files, path, config) };
+}
+
+/** Apart from `readTree`, so that an archive which is handed on does not keep the first reading's tasks alive. */
+const lazyArchive = (files: Files, path: string, config: Config): (() => Shelf) =>
+  lazy(() => readArchive(files, path, config));
+
+/** The tree once these files have changed, provided that each was a live task and still is. */
+export function treeAfterEdits(
+  tree: Tree,
+  files: Files,
+  edited: readonly string[],
+  follow: Follow,
+): Tree | undefined {
+  const live = new Shelf();
+  const isEdited = new Set(edited);
+  let left = isEdited.size;
+  for (const task of tree.live.tasks) {
+    const file = isEdited.has(task.file) && left-- ? readTaskFile(files, task.file, live) : task.source;
+    if (!file?.fields || (file !== task.source && !PHASE_PATTERN.test(task.phase))) return undefined;
+    live.add(new DotTask(file, file.fields, task.phase, tree.config, follow));
+  }
+  for (const file of tree.live.malformed) live.malformed.push(file);
+  for (const finding of tree.live.unreadable) live.unreadable.push(finding);
+  return left === 0 ? { ...tree, live } : undefined;
 }
 
 /** Tells the ids that a new task may not have: those of tasks, and the names of files, broken ones included. */
 export function takenIds({ live, archive }: Tree): (id: string) => boolean {
   const shelves = [live, archive()];
-  return (id) =>
-    shelves.some(
+  return (id) => {
+    const name = `${sep}${id}.md`;
+    return shelves.some(
       ({ byId, tasks, malformed, unreadable }) =>
         byId.has(id) ||
-        tasks.some(({ file }) => file.endsWith(`${id}.md`) && stemOf(file) === id) ||
+        tasks.some(({ file }) => file.endsWith(name)) ||
         malformed.some(
-          ({ path, text }) => stemOf(path) === id || /^id:[ \t]*["']?([\w-]+)/m.exec(text)?.[1] === id,
+          ({ path, text }) => path.endsWith(name) || /^id:[ \t]*["']?([\w-]+)/m.exec(text)?.[1] === id,
         ) ||
         unreadable.some(({ task }) => task === id),
     );
+  };
 }
 
 /** `wanted`, or the first of `wanted-2`, `wanted-3`… that is free. */

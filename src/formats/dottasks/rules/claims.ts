@@ -6,7 +6,7 @@ import { atField } from './splices';
 
 export function* staleClaims({ tasks, host }: DotBoard): Generator<Finding> {
   const now = host.now();
-  for (const task of tasks) {
+  for (const task of tasks.filter(({ role }) => role === 'active')) {
     if (!task.claim) continue;
     const idleMs = now - Math.max(task.claim.since ?? 0, parseTime(task.fields.updated) ?? now);
     if (idleMs >= STALE_CLAIM_MS) yield staleClaim(task, idleMs, atField(task, 'claimed_by').span);

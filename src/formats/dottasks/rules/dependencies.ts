@@ -1,18 +1,20 @@
 import { cycleFindings } from '../../../core/graph/cycle-findings';
 import { likelyTargets } from '../../../core/graph/likely-targets';
 import { editFix, type Finding, type Fix } from '../../../core/model/finding';
+import { lazy } from '../../../core/model/lazy';
 import type { Dependency } from '../../../core/model/task';
 import { replace } from '../../../core/text/edits';
 import { wordScalar } from '../../../core/text/yaml/frontmatter';
 import type { DotBoard } from '../board';
 import { parseReference } from '../references';
 import { dependencySpan } from '../task-file';
-import { stemOf, type DotTask } from '../tree';
+import type { DotTask } from '../task';
+import { stemOf } from '../tree';
 import { dropReference, referenceSpan } from './splices';
 
 function describe(
-  board: DotBoard,
   { ref, reason }: Dependency,
+  brokenIds: () => ReadonlySet<string>,
 ): Pick<Finding, 'severity' | 'kind' | 'message'> {
   if (!parseReference(ref)) {
     return {
@@ -29,18 +31,20 @@ function describe(
   if (reason === 'archived') return warning(`${ref} is archived, so it can never be satisfied`);
   if (reason === 'unresolved-project')
     return warning(`The path in "${ref}" leads to no readable .tasks tree`);
-  const isBroken = board.tree.live.malformed.some(
-    ({ path }) => path.endsWith(`${ref}.md`) && stemOf(path) === ref,
+  return warning(
+    brokenIds().has(ref) ? `The file of ${ref} cannot be read as a task` : `There is no task "${ref}"`,
   );
-  return warning(isBroken ? `The file of ${ref} cannot be read as a task` : `There is no task "${ref}"`);
 }
+
+const isHopeless = ({ reason }: Dependency): boolean => reason !== null && reason !== 'not-done';
 
 /** References that no amount of work would satisfy. */
 export function* unmetForEver(board: DotBoard): Generator<Finding> {
-  for (const task of board.tasks) {
+  const brokenIds = lazy(() => new Set(board.tree.live.malformed.map(({ path }) => stemOf(path))));
+  for (const task of board.tasks.filter(({ dependencies }) => dependencies.some(isHopeless))) {
     for (const [index, dependency] of task.dependencies.entries()) {
       const { ref, reason } = dependency;
-      if (reason === null || reason === 'not-done') continue;
+      if (!isHopeless(dependency)) continue;
       const choices = (): Fix[] => [
         ...(reason === 'missing' ? likelyTargets(board, task, ref) : []).map(({ id }) =>
           editFix(`Change to ${id}`, task.file, replace(dependencySpan(task.source, index), wordScalar(id))),
@@ -48,7 +52,7 @@ export function* unmetForEver(board: DotBoard): Generator<Finding> {
         { title: `Remove the dependency on ${ref}`, changes: dropReference(task, ref) },
       ];
       yield {
-        ...describe(board, dependency),
+        ...describe(dependency, brokenIds),
         file: task.file,
         span: referenceSpan(task, index),
         task: task.id,
@@ -60,7 +64,11 @@ export function* unmetForEver(board: DotBoard): Generator<Finding> {
 }
 
 export function cycles(board: DotBoard): Finding[] {
-  return cycleFindings<DotTask>(board.tasks, {
+  // Most references lead to older tasks. A cycle needs one that does not, so the search starts from those.
+  const dependOnNewer = board.tasks.filter(({ dependencies, fields }) =>
+    dependencies.some(({ local, target }) => local && (target as DotTask).fields.created >= fields.created),
+  );
+  return cycleFindings<DotTask>(dependOnNewer, {
     locate: (from, to) => ({
       file: from.file,
       span: referenceSpan(from, from.fields.depends_on.indexOf(to.id)),

@@ -2,16 +2,16 @@ import { dirname, join, relative } from 'node:path';
 import type { Finding, Fix } from '../../../core/model/finding';
 import type { DotBoard } from '../board';
 import { ID_PATTERN } from '../layout';
-import { isCopyOf } from '../planner';
-import { freeId, stemOf, type DotTask } from '../tree';
+import { isCopyOf, type DotTask } from '../task';
+import { freeId, stemOf } from '../tree';
 import { atField, changeId } from './splices';
 
 export function* duplicateIds(board: DotBoard): Generator<Finding> {
   const { live, path } = board.tree;
   const archived = board.tree.archive().byId;
   const groups = new Map<string, DotTask[]>();
-  for (const task of board.tasks) {
-    if (!live.repeatedIds.has(task.id) && !archived.has(task.id)) continue;
+  if (live.repeatedIds.size + archived.size === 0) return;
+  for (const task of board.tasks.filter(({ id }) => live.repeatedIds.has(id) || archived.has(id))) {
     const group = groups.get(task.id) ?? [archived.get(task.id) ?? []].flat();
     group.push(task);
     groups.set(task.id, group);

@@ -1,9 +1,9 @@
 import type { Finding } from '../../../core/model/finding';
 import { conflictFindings } from '../../../core/text/conflict-fixes';
+import { conflictMarker } from '../../../core/text/conflicts';
 import type { DotBoard } from '../board';
-import type { Config } from '../config';
-import type { TaskFile } from '../task-file';
-import type { DotTask, Shelf } from '../tree';
+import type { DotTask } from '../task';
+import type { Shelf } from '../tree';
 import { staleClaims } from './claims';
 import { cycles, unmetForEver } from './dependencies';
 import { duplicateIds } from './duplicate-id';
@@ -23,19 +23,18 @@ const FILE_RULES = [
   phaseDrifts,
   strayFolders,
   (_board: DotBoard, tasks: readonly DotTask[]) =>
-    tasks.flatMap(({ id, file, source }) => conflictFindings(file, source.text, id)),
+    tasks
+      .filter(({ source }) => conflictMarker(source.text))
+      .flatMap(({ id, file, source }) => conflictFindings(file, source.text, id)),
 ];
 const BOARD_RULES = [duplicateIds, unmetForEver, cycles, staleClaims, staleIndex];
 
-/** So that a keystroke checks one file again, not all of them. */
-const cleanUnder = new WeakMap<TaskFile, Config>();
-
 function fileFindings(board: DotBoard): Finding[] {
   const { config } = board.tree;
-  const unchecked = board.tasks.filter(({ source }) => cleanUnder.get(source) !== config);
+  const unchecked = board.tasks.filter(({ source }) => source.soundUnder !== config);
   const findings = FILE_RULES.flatMap((rule) => [...rule(board, unchecked)]);
   const faulty = new Set(findings.map(({ file }) => file));
-  for (const { source } of unchecked) if (!faulty.has(source.path)) cleanUnder.set(source, config);
+  unchecked.forEach(({ source }) => (source.soundUnder = faulty.has(source.path) ? undefined : config));
   return findings;
 }
 

@@ -12,8 +12,8 @@ import { syntaxRepairs } from '../../../core/text/yaml/syntax-repairs';
 import type { DotBoard } from '../board';
 import { canonicalFrontmatter, flowList } from '../canonical';
 import { FIELD_NAMES, type Fields } from '../fields';
-import { newFields } from '../planner';
-import { parseTaskFile, type Defect, type TaskFile } from '../task-file';
+import { newFields } from '../plans/new-task';
+import { isUnknown, parseTaskFile, type Defect, type TaskFile } from '../task-file';
 import { stemOf } from '../tree';
 
 export function malformedFile(board: DotBoard, file: TaskFile): Finding[] {
@@ -98,13 +98,11 @@ function fixesFor(board: DotBoard, file: TaskFile, defect: Defect): Fix[] {
 }
 
 function misspeltKeys({ path, mapping }: TaskFile, missing: readonly string[]): Fix[] {
-  return mapping.entries
-    .filter(({ key }) => !FIELD_NAMES.includes(key))
-    .flatMap((entry) =>
-      nearest(entry.key, missing, 1)
-        .filter((name) => !lastEntry(mapping, name))
-        .map((name) => editFix(`Change "${entry.key}" to "${name}"`, path, replace(keySpan(entry), name))),
-    );
+  return mapping.entries.filter(isUnknown).flatMap((entry) =>
+    nearest(entry.key, missing, 1)
+      .filter((name) => !lastEntry(mapping, name))
+      .map((name) => editFix(`Change "${entry.key}" to "${name}"`, path, replace(keySpan(entry), name))),
+  );
 }
 
 function addFields(

@@ -9,15 +9,22 @@ import type { DotBoard } from '../board';
 import { TIMESTAMP_FIELDS } from '../fields';
 import { ID_PATTERN } from '../layout';
 import { fieldSpan } from '../task-file';
-import { freeId, stemOf, type DotTask } from '../tree';
+import type { DotTask } from '../task';
+import { freeId, stemOf } from '../tree';
 import { atField, changeId } from './splices';
 
 const TIMESTAMP = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/;
 const MALFORMED = { severity: 'error', kind: 'malformed' } as const;
 
+const mayBeMalformed = ({ fields: { id, created, updated, claimed_by, claimed_at } }: DotTask): boolean =>
+  !ID_PATTERN.test(id) ||
+  !TIMESTAMP.test(created) ||
+  !TIMESTAMP.test(updated) ||
+  (claimed_by ?? claimed_at) !== null;
+
 /** Values that break the format's rules but leave the task readable, so it is still shown. */
 export function* malformedValues(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
-  for (const task of tasks) {
+  for (const task of tasks.filter(mayBeMalformed)) {
     const { fields } = task;
     if (!ID_PATTERN.test(task.id)) {
       const message = `"${task.id}" is not a valid id: use lowercase letters, digits and hyphens`;

@@ -1,14 +1,14 @@
 import { dirname, join, sep } from 'node:path';
 import { dependantsOf } from '../../../core/graph/readiness';
+import type { Plan } from '../../../core/model/change';
 import type { Finding, Fix } from '../../../core/model/finding';
 import { slugOf } from '../../../core/text/words';
 import type { DotBoard } from '../board';
 import { ID_PATTERN, PHASE_PATTERN, taskLock } from '../layout';
-import { DotPlanner } from '../planner';
-import { stemOf, type DotTask } from '../tree';
+import { planUpdate } from '../plans/update';
+import type { DotTask } from '../task';
+import { stemOf } from '../tree';
 import { atField, changeId, setField, setFieldFix } from './splices';
-
-const NOBODY = { name: '', explicit: false, holder: '' };
 
 const hasSoundId = ({ tree }: DotBoard, { id }: DotTask): boolean =>
   ID_PATTERN.test(id) && !tree.live.repeatedIds.has(id);
@@ -23,8 +23,7 @@ function moveFix(board: DotBoard, task: DotTask, title: string, to: string): Fix
 }
 
 export function* filenameMismatches(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
-  for (const task of tasks) {
-    if (task.file.endsWith(`${sep}${task.id}.md`)) continue;
+  for (const task of tasks.filter(({ file, id }) => !file.endsWith(`${sep}${id}.md`))) {
     const stem = stemOf(task.file);
     const dependants = (): DotTask[] =>
       board.find(task.id) === task ? (dependantsOf(board, task) as DotTask[]) : [];
@@ -44,11 +43,10 @@ export function* filenameMismatches(board: DotBoard, tasks: readonly DotTask[]):
 }
 
 export function* phaseDrifts(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
-  for (const task of tasks) {
+  for (const task of tasks.filter(({ phase, fields }) => fields.phase !== phase)) {
     const { phase, fields } = task;
-    if (fields.phase === phase || !PHASE_PATTERN.test(phase)) continue;
-    const asWriter = (): ReturnType<DotPlanner['update']> =>
-      new DotPlanner(board, NOBODY).update(task, { phase });
+    if (!PHASE_PATTERN.test(phase)) continue;
+    const asWriter = (): Plan => planUpdate(board, task, { phase });
     const toFolder = (): Fix | undefined =>
       moveFix(
         board,
@@ -69,8 +67,7 @@ export function* phaseDrifts(board: DotBoard, tasks: readonly DotTask[]): Genera
 }
 
 export function* strayFolders(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
-  for (const task of tasks) {
-    if (PHASE_PATTERN.test(task.phase)) continue;
+  for (const task of tasks.filter(({ phase }) => !PHASE_PATTERN.test(phase))) {
     const phase = PHASE_PATTERN.test(task.fields.phase) ? task.fields.phase : slugOf(task.phase) || 'inbox';
     yield {
       severity: 'error',

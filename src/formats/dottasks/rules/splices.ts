@@ -6,7 +6,7 @@ import { wordScalar } from '../../../core/text/yaml/frontmatter';
 import { lastEntry, valueSpan } from '../../../core/text/yaml/mapping';
 import { flowList } from '../canonical';
 import { dependencySpan, fieldSpan, unquoted } from '../task-file';
-import type { DotTask } from '../tree';
+import type { DotTask } from '../task';
 
 // A quick fix changes only what a person would type. Canonical form comes with the next write.
 

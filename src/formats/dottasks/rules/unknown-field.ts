@@ -6,17 +6,15 @@ import { nearest } from '../../../core/text/words';
 import { entrySpan, keySpan, lastEntry } from '../../../core/text/yaml/mapping';
 import type { DotBoard } from '../board';
 import { FIELD_NAMES } from '../fields';
-import { bodyOf, type TaskFile } from '../task-file';
-import type { DotTask } from '../tree';
+import { bodyOf, isUnknown, type TaskFile } from '../task-file';
+import type { DotTask } from '../task';
 
-const KNOWN = new Set(FIELD_NAMES);
 const WARNING = { severity: 'warning', kind: 'unknown-field' } as const;
 
 export function* unknownFields(_board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
-  for (const { source, file, id } of tasks) {
+  for (const { source, file, id } of tasks.filter((task) => task.source.hasExtras)) {
     const { text, mapping } = source;
-    for (const entry of mapping.entries) {
-      if (KNOWN.has(entry.key)) continue;
+    for (const entry of mapping.entries.filter(isUnknown)) {
       const lines = wholeLines(text, entrySpan(entry));
       const choices = (): Fix[] => [
         ...nearest(entry.key, FIELD_NAMES, 1)
@@ -40,7 +38,7 @@ export function* unknownFields(_board: DotBoard, tasks: readonly DotTask[]): Gen
     for (const span of mapping.comments) {
       const isOnUnknownEntry = mapping.entries.some((entry) => {
         const lines = wholeLines(text, entrySpan(entry));
-        return !KNOWN.has(entry.key) && lines.start <= span.start && span.end <= lines.end;
+        return isUnknown(entry) && lines.start <= span.start && span.end <= lines.end;
       });
       if (isOnUnknownEntry) continue;
       const message = 'Frontmatter does not keep comments; the next write will move this one to .set-aside/';

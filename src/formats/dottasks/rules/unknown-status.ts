@@ -1,13 +1,12 @@
 import type { Finding } from '../../../core/model/finding';
 import { nearest } from '../../../core/text/words';
 import type { DotBoard } from '../board';
-import type { DotTask } from '../tree';
+import type { DotTask } from '../task';
 import { atField, setFieldFix } from './splices';
 
 export function* unknownStatuses({ tree }: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
   const { statuses } = tree.config;
-  for (const task of tasks) {
-    if (statuses.includes(task.status)) continue;
+  for (const task of tasks.filter(({ status }) => !statuses.includes(status))) {
     yield {
       severity: 'error',
       kind: 'unknown-status',
