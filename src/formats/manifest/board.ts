@@ -151,7 +151,7 @@ export class ManifestBoard implements Board {
   }
 
   facts(task: ManifestTask): TaskFacts {
-    return factsOf(task);
+    return factsOf(this.host, task);
   }
 
   history(task: ManifestTask): readonly HistoryEntry[] {

@@ -1,8 +1,9 @@
+import type { Host } from '../../core/model/host';
 import type { Reference, TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, TaskFacts } from '../../core/model/task';
 import { spanAt, type Span } from '../../core/text/edits';
 import { nextLineStart } from '../../core/text/lines';
-import { parseTime } from '../../core/text/time';
+import { MINUTE_MS, parseTime } from '../../core/text/time';
 import { idSpan, titleSpan, tokenSpan } from './block';
 import { proseSpans } from './block-edits';
 import type { ManifestBoard } from './board';
@@ -37,14 +38,16 @@ export function ownFieldsOf(board: ManifestBoard, task: ManifestTask): Record<st
   return own;
 }
 
-/** Noon, so that the day is the same in nearly every zone. */
-const parseDay = (day: string | undefined): number | undefined =>
-  day ? parseTime(`${day}T12:00:00Z`) : undefined;
+/** Noon here, so that views in the local zone show the same day. */
+function parseDay(host: Host, day: string | undefined): number | undefined {
+  const noon = day ? parseTime(`${day}T12:00:00Z`) : undefined;
+  return noon === undefined ? undefined : noon - host.utcOffset(noon) * MINUTE_MS;
+}
 
-export function factsOf({ block, flip, status }: ManifestTask): TaskFacts {
+export function factsOf(host: Host, { block, flip, status }: ManifestTask): TaskFacts {
   const updated = flip && flip.epoch * 1000;
-  const finished = status === 'done' ? (updated ?? parseDay(block.value('completed'))) : undefined;
-  return { created: parseDay(block.value('created')), updated, finished };
+  const finished = status === 'done' ? (updated ?? parseDay(host, block.value('completed'))) : undefined;
+  return { created: parseDay(host, block.value('created')), updated, finished };
 }
 
 export function historyOf(board: ManifestBoard, { id }: ManifestTask): HistoryEntry[] {

@@ -2,18 +2,17 @@ import type { Actor, Board, BoardLocation, Capabilities } from '../../core/model
 import { tooManyTasks } from '../../core/model/common-rules';
 import { conflict, type BoardError } from '../../core/model/errors';
 import type { Section } from '../../core/model/extras';
-import { UnreadableFile } from '../../core/model/files';
-import { unreadableFinding, type Finding } from '../../core/model/finding';
+import { orReported, type Finding } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
-import type { TaskSyntax } from '../../core/model/syntax';
+import type { FieldSpec, TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, TaskFacts } from '../../core/model/task';
-import { DAY_MS, MINUTE_MS, parseTime } from '../../core/text/time';
+import { dueOnDay, parseTime } from '../../core/text/time';
 import { newerVersion, readConfig } from './config';
 import { editWarning } from './documents/frozen';
 import { explain } from './explain';
-import { FIELD_SPECS, STATUSES } from './fields';
+import { STATUSES } from './fields';
 import { configPath, ledgerPath, todoPath } from './layout';
 import { textIn } from './log/event';
 import { emptyLog, lastChangeOf, readLog, type Log } from './log/log';
@@ -26,7 +25,8 @@ import { sectionsOf } from './sections';
 import { historyOf, timeOfEvent } from './story';
 import { trackerFacts } from './sync/facts';
 import { syntaxOf } from './syntax';
-import { isOpen, tasksOf, type WorkTask } from './task';
+import { isOpen, type WorkTask } from './task';
+import { TaskList } from './task-list';
 
 const CAPABILITIES: Capabilities = {
   leases: false,
@@ -39,6 +39,7 @@ const CAPABILITIES: Capabilities = {
   namedLanes: false,
   opaqueIds: true,
   opaqueFiles: true,
+  appendOnly: true,
   shelf: 'none',
 };
 
@@ -51,36 +52,21 @@ const COMMON_KEYS = new Set(
 const refusal = ({ file, message }: Finding): BoardError => conflict(`${file}: ${message}.`, { file });
 
 function load({ files }: Host, work: string): { log: Log; fatal?: Finding } {
-  try {
-    const log = readLog(files, work);
-    return log.items.size > MAX_TASKS
-      ? { log: emptyLog(files, work), fatal: tooManyTasks(todoPath(work)) }
-      : { log };
-  } catch (error) {
-    if (error instanceof UnreadableFile)
-      return { log: emptyLog(files, work), fatal: unreadableFinding(error) };
-    throw error;
-  }
-}
-
-/** A bare date is due at the end of that day, here. */
-function dueTime(host: Host, text: string | undefined): number | undefined {
-  const time = parseTime(text);
-  if (time === undefined || text?.includes('T')) return time;
-  return time + DAY_MS - 1000 - host.utcOffset(time + DAY_MS) * MINUTE_MS;
+  const problems: Finding[] = [];
+  const log = orReported(problems, () => readLog(files, work));
+  if (log && log.items.size <= MAX_TASKS) return { log };
+  return { log: emptyLog(files, work), fatal: problems[0] ?? tooManyTasks(todoPath(work)) };
 }
 
 export class WorkBoard implements Board {
   readonly log: Log;
-  readonly tasks: readonly WorkTask[];
   readonly statuses = STATUSES;
   readonly capabilities = CAPABILITIES;
-  readonly fields = FIELD_SPECS;
   readonly loadError: BoardError | undefined;
   readonly writeError: BoardError | undefined;
   readonly config = lazy(() => readConfig(this.host.files, this.location.path));
   readonly findings: () => readonly Finding[];
-  private readonly byId: ReadonlyMap<string, WorkTask>;
+  private readonly list: TaskList;
 
   constructor(
     readonly location: BoardLocation,
@@ -89,10 +75,18 @@ export class WorkBoard implements Board {
     const { log, fatal } = load(host, location.path);
     const newer = newerVersion(host.files, location.path);
     this.log = log;
-    ({ tasks: this.tasks, byId: this.byId } = tasksOf(log));
+    this.list = new TaskList(log);
     this.loadError = fatal && refusal(fatal);
     this.writeError = newer && refusal(newer);
     this.findings = lazy(() => (fatal ? [fatal] : [...(newer ? [newer] : []), ...findingsOf(this)]));
+  }
+
+  get tasks(): readonly WorkTask[] {
+    return this.list.all();
+  }
+
+  get fields(): readonly FieldSpec[] {
+    return this.config().fields;
   }
 
   get name(): string {
@@ -100,11 +94,11 @@ export class WorkBoard implements Board {
   }
 
   find(id: string): WorkTask | undefined {
-    return this.byId.get(id);
+    return this.list.find(id);
   }
 
   resolve(ref: string): WorkTask | undefined {
-    return this.byId.get(ref);
+    return this.list.find(ref);
   }
 
   shelved(): readonly WorkTask[] {
@@ -140,6 +134,7 @@ export class WorkBoard implements Board {
 
   facts(task: WorkTask): TaskFacts {
     const { id, fields, applied } = task.item;
+    const due = textIn(fields.due_date);
     const closing = isOpen(task)
       ? undefined
       : applied.findLast(({ event }) => event.op === 'close' || event.set?.status === task.status);
@@ -147,7 +142,7 @@ export class WorkBoard implements Board {
       created: timeOf(id),
       updated: timeOf(lastChangeOf(task.item)),
       finished: closing && timeOfEvent(closing.event),
-      due: dueTime(this.host, textIn(fields.due_date)),
+      ...(dueOnDay(due, this.host) ?? { due: parseTime(due) }),
       unplanned: fields.unplanned === true || undefined,
       ...trackerFacts(task),
     };

@@ -1,10 +1,12 @@
 import { basename, dirname, resolve } from 'node:path';
 import { isWithin } from '../../core/files/paths';
-import { UnreadableFile, type Files, type Parser } from '../../core/model/files';
-import { unreadableFinding, type Finding } from '../../core/model/finding';
+import type { Files, Parser } from '../../core/model/files';
+import { orReported, type Finding } from '../../core/model/finding';
+import type { FieldSpec } from '../../core/model/syntax';
 import { readMapping } from '../../core/text/yaml/frontmatter';
 import { isRecord, keySpan, lastEntry } from '../../core/text/yaml/mapping';
-import { OPTIONAL_FIELDS } from './fields';
+import { textOrNothing } from './documents/frozen';
+import { FIELD_SPECS, OPTIONAL_FIELDS } from './fields';
 import { configPath } from './layout';
 import { spell, textIn } from './log/event';
 
@@ -23,6 +25,8 @@ export interface Config {
   /** 0 is Sunday. */
   readonly weekStart: number;
   readonly disabledFields: ReadonlySet<string>;
+  /** Every field, with those that are switched off not settable. */
+  readonly fields: readonly FieldSpec[];
   readonly findings: readonly Finding[];
   /** Any setting, such as `ticketing.system`, unchecked. */
   get(dottedKey: string): unknown;
@@ -71,6 +75,9 @@ const parseConfig: Parser<Config> = ({ path: file, text }) => {
     setting(`work_item_fields.${field}`, byDefault, 'on or off', (typed) =>
       new Map(Object.entries(SWITCHES)).get(typed.toLowerCase()),
     );
+  const disabledFields = new Set(
+    [...OPTIONAL_FIELDS].filter(([name, on]) => !isOn(name, on)).map(([name]) => name),
+  );
   return {
     name: textIn(get('project.name')) ?? basename(root),
     plans: path('plans', 'docs/plans'),
@@ -82,35 +89,23 @@ const parseConfig: Parser<Config> = ({ path: file, text }) => {
     weekStart: setting('status.week_starts', 1, 'a day of the week', (typed) =>
       WEEKDAYS.includes(typed.toLowerCase()) ? WEEKDAYS.indexOf(typed.toLowerCase()) : undefined,
     ),
-    disabledFields: new Set(
-      [...OPTIONAL_FIELDS].filter(([name, on]) => !isOn(name, on)).map(([name]) => name),
-    ),
+    disabledFields,
+    fields: FIELD_SPECS.map((spec) => (disabledFields.has(spec.name) ? { ...spec, settable: false } : spec)),
     findings,
     get,
   };
 };
 
-/** Nested YAML needs the full parser, so everyday reads and writes do not ask for this. */
 export function readConfig(files: Files, work: string): Config {
   const path = configPath(work);
-  const defaults = (): Config => parseConfig({ path, text: '', bom: false }, undefined);
-  try {
-    return files.parsed(path, parseConfig) ?? defaults();
-  } catch (error) {
-    if (error instanceof UnreadableFile) return { ...defaults(), findings: [unreadableFinding(error)] };
-    throw error;
-  }
+  const findings: Finding[] = [];
+  const config = orReported(findings, () => files.parsed(path, parseConfig));
+  return config ?? { ...parseConfig({ path, text: '', bom: false }, undefined), findings };
 }
 
 /** The text of config.yml, for the checks that are too frequent to parse it. */
-export function configText(files: Files, work: string): string {
-  try {
-    return files.read(configPath(work))?.text ?? '';
-  } catch (error) {
-    if (error instanceof UnreadableFile) return '';
-    throw error;
-  }
-}
+export const configText = (files: Files, work: string): string =>
+  textOrNothing(files, configPath(work)) ?? '';
 
 /** The finding for a `version` that is newer than Plainboard knows. */
 export function newerVersion(files: Files, work: string): Finding | undefined {

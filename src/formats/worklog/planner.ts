@@ -54,7 +54,7 @@ export class WorkPlanner implements Planner {
   ) {}
 
   add({ title, id: wanted, status = 'todo', body = '', dependsOn, labels, fields }: NewTask): TaskPlan {
-    if (this.board.tasks.length >= MAX_TASKS) throw conflict(`A board may hold ${MAX_TASKS} tasks.`);
+    if (this.board.log.items.size >= MAX_TASKS) throw conflict(`A board may hold ${MAX_TASKS} tasks.`);
     if (wanted !== undefined && !isUlid(wanted))
       throw usage(`"${wanted}" is not a ULID, as a worklog id must be.`);
     if (wanted !== undefined && this.board.find(wanted))

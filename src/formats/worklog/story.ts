@@ -13,8 +13,10 @@ import { ticketOf, type WorkTask } from './task';
 const LONGEST_SPELLED_VALUE = 80;
 
 export function shorten(text: string, most = LONGEST_SPELLED_VALUE): string {
-  const characters = [...collapseSpace(text)];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
+  const line = collapseSpace(text);
+  if (line.length <= most) return line;
+  const characters = [...line];
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : line;
 }
 
 export function describeConflict({ set }: LogEvent): string {

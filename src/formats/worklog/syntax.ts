@@ -1,5 +1,6 @@
 import type { Reference, TaskSyntax } from '../../core/model/syntax';
 import { textOf, type Span } from '../../core/text/edits';
+import { names } from './log/fold';
 import { inside, jsonNodes, nodeAt, type JsonNode } from './log/json-spans';
 import type { Log } from './log/log';
 import type { Entry } from './log/log-file';
@@ -21,17 +22,29 @@ export function spanIn(log: Log, entry: Entry, ...path: string[]): Span {
   return content.end > content.start ? content : { start: node.start, end: node.end };
 }
 
-function lineSyntax(log: Log, entry: Entry): TaskSyntax {
+const stringSpans = (text: string, ...nodes: (JsonNode | undefined)[]): Span[] =>
+  nodes.flatMap((node) => (node && text[node.start] === '"' ? inside(text, node) : []));
+
+/** A conflict's `set` describes a dispute, and assigns nothing. */
+const assignmentsIn = ({ event }: Entry, tree: JsonNode | undefined): JsonNode | undefined =>
+  event.op === 'conflict' ? undefined : nodeAt(tree, 'set');
+
+function referencesIn(log: Log, entry: Entry, tree: JsonNode | undefined): Reference[] {
   const text = log.fileOf(entry.file)?.text ?? '';
-  const tree = treeOf(log, entry);
-  const set = entry.event.op === 'conflict' ? undefined : nodeAt(tree, 'set');
-  const strings = (...nodes: (JsonNode | undefined)[]): Span[] =>
-    nodes.flatMap((node) => (node && text[node.start] === '"' ? inside(text, node) : []));
-  const references = (role: Reference['role'], spans: Span[]): Reference[] =>
-    spans.map((span) => ({ ref: textOf(text, span), span, role }));
+  const set = assignmentsIn(entry, tree);
+  const references = (role: Reference['role'], nodes: readonly (JsonNode | undefined)[]): Reference[] =>
+    nodes.flatMap((node) => stringSpans(text, node)).map((span) => ({ ref: textOf(text, span), span, role }));
   const dependencies = [set, nodeAt(tree, 'add')].flatMap(
     (part) => nodeAt(part, 'depends_on')?.children ?? [],
   );
+  return [...references('dependency', dependencies), ...references('parent', [nodeAt(set, 'parent')])];
+}
+
+function lineSyntax(log: Log, entry: Entry): TaskSyntax {
+  const text = log.fileOf(entry.file)?.text ?? '';
+  const tree = treeOf(log, entry);
+  const set = assignmentsIn(entry, tree);
+  const strings = (...nodes: (JsonNode | undefined)[]): Span[] => stringSpans(text, ...nodes);
   return {
     file: entry.file,
     span: lineSpan(log, entry),
@@ -43,10 +56,7 @@ function lineSyntax(log: Log, entry: Entry): TaskSyntax {
       nameSpan: inside(text, node.keySpan ?? node),
       valueSpan: inside(text, node),
     })),
-    references: [
-      ...references('dependency', strings(...dependencies)),
-      ...references('parent', strings(nodeAt(set, 'parent'))),
-    ],
+    references: referencesIn(log, entry, tree),
     prose: strings(nodeAt(set, 'body'), nodeAt(set, 'discovered_during'), nodeAt(tree, 'note')),
   };
 }
@@ -61,8 +71,11 @@ export function placeOfReference(
   role: Reference['role'],
   ref: string,
 ): { file: string; span: Span } {
-  for (const entry of task.item.entries.toReversed()) {
-    const found = lineSyntax(log, entry).references.find((other) => other.role === role && other.ref === ref);
+  const field = role === 'parent' ? 'parent' : 'depends_on';
+  for (const entry of task.item.entries.filter(({ event }) => names(event, field)).reverse()) {
+    const found = referencesIn(log, entry, treeOf(log, entry)).find(
+      (other) => other.role === role && other.ref === ref,
+    );
     if (found) return { file: entry.file, span: found.span };
   }
   return placeOfTask(log, task);

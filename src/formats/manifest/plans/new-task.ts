@@ -42,6 +42,6 @@ export function planAdd(writer: Writer, task: NewTask): TaskPlan {
   const { brief, ...fields } = task.fields;
   const id = newId(board, task.id);
   const block = newBlock(board, id, { ...task, fields });
-  const before = brief?.trim() ? [{ ...createBrief(board, id, brief), staged: true }] : [];
+  const before = brief?.trim() ? [createBrief(board, id, brief)] : [];
   return { id, ...writer.rewrite([writer.insertBlocks([block])], { before }) };
 }

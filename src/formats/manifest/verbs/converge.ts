@@ -54,8 +54,8 @@ export const converge = defineVerb({
       );
       problems.refuseAny();
 
-      // The one write to the manifest is what makes the batch exist. Until then its briefs are only staged.
-      const before = fresh.map(({ id, entry }) => ({ ...createBrief(board, id, entry.brief), staged: true }));
+      // The one write to the manifest is what makes the batch exist.
+      const before = fresh.map(({ id, entry }) => createBrief(board, id, entry.brief));
       const lines = tasks.map(({ entry, id, isSkipped }) =>
         isSkipped
           ? `Skipped @${entry.ref}, which is already ${id}`

@@ -43,7 +43,7 @@ function rewriter(board: WorkBoard, file: LogFile): (lines: readonly string[]) =
   const eol = lineEndingOf(file.text || log.todo.text);
   let present = host.files.stat(file.path) && file.text;
   return (lines) => {
-    const [before, text] = [present, lines.map((line) => line + eol).join('')];
+    const [before, text] = [present, lines.concat('').join(eol)];
     present = text;
     if (before === undefined) return [{ kind: 'create', file: file.path, text }];
     const edits = [{ start: 0, end: before.length, text }];

@@ -4,7 +4,7 @@ import { MAX_FILE_BYTES } from '../../../core/model/limits';
 import { utcSeconds } from '../../../core/text/time';
 import type { WorkBoard } from '../board';
 import { historyPath } from '../layout';
-import { canonicalJson } from '../log/event';
+import { canonicalJson, sameJson } from '../log/event';
 import { isSnapshot, itemJson, typeOf, type Folded } from '../log/fold';
 import { floorOf, type Item } from '../log/log';
 import type { Entry } from '../log/log-file';
@@ -12,8 +12,7 @@ import { greater, IdMinter, successor } from '../log/ulid';
 import { appendLines } from '../log/writer';
 import { byteLength } from '../values';
 
-export const sameState = (a: Folded, b: Folded): boolean =>
-  canonicalJson(itemJson('', a)) === canonicalJson(itemJson('', b));
+export const sameState = (a: Folded, b: Folded): boolean => sameJson(itemJson('', a), itemJson('', b));
 
 /** The cutoff for an item's next snapshot: its last event, and never an earlier snapshot's own id. */
 export function nextCutoff({ entries, cutoff, plain }: Item): string {
@@ -61,8 +60,12 @@ export class Snapshots {
 
   historyFile(): Change {
     const { log, location } = this.board;
-    const entries = new Set([...this.archived, ...(this.needsWatermarks ? log.grouped.compactions : [])]);
-    const text = [...entries].map((entry) => `${log.textOf(entry)}\n`).join('');
+    const markers = new Set(this.needsWatermarks ? log.grouped.compactions : []);
+    const entries = this.archived.filter((entry) => !markers.has(entry)).concat([...markers]);
+    const text = entries
+      .map((entry) => log.textOf(entry))
+      .concat('')
+      .join('\n');
     if (text.length * 3 > MAX_FILE_BYTES && byteLength(text) > MAX_FILE_BYTES)
       throw conflict('The history of this compaction would be larger than a file may be.');
     return { kind: 'create', file: historyPath(location.path, this.name), text };

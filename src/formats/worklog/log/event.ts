@@ -77,14 +77,26 @@ export function byCodePoint(a: string, b: string): number {
 function sortedJson(value: unknown, indent: string, margin: string): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
   const inner = margin + indent;
-  const parts = isRecord(value)
-    ? Object.keys(value)
-        .filter((key) => value[key] !== undefined)
-        .sort(byCodePoint)
-        .map((key) => `${JSON.stringify(key)}:${indent && ' '}${sortedJson(value[key], indent, inner)}`)
-    : (value as unknown[]).map((member) => sortedJson(member, indent, inner));
+  const colon = indent ? ': ' : ':';
+  const parts: string[] = [];
+  if (isRecord(value)) {
+    for (const key of Object.keys(value).sort(byCodePoint))
+      if (value[key] !== undefined)
+        parts.push(JSON.stringify(key) + colon + sortedJson(value[key], indent, inner));
+  } else for (const member of value as unknown[]) parts.push(sortedJson(member, indent, inner));
   const body = parts.length === 0 ? '' : inner + parts.join(`,${inner}`) + margin;
   return isRecord(value) ? `{${body}}` : `[${body}]`;
+}
+
+/** Whether two values that were read from JSON are the same, whatever the order of their keys. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
+  const keys = Object.keys(a);
+  return (
+    Array.isArray(a) === Array.isArray(b) &&
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && sameJson((a as Fields)[key], (b as Fields)[key]))
+  );
 }
 
 /** JSON as the format's tools write and hash it: keys sorted at every depth, and ASCII only. */

@@ -18,16 +18,22 @@ const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|[{}[\]]|[^\s,"{}[\]]+/g;
 export function jsonNodes(text: string, offset = 0): readonly JsonNode[] {
   const root: OpenNode = { start: 0, end: 0, children: [] };
   const open = [root];
-  let member: Pick<JsonNode, 'key' | 'keySpan'> = {};
-  for (const { 0: token, 1: colon, index } of text.matchAll(TOKEN)) {
-    const span = { start: offset + index, end: offset + index + token.length - (colon?.length ?? 0) };
-    if (colon) member = { key: token.slice(1, -1 - colon.length), keySpan: span };
-    else if (token === '}' || token === ']') (open.pop() ?? root).end = span.end;
+  let key: string | undefined;
+  let keySpan: Span | undefined;
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+    const { 0: token, 1: colon = '' } = match;
+    const start = offset + match.index;
+    const end = start + token.length - colon.length;
+    if (colon) {
+      key = token.slice(1, -1 - colon.length);
+      keySpan = { start, end };
+    } else if (token === '}' || token === ']') (open.pop() ?? root).end = end;
     else {
-      const node: OpenNode = { ...span, ...member, children: [] };
+      const node: OpenNode = { start, end, key, keySpan, children: [] };
       (open.at(-1) ?? root).children.push(node);
       if (token === '{' || token === '[') open.push(node);
-      member = {};
+      key = keySpan = undefined;
     }
   }
   return root.children;

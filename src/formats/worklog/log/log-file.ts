@@ -1,5 +1,5 @@
 import { parsedOrSalvaged, type Files, type Parser } from '../../../core/model/files';
-import { shift, type Span } from '../../../core/text/edits';
+import { sharedEnds, shift, type Span } from '../../../core/text/edits';
 import { countLineFeeds, lineStart, nextLineStart } from '../../../core/text/lines';
 import { readEvent, type LogEvent } from './event';
 
@@ -17,6 +17,8 @@ export interface Entry {
   readonly length: number;
   /** Its index when it was last looked for, which spares `placeIn` a search. */
   lastIndex: number;
+  /** Set once the schema's rules have found nothing in it, so that they need not look again. */
+  isSound: boolean;
 }
 
 export interface BadLine extends LogLine {
@@ -53,32 +55,16 @@ export function placeIn({ entries, starts, lines }: LogFile, entry: Entry): LogL
 
 export const NOT_UTF8 = 'it is not UTF-8 text';
 
-/** The length of the run that two texts share. Comparing slices is far quicker than comparing characters. */
-function sharedLength(most: number, agree: (from: number, to: number) => boolean): number {
-  let length = 0;
-  for (let step = 65_536; step >= 1; step /= 16) {
-    while (length + step <= most && agree(length, length + step)) length += step;
-  }
-  return length;
-}
-
 /** The whole lines that two texts have in common at their start and at their end, as lengths. */
-function sharedEnds(old: string, text: string): { head: number; tail: number } {
-  const shorter = Math.min(old.length, text.length);
-  const fromEnd = (whole: string, from: number, to: number): string =>
-    whole.slice(whole.length - to, whole.length - from);
-  const head = lineStart(
-    text,
-    sharedLength(shorter, (from, to) => old.slice(from, to) === text.slice(from, to)),
-  );
-  const tail = sharedLength(shorter - head, (from, to) => fromEnd(old, from, to) === fromEnd(text, from, to));
-  return { head, tail: text.length - nextLineStart(text, text.length - tail) };
+function sharedLines(old: string, text: string): { head: number; tail: number } {
+  const { head, tail } = sharedEnds(old, text);
+  return { head: lineStart(text, head), tail: text.length - nextLineStart(text, text.length - tail) };
 }
 
 /** Parses only the lines that differ from `previous`, so that an append or a keystroke costs one line. */
 export const parseLog: Parser<LogFile> = ({ path: file, text, invalidLines }, previous) => {
   const old = previous ?? emptyLogFile(file);
-  const { head, tail } = sharedEnds(old.text, text);
+  const { head, tail } = sharedLines(old.text, text);
   const countBefore = (offset: number): number => old.starts.findLastIndex((start) => start < offset) + 1;
   const kept = countBefore(head);
   const entries = old.entries.slice(0, kept);
@@ -97,7 +83,7 @@ export const parseLog: Parser<LogFile> = ({ path: file, text, invalidLines }, pr
     const event = invalidLines?.has(line) ? NOT_UTF8 : readEvent(content);
     if (typeof event === 'string') bad.push({ file, line, start, end, reason: event });
     else {
-      entries.push({ event, file, length: end - start, lastIndex: starts.length });
+      entries.push({ event, file, length: end - start, lastIndex: starts.length, isSound: false });
       starts.push(start);
       lines.push(line);
     }

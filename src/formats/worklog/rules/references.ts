@@ -88,8 +88,7 @@ export function cycles(board: WorkBoard): Finding[] {
 }
 
 export function* orphans(board: WorkBoard): Generator<Finding> {
-  for (const task of board.tasks) {
-    if (!task.item.orphan) continue;
+  for (const task of board.tasks.filter(({ item }) => item.orphan)) {
     yield {
       severity: 'warning',
       kind: 'orphan',

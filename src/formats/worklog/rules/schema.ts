@@ -9,7 +9,7 @@ import {
   REQUIRED_FIELDS,
   valueProblem,
 } from '../fields';
-import { canonicalJson, isAbsent, OPERATIONS, spell, textIn, type LogEvent } from '../log/event';
+import { isAbsent, OPERATIONS, sameJson, spell, textIn, type LogEvent } from '../log/event';
 import { assignmentsOf, isClosed } from '../log/fold';
 import type { Entry } from '../log/log-file';
 import { isUlid } from '../log/ulid';
@@ -66,18 +66,13 @@ function valueViolations(event: LogEvent, found: Violation[]): void {
     report('warning', 'unplanned', 'Unplanned work must name what it interrupted, in discovered_during');
 }
 
-const NONE: readonly Violation[] = [];
-const violationsByEvent = new WeakMap<LogEvent, readonly Violation[]>();
-
-function violationsOf(event: LogEvent): readonly Violation[] {
-  let violations = violationsByEvent.get(event);
-  if (!violations) {
-    const found: Violation[] = [];
-    envelopeViolations(event, found);
-    valueViolations(event, found);
-    violationsByEvent.set(event, (violations = found.length > 0 ? found : NONE));
-  }
-  return violations;
+/** Marks a line in which it finds nothing, so that a keystroke checks one line again and not all of them. */
+function violationsIn(entry: Entry): Violation[] {
+  const found: Violation[] = [];
+  envelopeViolations(entry.event, found);
+  valueViolations(entry.event, found);
+  entry.isSound = found.length === 0;
+  return found;
 }
 
 function findingFor(board: WorkBoard, entry: Entry, { severity, message, key, inSet }: Violation): Finding {
@@ -105,19 +100,15 @@ function findingFor(board: WorkBoard, entry: Entry, { severity, message, key, in
   };
 }
 
-export function schemaViolations(board: WorkBoard): Finding[] {
-  const findings: Finding[] = [];
-  for (const { entries } of board.log.files)
-    for (const entry of entries)
-      for (const violation of violationsOf(entry.event)) findings.push(findingFor(board, entry, violation));
-  return findings;
-}
+export const schemaViolations = (board: WorkBoard): Finding[] =>
+  board.log.files
+    .flatMap(({ entries }) => entries.filter((entry) => !entry.isSound && violationsIn(entry).length > 0))
+    .flatMap((entry) => violationsIn(entry).map((violation) => findingFor(board, entry, violation)));
 
 /** A merge repeats lines, which is harmless. Different events under one id are not. */
 export function* clashingIds({ log }: WorkBoard): Generator<Finding> {
   for (const { entry, first } of log.grouped.repeats) {
-    if (log.textOf(entry) === log.textOf(first) || canonicalJson(entry.event) === canonicalJson(first.event))
-      continue;
+    if (sameJson(entry.event, first.event)) continue;
     yield {
       severity: 'warning',
       kind: 'duplicate-event',

@@ -9,6 +9,7 @@ import type { WorkBoard } from '../board';
 import { isRoadmapFresh, roadmapChanges, roadmapKeeper } from '../documents/roadmap-file';
 import { textOrNothing } from '../documents/frozen';
 import { ledgerPath } from '../layout';
+import { isSnapshot } from '../log/fold';
 import { lastChangeOf } from '../log/log';
 import { timeOf } from '../log/ulid';
 import { mergeRuleChanges, missingSchemas } from '../scaffold';
@@ -19,7 +20,7 @@ import { isEpic, ticketOf, type WorkTask } from '../task';
 const LONG_LOG_LINES = 5000;
 
 export function* staleClaims({ tasks, host, log }: WorkBoard): Generator<Finding> {
-  for (const task of tasks) {
+  for (const task of tasks.filter(({ status }) => status === 'in_progress')) {
     if (!task.claim || isEpic(task)) continue;
     const idleMs = host.now() - (timeOf(lastChangeOf(task.item)) ?? Infinity);
     if (idleMs > STALE_CLAIM_MS) yield staleClaim(task, idleMs, placeOfTask(log, task).span);
@@ -28,7 +29,7 @@ export function* staleClaims({ tasks, host, log }: WorkBoard): Generator<Finding
 
 export function* sharedTickets({ tasks, log }: WorkBoard): Generator<Finding> {
   const owners = new Map<string, WorkTask>();
-  for (const task of tasks) {
+  for (const task of tasks.filter(({ item }) => item.fields.external)) {
     const ticket = ticketOf(task.item);
     if (!ticket) continue;
     const name = `${ticket.system ?? 'ticket'} ${ticket.key}`;
@@ -98,7 +99,7 @@ export function* missingSetup(board: WorkBoard): Generator<Finding> {
 export function* longLog({ log: { todo } }: WorkBoard): Generator<Finding> {
   const count =
     todo.entries.length > LONG_LOG_LINES
-      ? todo.entries.filter(({ event }) => event.op !== 'snapshot').length
+      ? todo.entries.reduce((sum, entry) => sum + Number(!isSnapshot(entry)), 0)
       : 0;
   if (count <= LONG_LOG_LINES) return;
   const message = `The log holds ${count} events; "plainboard worklog compact --yes" folds them into snapshots`;

@@ -82,6 +82,7 @@ export const addUnplanned = defineVerb({
   action: {
     title: 'Add Unplanned Work',
     target: 'task',
+    undoes: true,
     prompts: (_board, task) => [
       { name: 'title', kind: 'text', label: `What came up during "${task?.title}"?` },
     ],
@@ -89,7 +90,8 @@ export const addUnplanned = defineVerb({
   input: (s) => s.object({ id: s.text('The item that it interrupted'), title: s.text('One line') }),
   async run({ id, title }, session) {
     const task = await add.run({ title, fields: { discovered_during: id } }, session);
-    return { ...task, message: `Added "${task.title}" as unplanned work.` };
+    const undo = [{ title: 'Undo', verb: 'remove', input: { id: task.id } }];
+    return { ...task, message: `Added "${task.title}" as unplanned work.`, undo };
   },
 });
 

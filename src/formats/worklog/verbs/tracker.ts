@@ -1,5 +1,6 @@
 import type { TaskPlan } from '../../../core/model/change';
 import { usage } from '../../../core/model/errors';
+import type { Offer } from '../../../core/model/extras';
 import { parseTime } from '../../../core/text/time';
 import { requireOneLine } from '../../../core/text/words';
 import { findTask } from '../../../operations/lookup';
@@ -8,7 +9,7 @@ import { defineVerb, type Outcome } from '../../../operations/verb';
 import { writeTask, type WrittenTask } from '../../../operations/write-task';
 import type { WorkBoard } from '../board';
 import { ALLOWED_VALUES, REQUIRED_FIELDS } from '../fields';
-import { spell, textIn } from '../log/event';
+import { spell, textIn, type Fields } from '../log/event';
 import { isUlid } from '../log/ulid';
 import type { EventWriter } from '../log/writer';
 import { openConflicts } from '../sections';
@@ -34,25 +35,25 @@ const LAST_REVISION_MS = Date.UTC(9999, 11, 31);
 async function recordOn(
   session: Session,
   idOf: (board: WorkBoard) => string,
-  record: (board: WorkBoard, writer: EventWriter, id: string) => string,
+  record: (board: WorkBoard, writer: EventWriter, id: string) => Outcome | string,
 ): Promise<WrittenTask & Outcome> {
-  let message = '';
+  let outcome = '' as Outcome | string;
   const task = await writeTask(session, session.location(), (draft): TaskPlan => {
     const board = draft.board as WorkBoard;
     const [id, writer] = [idOf(board), board.writer(draft.actor.name)];
-    message = record(board, writer, id);
+    outcome = record(board, writer, id);
     const notes = board.find(id)
       ? []
       : [`${id} is not in this log, so it is an orphan until its "create" is merged.`];
     return { id, changes: writer.changes, notes };
   });
-  return { ...task, message };
+  return { ...task, ...(typeof outcome === 'string' ? { message: outcome } : outcome) };
 }
 
 const recordOnTask = (
   session: Session,
   typed: string,
-  record: (board: WorkBoard, writer: EventWriter, task: WorkTask) => string,
+  record: (board: WorkBoard, writer: EventWriter, task: WorkTask) => Outcome | string,
 ): ReturnType<typeof recordOn> =>
   recordOn(
     session,
@@ -66,6 +67,15 @@ const idFromTicket =
   (board: WorkBoard): string =>
     isUlid(typed) ? typed : findTask(board, typed).id;
 
+/** What gives an item back the ticket that it has now, or none. */
+function relinking({ id, item }: WorkTask): Offer {
+  const ticket = ticketOf(item);
+  if (!ticket) return { title: 'Undo', verb: 'worklog.unlink', input: { id } };
+  const { rev, hash } = item.fields.external as Fields;
+  const input = { id, ...ticket, system: ticket.system ?? 'other', rev: textIn(rev), hash: textIn(hash) };
+  return { title: 'Undo', verb: 'worklog.link', input };
+}
+
 export const link = defineVerb({
   name: 'worklog.link',
   summary: 'Record the ticket that mirrors an item',
@@ -73,6 +83,7 @@ export const link = defineVerb({
   action: {
     title: 'Link to Ticket',
     target: 'task',
+    undoes: true,
     prompts(board) {
       const system = textIn((board as WorkBoard).config().get('ticketing.system'));
       return [
@@ -102,7 +113,10 @@ export const link = defineVerb({
       };
       if (!force) refuseOwnedTicket(board, task, ticket);
       addLink(board, writer, task.id, ticket);
-      return `Linked "${task.title}" to ${ticket.system} ${ticket.key}.`;
+      return {
+        message: `Linked "${task.title}" to ${ticket.system} ${ticket.key}.`,
+        undo: [relinking(task)],
+      };
     }),
 });
 
@@ -113,14 +127,16 @@ export const unlink = defineVerb({
   action: {
     title: 'Unlink from Ticket',
     target: 'task',
+    undoes: true,
     applies: (_board, task) => task === undefined || ticketOf((task as WorkTask).item) !== undefined,
   },
   input: (s) => s.object({ id: s.text(ID) }),
   run: ({ id }, session) =>
     recordOnTask(session, id, (_board, writer, task) => {
       const ticket = ticketOf(task.item);
-      if (ticket) addUnlink(writer, task.id);
-      return ticket ? `Unlinked "${task.title}" from ${ticket.key}.` : `"${task.title}" has no ticket.`;
+      if (!ticket) return `"${task.title}" has no ticket.`;
+      addUnlink(writer, task.id);
+      return { message: `Unlinked "${task.title}" from ${ticket.key}.`, undo: [relinking(task)] };
     }),
 });
 

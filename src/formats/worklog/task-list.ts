@@ -1,0 +1,83 @@
+import { lazy } from '../../core/model/lazy';
+import type { Dependency } from '../../core/model/task';
+import { PRIORITIES } from './fields';
+import type { Item, Log } from './log/log';
+import type { Entry } from './log/log-file';
+import { isBusyEpic, isEpic, isOpen, priorityIndex, WorkTask, type Place, type Relatives } from './task';
+
+/** One for each priority, and one for items without. */
+const BANDS = PRIORITIES.length + 1;
+/** No board has this many epics. */
+const EPIC_PLACES = 1_000_000;
+
+const isCreation = ({ event }: Entry): boolean => event.op === 'create';
+
+const originOf = ({ entries, plain, base }: Item): Entry | undefined =>
+  (plain ? plain.base : base) ?? entries.find(isCreation) ?? entries[0];
+
+const placeOf = (task: WorkTask): Place => (task.place ??= { children: undefined, epic: undefined, rank: 0 });
+
+/** A log's items as tasks, each made when it is first asked for. */
+export class TaskList implements Relatives {
+  private readonly made = new Map<string, WorkTask>();
+
+  constructor(private readonly log: Log) {}
+
+  /** By priority, and then by id. */
+  readonly all = lazy((): readonly WorkTask[] => {
+    const bands = Array.from({ length: BANDS }, (): WorkTask[] => []);
+    this.byId().forEach((task) => bands[priorityIndex(task)]?.push(task));
+    return ([] as WorkTask[]).concat(...bands);
+  });
+
+  readonly dependencyOn = (ref: string): Dependency => {
+    const target = this.find(ref);
+    const reason = target ? (isOpen(target) ? 'not-done' : null) : 'missing';
+    return { ref, reason, target, local: target !== undefined };
+  };
+
+  readonly arrange = lazy((): void => {
+    const reached: WorkTask[] = [];
+    this.byId().forEach((task) => {
+      const { above } = task;
+      if (above) (placeOf(above).children ??= []).push(task);
+      else reached.push(task);
+    });
+    // Each epic is handed down to the tasks within it, so none lies above a cycle of parents, or what hangs from one.
+    // An array iterates over members added meanwhile, so it is also the queue.
+    for (const task of reached) {
+      const place = placeOf(task);
+      place.epic ??= isEpic(task) ? task : undefined;
+      place.children?.forEach((child) => {
+        placeOf(child).epic = place.epic;
+        reached.push(child);
+      });
+    }
+    const epics = this.all().filter((task) => task.place?.epic === task);
+    const epicOrder = new Map<WorkTask | undefined, number>(epics.map((epic, index) => [epic, index]));
+    this.all().forEach((task) => {
+      const place = placeOf(task);
+      const band = priorityIndex(task) + (isBusyEpic(task, place.children ?? []) ? BANDS : 0);
+      place.rank = band * EPIC_PLACES + (epicOrder.get(place.epic) ?? EPIC_PLACES - 1);
+    });
+  });
+
+  private readonly byId = lazy((): WorkTask[] =>
+    Array.from(this.log.items.values(), (item) => this.made.get(item.id) ?? this.make(item))
+      .filter((task) => task !== undefined)
+      .sort((a, b) => (a.id < b.id ? -1 : 1)),
+  );
+
+  find(id: string): WorkTask | undefined {
+    const known = this.made.get(id);
+    const item = known ? undefined : this.log.items.get(id);
+    return item ? this.make(item) : known;
+  }
+
+  private make(item: Item): WorkTask | undefined {
+    const origin = originOf(item);
+    const task = origin && new WorkTask(this, item, origin, this.log.placeOf(origin));
+    if (task) this.made.set(item.id, task);
+    return task;
+  }
+}
