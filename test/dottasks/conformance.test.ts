@@ -341,14 +341,16 @@ describe('.tasks conformance: a Writer', () => {
     moved.refused(4, 'claim', 'one');
     moved.ok('set', 'one', 'phase=ship');
     assert.deepEqual(moved.list('.tasks'), ['ship']);
-    const renamed = new Project(
-      tree({ old: { body: '# Same\n' }, new: { body: '# Same\n' }, user: { deps: ['old'] } }),
-    );
+    const renamed = new Project({
+      ...tree({ user: { deps: ['old'] }, ahead: { deps: ['new'] } }),
+      '.tasks/build/new.md': taskFile('old'),
+    });
     renamed.ok('rename', 'old', 'new');
     assert.deepEqual(
       [renamed.list('.tasks/build'), renamed.ok('show', 'user').depends_on],
-      [['new.md', 'user.md'], ['new']],
+      [['ahead.md', 'new.md', 'user.md'], ['new']],
     );
+    assert.deepEqual(renamed.ok('lint').findings, []);
   });
 
   it('MUST refuse a dependency on itself, on nothing, or that closes a cycle', () => {

@@ -189,7 +189,7 @@ describe('manifest: an interrupted write', () => {
     ['manifest.reconcile', {}, overlay],
     ['manifest.archive', {}, overlay],
     ['manifest.merge', { id: 'T3', survivor: 'T4' }],
-    ['manifest.relocate', { to: 'local' }],
+    ['manifest.relocate', { to: 'local' }, { [ARCHIVE]: '# Tasks Archive: x\n\n## T9 [done] z\n' }],
     ['manifest.converge', { batch: JSON.stringify({ tasks: [entry('a'), entry('b')] }) }],
     ['manifest.split', { id: 'T3', split }],
   ];
@@ -222,8 +222,10 @@ describe('manifest: an interrupted write', () => {
       ) {
         for (const [id, status] of Object.entries(statuses))
           assert.equal(board.model.resolve(id).status, status, `${id} after ${budget}`);
+        assert.ok(!files?.[ARCHIVE] || board.model.resolve('T9'), `the archive after ${budget}`);
         await board.run(name, input);
         assert.deepEqual(outcomeOf(board), outcomeOf(whole), `after ${budget} changes`);
+        assert.equal(board.exists(ARCHIVE), whole.exists(ARCHIVE));
       }
     });
   }

@@ -56,6 +56,20 @@ const DRAFT = `# Auth: phase 2
 `;
 
 describe('worklog plans', () => {
+  it('finishes a capture that stopped before its events, under the ids that the plan gives', async () => {
+    const project = await initialised();
+    const capture = (draft) => project.run('worklog.capturePlan', { draft, slug: 'auth', title: 'Auth' });
+    const { epic, items } = await capture(DRAFT);
+    project.write({ '.work/todo.jsonl': '' });
+    await assert.rejects(capture(DRAFT.replace('Spike', 'Other')), /has that slug/);
+    await capture(DRAFT);
+    assert.deepEqual(
+      fold(project).map(({ id }) => id),
+      [epic, ...items],
+    );
+    await assert.rejects(capture(DRAFT), /has that slug/);
+  });
+
   it('captures an epic, its tasks and subtasks in order, and the draft verbatim (upstream faults 19 and 20)', async () => {
     const project = await initialised();
     const { path, epic, items } = project.piped(

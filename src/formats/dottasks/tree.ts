@@ -9,6 +9,8 @@ import { archivePath, configPath, PHASE_PATTERN } from './layout';
 import { DotTask, type Follow } from './task';
 import { parseTaskFile, type TaskFile } from './task-file';
 
+export type { DotTask };
+
 /** What was found in the phase folders, or in the archive. */
 export class Shelf {
   readonly tasks: DotTask[] = [];

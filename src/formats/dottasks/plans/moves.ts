@@ -7,6 +7,7 @@ import { rewrite } from '../canonical';
 import type { Fields } from '../fields';
 import { archivePath, graphLock, ID_PATTERN, taskLock } from '../layout';
 import { isCopyOf, type DotTask } from '../task';
+import { TaskFile } from '../task-file';
 import { lockOfNewId, requireFree, requireName } from './new-task';
 import { lockOf, nowOn, planUpdate } from './update';
 
@@ -75,32 +76,23 @@ export function planRestore(board: DotBoard, task: DotTask): TaskPlan {
 
 export function planRename(board: DotBoard, task: DotTask, id: string): TaskPlan {
   const path = join(dirname(task.file), `${id}.md`);
-  const twin = board.find(id);
-  const isResumed = twin !== undefined && twin !== task && twin.file === path && isCopyOf(twin, task);
   // A file that was given the name already is the task's own, and so is no clash.
-  if (!isResumed && !(task.file === path && !twin && ID_PATTERN.test(id))) requireFree(board, id);
+  if (task.file !== path || board.find(id) || !ID_PATTERN.test(id)) requireFree(board, id);
   const follow = (refs: readonly string[]): string[] => [
     ...new Set(refs.map((ref) => (ref === task.id ? id : ref))),
   ];
-  const dependants = (dependantsOf(board, task) as DotTask[]).filter(
-    (other) => other !== task && other !== twin,
-  );
+  const dependants = (dependantsOf(board, task) as DotTask[]).filter((other) => other !== task);
   const others = joinPlans(
     dependants.map((other) => planUpdate(board, other, { depends_on: follow(other.fields.depends_on) })),
   );
-  const own = rewrite(
-    board.tree.path,
-    task.source,
-    { ...task.fields, id, depends_on: follow(task.fields.depends_on), updated: nowOn(board) },
-    path,
-  );
-  // The old file goes last, so that every reference has a target at each step and a rerun can finish.
-  const removal = own.changes.filter(({ kind }) => kind === 'delete');
-  const creation = isResumed ? [] : own.changes.filter(({ kind }) => kind !== 'delete');
+  const fields = { ...task.fields, id, depends_on: follow(task.fields.depends_on), updated: nowOn(board) };
+  const own = rewrite(board.tree.path, new TaskFile(path, task.source.text), fields);
+  const move: Change[] = task.file === path ? [] : [{ kind: 'move', file: task.file, to: path }];
   const left = board.shelved().filter(({ fields }) => fields.depends_on.includes(task.id));
   return {
     id,
-    changes: [...creation, ...others.changes, ...removal],
+    // The id changes last, so that there is one task at each step, and a rerun still finds it.
+    changes: [...move, ...others.changes, ...own.changes],
     locks: [
       graphLock(board.tree.path),
       lockOfNewId(board, id),

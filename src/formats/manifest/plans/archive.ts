@@ -92,7 +92,10 @@ export function planArchive(editor: Editor, only?: IdFilter): ArchivePlan {
   const wasArchived = (id: string): boolean =>
     includes(id) && archive.byId().has(id) && !board.document.byId().has(id);
   const briefs = sweepBriefs(board, (id) => archived.has(id) || wasArchived(id), problems);
-  const plan = editor.rewrite(edits, { before, after: [...briefs, ...pass.aftermath] });
+  const plan = editor.rewrite(edits, {
+    before: [...pass.harvested, ...before],
+    after: [...briefs, ...pass.aftermath],
+  });
   const notes = [...pass.notes, ...problems];
   return { ...joinPlans([plan, { changes: [], notes }]), pass, archived: [...archived], problems };
 }

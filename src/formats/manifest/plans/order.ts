@@ -26,7 +26,10 @@ export function planTidy(editor: Editor): Plan & { readonly pass: Pass; readonly
   const forbidden = new Set(tasks.flatMap(({ status, section }) => (status === 'forbidden' ? section : [])));
   const order = [...document.sections.filter((section) => !forbidden.has(section)), ...forbidden];
   const textOf = (section: Section): string => pass.baked.get(section) ?? section.block.text;
-  const plan = editor.rewrite(reorderEdits(document, order, textOf), { after: pass.aftermath });
+  const plan = editor.rewrite(reorderEdits(document, order, textOf), {
+    before: pass.harvested,
+    after: pass.aftermath,
+  });
   const isReordered = order.some((section, index) => section !== document.sections[index]);
   return { ...joinPlans([plan, { changes: [], notes: pass.notes }]), pass, isReordered };
 }

@@ -32,7 +32,9 @@ export interface Verdicts {
 export interface Pass {
   /** The new text of each block that changes. */
   readonly baked: Map<Section, string>;
-  /** What follows the manifest's rewrite: the journal, then the overlay. */
+  /** The journal's new events. They go first, since a second run may no longer find their tasks. */
+  readonly harvested: readonly Change[];
+  /** What follows the manifest's rewrite: the spent flips go. */
   readonly aftermath: readonly Change[];
   readonly verdicts: Verdicts;
   readonly notes: readonly string[];
@@ -116,8 +118,8 @@ export function reconcilePass(editor: Editor, only?: IdFilter): Pass {
   const orphanFlips = orphans
     .map((id) => overlay.byId.get(id) ?? [])
     .filter((flips) => areMovable(board, flips));
+  const harvested = journalChanges(layout, unjournalled(host.files, layout, harvest(board, includes)));
   const aftermath = [
-    ...journalChanges(layout, unjournalled(host.files, layout, harvest(board, includes))),
     ...removeLines(
       host.files,
       layout.setAside,
@@ -133,14 +135,17 @@ export function reconcilePass(editor: Editor, only?: IdFilter): Pass {
     ...note(held, 'Flips are held until these empty brackets have a status'),
     ...note(only ? [] : overlay.skipped.map(({ message }) => message), 'Not applied'),
   ];
-  return { baked, aftermath, verdicts, notes };
+  return { baked, harvested, aftermath, verdicts, notes };
 }
 
 export function planReconcile(editor: Editor, only?: IdFilter): Plan & { readonly pass: Pass } {
   const pass = reconcilePass(editor, only);
   const edits = [...pass.baked].map(([section, text]) => replace(section, text));
   return {
-    ...joinPlans([editor.rewrite(edits, { after: pass.aftermath }), { changes: [], notes: pass.notes }]),
+    ...joinPlans([
+      editor.rewrite(edits, { before: pass.harvested, after: pass.aftermath }),
+      { changes: [], notes: pass.notes },
+    ]),
     pass,
   };
 }

@@ -3,6 +3,7 @@ import { submodulesOf } from '../../../core/files/checkout';
 import type { BoardLocation } from '../../../core/model/board';
 import type { Change } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
+import type { Files } from '../../../core/model/files';
 import { plural } from '../../../core/text/words';
 import { boardJson } from '../../../operations/results';
 import { defineVerb } from '../../../operations/verb';
@@ -15,12 +16,29 @@ import { layoutOf } from '../layout';
 import { LOCAL_MANIFEST, manifestNames, pathField } from '../root';
 import { idsOf, some } from '../wording';
 import { change, SCOPED, tense } from './support';
-
 import { pendingFlips } from './upkeep';
 
 // Where the board is kept, and where its tasks are worked on.
 
-/** File by file, since other tools keep things in `.claude/tasks` too. The manifest is last, so a second run finishes. */
+const isCopy = (files: Files, a: string, b: string): boolean =>
+  files.stat(a) !== undefined &&
+  files.realPath(a) !== files.realPath(b) &&
+  files.read(a)?.text === files.read(b)?.text;
+
+/** The archive that an interrupted move left where the board was. */
+function leftBehind({ host, layout, location }: ManifestBoard): Change[] {
+  return manifestNames(host)
+    .map((name) => layoutOf({ ...location, path: join(location.root, name) }))
+    .filter(
+      ({ manifest, archive }) => !host.files.stat(manifest) && isCopy(host.files, archive, layout.archive),
+    )
+    .map(({ archive }) => ({ kind: 'delete', file: archive }));
+}
+
+/**
+ * File by file, since other tools keep things in `.claude/tasks` too. The manifest moves last, so a second run
+ * finishes. The archive decides which tasks are ready, so it is in both places while the manifest moves.
+ */
 function relocation({ host, layout, location }: ManifestBoard, target: BoardLocation): Change[] {
   const { files } = host;
   const to = layoutOf(target);
@@ -28,26 +46,37 @@ function relocation({ host, layout, location }: ManifestBoard, target: BoardLoca
     files
       .list(folder)
       .flatMap(({ name, path }) => (name.endsWith('.md') && isTaskId(name.slice(0, -3)) ? path : []));
-  const sideFiles = [layout.archive, layout.ledger].filter((path) => files.stat(path));
+  const archive = files.read(layout.archive);
   const moved = [
     ...briefsIn(layout.briefs),
     ...briefsIn(layout.archivedBriefs),
     ...journalFiles(files, layout),
-    ...sideFiles,
-    layout.manifest,
+    ...(files.stat(layout.ledger) ? [layout.ledger] : []),
   ];
   const home = dirname(location.path);
-  const link = files.list(home).find(({ kind, path }) => kind === 'link' && moved.includes(path));
+  const link = files
+    .list(home)
+    .find(({ kind, path }) => kind === 'link' && [...moved, layout.archive, layout.manifest].includes(path));
   if (link)
     throw conflict(`${link.path} is a symbolic link, which could break if it were moved. Move it by hand.`);
+  const vacant = (file: string): string => {
+    if (files.stat(file)) throw conflict(`${file} already exists.`, { file });
+    return file;
+  };
+  const copy: Change[] =
+    archive && !isCopy(files, to.archive, archive.path)
+      ? [{ kind: 'create', file: vacant(to.archive), text: archive.text, like: archive.path }]
+      : [];
   return [
     ...gitSetUp(target, host),
-    ...moved.map((file): Change => {
-      const destination =
-        file === layout.manifest ? to.manifest : join(dirname(to.manifest), file.slice(home.length));
-      if (files.stat(destination)) throw conflict(`${destination} already exists.`, { file: destination });
-      return { kind: 'move', file, to: destination };
-    }),
+    ...moved.map((file): Change => ({
+      kind: 'move',
+      file,
+      to: vacant(join(dirname(to.manifest), file.slice(home.length))),
+    })),
+    ...copy,
+    { kind: 'move', file: layout.manifest, to: vacant(to.manifest) },
+    ...(archive ? [{ kind: 'delete', file: archive.path } as const] : []),
     ...[layout.archivedBriefs, layout.briefs, layout.journal].map((file): Change => ({
       kind: 'prune',
       file,
@@ -92,7 +121,8 @@ export const relocate = defineVerb({
       const { location, host, layout, scope } = board;
       if (isShared(location) === (to === 'sync'))
         return {
-          changes: [],
+          changes: leftBehind(board),
+          locks: [layout.lock],
           outcome: { message: `The board is already at ${location.path}.`, target: location },
         };
       if (scope && scoped)

@@ -7,12 +7,13 @@ import { collapseSpace, plural, requireOneLine, slugOf } from '../../../core/tex
 import { findFrontmatter, quotedScalar, wordScalar } from '../../../core/text/yaml/frontmatter';
 import type { WorkBoard } from '../board';
 import { isTooLongATitle, MAX_BODY_BYTES, MAX_TITLE_LENGTH } from '../fields';
-import { canonicalJson, spell } from '../log/event';
+import { canonicalJson, spell, stringsIn } from '../log/event';
+import { isUlid } from '../log/ulid';
 import { addCreate } from '../planner';
 import { shorten } from '../story';
 import { isOpen } from '../task';
 import { checkedChoice, checkedValues } from '../values';
-import { PLAN_NAME, portablePath, utcDate } from './frozen';
+import { PLAN_NAME, portablePath, textOrNothing, utcDate } from './frozen';
 import { frontmatterValue, readDraft } from './plan-draft';
 import { requireFileName } from './roadmap-file';
 
@@ -67,12 +68,13 @@ function supersede(
   board: WorkBoard,
   typed: string,
   successor: string,
-): { name: string; change: Change; notes: string[] } {
+): { name: string; changes: Change[]; notes: string[] } {
   const wanted = basename(typed, '.md');
   const old = plansOf(board).findLast(({ name, slug }) => name === wanted || slug === wanted);
   const text = old && board.host.files.read(old.path)?.text;
   if (!old || text === undefined) throw notFound(`There is no plan "${typed}" in ${board.config().plans}.`);
   const already = frontmatterValue(text, 'superseded_by');
+  if (already === successor) return { name: old.name, changes: [], notes: [] };
   if (already) throw conflict(`${old.name} is already superseded by ${spell(already)}. Supersede that one.`);
   const frontmatter = findFrontmatter(text);
   const line = `superseded_by: ${wordScalar(successor)}\n`;
@@ -94,7 +96,15 @@ function supersede(
     open > 0
       ? [`${old.name} still has ${plural(open, 'open item')}. Cancel any that this plan replaces.`]
       : [];
-  return { name: old.name, change: editFile(old.path, edit), notes };
+  return { name: old.name, changes: [editFile(old.path, edit)], notes };
+}
+
+/** The ids that a plan's file promises, epic first, if the capture that wrote it stopped before the log had them. */
+function unloggedIds(board: WorkBoard, { path }: PlanFile, draft: string): string[] | undefined {
+  const text = textOrNothing(board.host.files, path) ?? '';
+  const ids = stringsIn([frontmatterValue(text, 'epic'), frontmatterValue(text, 'items')].flat());
+  const isUnlogged = ids.length > 0 && ids.every((id) => isUlid(id) && !board.find(id));
+  return isUnlogged && text.endsWith(draft) ? [...ids] : undefined;
 }
 
 export function planCapture(board: WorkBoard, actor: string, request: CaptureRequest): Capture {
@@ -106,16 +116,19 @@ export function planCapture(board: WorkBoard, actor: string, request: CaptureReq
   const title = requireOneLine('title', typedTitle);
   const slug = requireFileName('slug', request.slug || slugOf(slugOf(title).slice(0, LONGEST_DERIVED_SLUG)));
   const taken = plansOf(board).find((plan) => plan.slug.toLowerCase() === slug.toLowerCase());
-  if (taken) {
+  const promised = taken && unloggedIds(board, taken, request.draft);
+  if (taken && promised?.length !== draft.steps.length + 1) {
     const message = `${taken.path} has that slug, and a plan is never rewritten. Choose another, and supersede it.`;
     throw conflict(message, { file: taken.path });
   }
   const date = utcDate(board.host.now());
-  const path = join(board.config().plans, `${date}-${slug}.md`);
+  const name = taken?.name ?? `${date}-${slug}`;
+  const path = join(board.config().plans, `${name}.md`);
   const plan = portablePath(board.location.root, path);
 
   const writer = board.writer(actor);
-  const epic = writer.newItemId();
+  const newId = (): string => promised?.shift() ?? writer.newItemId();
+  const epic = newId();
   const { body } = checkedValues(board, { body: request.body ?? '' });
   const priority = checkedChoice('priority', request.priority ?? 'P1');
   addCreate(writer, epic, {
@@ -128,7 +141,7 @@ export function planCapture(board: WorkBoard, actor: string, request: CaptureReq
   });
   let lastTask = epic;
   const items = draft.steps.map((step) => {
-    const id = writer.newItemId();
+    const id = newId();
     const place = step.isSubtask ? { level: 'subtask', parent: lastTask } : { level: 'task', parent: epic };
     addCreate(writer, id, {
       ...fitted(step.title, step.body, plan),
@@ -143,7 +156,7 @@ export function planCapture(board: WorkBoard, actor: string, request: CaptureReq
   });
 
   const predecessor = request.supersedes || draft.supersedes;
-  const old = predecessor ? supersede(board, predecessor, `${date}-${slug}`) : undefined;
+  const old = predecessor ? supersede(board, predecessor, name) : undefined;
   const head = [
     '---',
     `date: ${date}`,
@@ -155,10 +168,8 @@ export function planCapture(board: WorkBoard, actor: string, request: CaptureReq
     '---\n\n',
   ].join('\n');
   const text = withLineEnding(head, lineEndingOf(request.draft)) + request.draft;
-  const changes: Change[] = [
-    { kind: 'create', file: path, text },
-    ...writer.changes,
-    ...(old ? [old.change] : []),
-  ];
+  const created: Change[] = taken ? [] : [{ kind: 'create', file: path, text }];
+  // The events go last: until they are in the log, a second run takes up the same plan.
+  const changes = [...created, ...(old?.changes ?? []), ...writer.changes];
   return { changes, notes: old?.notes, path, epic, items };
 }
