@@ -8,7 +8,7 @@ import type { Arrival, Receiver } from '../../../operations/teamwork';
 import { canonicalFile, flowList } from '../canonical';
 import { DEFAULT_CONFIG } from '../config';
 import { configPath, LONGEST_NAME, PHASE_PATTERN } from '../layout';
-import { newFields, scaffold } from '../planner';
+import { newFields, scaffold } from '../plans/new-task';
 
 const LONGEST_KEPT_ID = 20;
 const LONGEST_DERIVED_ID = 80;
