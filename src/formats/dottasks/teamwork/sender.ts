@@ -5,7 +5,7 @@ import { otherFrontmatter } from '../../../operations/teamwork-frontmatter';
 import type { DotBoard } from '../board';
 import { FIELD_NAMES } from '../fields';
 import { configPath, indexPath, setAsidePath } from '../layout';
-import type { DotTask } from '../tree';
+import type { DotTask } from '../task';
 
 export const sender: Sender = {
   details(_board, task) {
