@@ -104,7 +104,8 @@ export class KanbanBoard implements Board {
   }
 
   find(id: string): Card | undefined {
-    const position = this.tree.byId.get(id.toLowerCase())?.position ?? -1;
+    const { byId } = this.tree;
+    const position = (byId.get(id) ?? byId.get(id.toLowerCase()))?.position ?? -1;
     return position < 0 ? undefined : this.tasks[position];
   }
 

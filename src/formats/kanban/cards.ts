@@ -50,7 +50,6 @@ export class Card implements Task {
   readonly title: string;
   readonly status: string;
   readonly file: string;
-  readonly span: Span;
   readonly line = 1;
   readonly labels: readonly string[];
   readonly claim: Claim | undefined;
@@ -77,7 +76,6 @@ export class Card implements Task {
     this.title = titleOf(item);
     this.status = lane?.name ?? 'Trash';
     this.file = index.path;
-    this.span = { start: 0, end: index.text.length };
     this.labels = labelNames;
     this.claim = isLive && state === 'active' ? lease : undefined;
     this.priority = priority;
@@ -85,6 +83,10 @@ export class Card implements Task {
     this.waitingOn = state === 'waiting' ? (awaited ?? this.status) : undefined;
     this.shelf = lane ? undefined : 'trashed';
     this.ownState = state;
+  }
+
+  get span(): Span {
+    return { start: 0, end: this.item.index.text.length };
   }
 
   get dependencies(): readonly Dependency[] {

@@ -37,6 +37,19 @@ export interface Stamp {
 
 type Reading = Pick<IndexFile, 'frontmatter' | 'mapping'>;
 
+/** Files that start from one shape share it, which halves the cost of keeping their values. */
+const usualKeys = (): Record<string, unknown> => ({
+  schema: undefined,
+  kind: undefined,
+  title: undefined,
+  order: undefined,
+  labels: undefined,
+  rel: undefined,
+  to: undefined,
+  created: undefined,
+  modified: undefined,
+});
+
 const NO_FRONTMATTER: Frontmatter = { start: 0, yaml: FILE_START, closed: false, bodyStart: 0 };
 const NO_KEYS: LenientMapping = { entries: [], comments: [] };
 
@@ -73,7 +86,7 @@ export class IndexFile implements Keyed {
     this.text = text;
     this.isLink = isLink;
     const { entries, isSimple, rescued } = this.mapping;
-    const values: Record<string, unknown> = {};
+    const values = usualKeys();
     let isTidy = isSimple === true && !rescued && entries.length > 0;
     for (const { key, value } of entries) {
       if (values[key] !== undefined) isTidy = false;

@@ -35,10 +35,6 @@ export const boardLock = (board: string): Lock => ({
   guards: 'everything',
 });
 
-/** Where something is put together before it appears under `name`. */
-export const stagingPath = (folder: string, name: string): string =>
-  join(folder, `.${name}.${TEMPORARY_MARK}new`);
-
 export const NO_ENTRIES: readonly FolderEntry[] = [];
 
 /** Empty for a folder that cannot be listed. */

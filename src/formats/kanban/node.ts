@@ -15,7 +15,8 @@ export class Node {
     readonly folder: string,
     /** Replaced only by `KanbanBoard.afterEdits`. */
     public index: IndexFile,
-    private listing?: readonly FolderEntry[],
+    /** Its entries, once listed. */
+    public listing?: readonly FolderEntry[],
   ) {}
 
   get entries(): readonly FolderEntry[] {

@@ -1,4 +1,5 @@
 import type { Files } from '../../core/model/files';
+import { trimmed } from '../../core/model/lists';
 import { compareText, RELATIONS } from './layout';
 import { readNodes, type Node } from './node';
 
@@ -11,9 +12,9 @@ export function relationsOf(files: Files, card: Node): readonly Node[] {
   if (card.relations) return card.relations;
   const nodes = readNodes(files, card.below(RELATIONS));
   if (nodes.length > 1) nodes.sort((a, b) => compareText(createdText(a), createdText(b)));
-  return (card.relations = nodes);
+  return (card.relations = trimmed(nodes));
 }
 
-export const isDependency = ({ index }: Node): boolean => !index.refusal && index.value('rel') === DEPENDS_ON;
+export const isDependency = ({ index }: Node): boolean => !index.refusal && index.values.rel === DEPENDS_ON;
 
 export const targetOf = ({ index }: Node): string => index.line('to') ?? '';

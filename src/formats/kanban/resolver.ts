@@ -1,4 +1,5 @@
 import { lazy } from '../../core/model/lazy';
+import { trimmed } from '../../core/model/lists';
 import type { Dependency } from '../../core/model/task';
 import type { KanbanBoard } from './board';
 import type { Card } from './cards';
@@ -51,9 +52,9 @@ export class Resolver {
       if (isDependency(relation))
         dependencies.push(this.dependency(targetOf(relation), relation.index.target()));
     }
-    if (dependencies.length < 2) return dependencies;
+    if (dependencies.length < 2) return trimmed(dependencies);
     const refs = new Set<string>();
-    return dependencies.filter(({ ref }) => refs.size < refs.add(ref).size);
+    return trimmed(dependencies.filter(({ ref }) => refs.size < refs.add(ref).size));
   };
 
   private homeOf(name: string): KanbanBoard | undefined {

@@ -8,19 +8,30 @@ import { MAX_TASKS } from '../../core/model/limits';
 import { settleDuplicates, type Withheld } from './duplicates';
 import type { IndexFile, Refusal } from './index-file';
 import { compareText, entriesBelow, entriesOf, INDEX, isItemFolder, TRASH } from './layout';
-import { readNode, readNodes, type Node } from './node';
+import { Node, readNode, readNodes } from './node';
+
+const NO_CARDS: readonly Item[] = [];
 
 /** A lane or a card. */
-export interface Item extends Node {
-  readonly kind: 'lane' | 'card';
-  /** The lane whose folder holds it. */
-  readonly parent: Item | undefined;
+export class Item extends Node {
   /** In the trash, in a lane that is, or marked `deleted` and so on its way there. */
   readonly isTrashed: boolean;
   /** A lane's cards, in order. */
-  cards: readonly Item[];
+  cards = NO_CARDS;
   /** A live card's place among the board's tasks, and otherwise -1. */
-  position: number;
+  position = -1;
+
+  constructor(
+    files: Files,
+    { id, folder, index, listing }: Node,
+    readonly kind: 'lane' | 'card',
+    /** The lane whose folder holds it. */
+    readonly parent: Item | undefined,
+    isInTrash: boolean,
+  ) {
+    super(files, id, folder, index, listing);
+    this.isTrashed = parent ? parent.isTrashed || index.traits.isDeleted : isInTrash;
+  }
 }
 
 export interface Tree {
@@ -36,8 +47,6 @@ export interface Tree {
   /** Folders that are named like items, but have no `index.md`. */
   readonly hollow: readonly string[];
 }
-
-const NO_CARDS: readonly Item[] = [];
 
 /** Items with no usable `order` come last. */
 const byRank = (a: Item, b: Item): number =>
@@ -70,14 +79,7 @@ class Walk {
       else if (node.index.refusal) this.refusals.push(node.index.refusal);
       else {
         const kind = parent ? 'card' : place === 'board' ? 'lane' : this.kindInTrash(node);
-        const isTrashed = parent ? parent.isTrashed || node.index.traits.isDeleted : place === 'trash';
-        const item: Item = Object.assign(node, {
-          kind,
-          parent,
-          isTrashed,
-          cards: NO_CARDS,
-          position: -1,
-        } as const);
+        const item = new Item(this.files, node, kind, parent, place === 'trash');
         if (kind === 'lane') item.cards = this.items(node.entries, item).sort(byRank);
         items.push(item);
       }

@@ -90,7 +90,7 @@ export interface Traits {
   readonly isDeleted: boolean;
 }
 
-export function traitsOf(values: Readonly<Record<string, unknown>>): Traits {
+function readTraits(values: Readonly<Record<string, unknown>>): Traits {
   const labels = labelEntries(values.labels ?? undefined)
     .map(labelOf)
     .filter((label) => label !== undefined);
@@ -109,6 +109,27 @@ export function traitsOf(values: Readonly<Record<string, unknown>>): Traits {
     awaited: waiting === undefined ? undefined : (nameOf(subkey(waiting, 'for') ?? waiting) ?? 'someone'),
     isDeleted: (values.deleted ?? undefined) !== undefined,
   };
+}
+
+interface KnownLabels {
+  traits?: Traits;
+  readonly followedBy: WeakMap<object, KnownLabels>;
+}
+
+const noLabels: KnownLabels = { followedBy: new WeakMap() };
+
+/** Most cards have only labels, which the YAML reader shares between files. Those cards share their traits. */
+export function traitsOf(values: Readonly<Record<string, unknown>>): Traits {
+  const other = values.claimed ?? values.waiting ?? values.priority ?? values.component ?? values.deleted;
+  if (other !== undefined) return readTraits(values);
+  let known = noLabels;
+  for (const label of labelEntries(values.labels)) {
+    if (!isRecord(label)) return readTraits(values);
+    let next = known.followedBy.get(label);
+    if (!next) known.followedBy.set(label, (next = { followedBy: new WeakMap() }));
+    known = next;
+  }
+  return (known.traits ??= readTraits(values));
 }
 
 /** A subkey of `claimed`, there only while the card changes lane: the lane in which the claim does not count. */

@@ -1,3 +1,4 @@
+import { trimmed } from '../../model/lists';
 import type { Span } from '../edits';
 import type { Entry, Mapping } from './mapping';
 
@@ -145,7 +146,7 @@ class LineReader {
         values.push(value);
       }
     } while (this.nextIndent() === indent && this.text.startsWith('- ', this.at + indent));
-    return { value: values, items, start, end: items.at(-1)?.end ?? start };
+    return { value: trimmed(values), items, start, end: items.at(-1)?.end ?? start };
   }
 
   /** Starts at its first key. */
@@ -211,7 +212,7 @@ class LineReader {
       if (value === DECLINED) return DECLINED;
       values.push(value);
     } while (this.takeMark(','));
-    return this.text[this.at++] === ']' ? values : DECLINED;
+    return this.text[this.at++] === ']' ? trimmed(values) : DECLINED;
   }
 
   private flowMapping(depth: number): unknown {

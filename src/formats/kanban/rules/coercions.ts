@@ -126,7 +126,8 @@ function* inFile(index: IndexFile, kind: ObjectKind): Generator<Observation> {
 function isPlain({ isTidy, values, order }: IndexFile, kind: ObjectKind): boolean {
   if (!isTidy || !values.schema || 'deleted' in values || (order === undefined && kind !== 'comment'))
     return false;
-  for (const key in values) if (values[key] !== null && READINGS.get(key)?.(values[key])) return false;
+  for (const key in values)
+    if ((values[key] ?? null) !== null && READINGS.get(key)?.(values[key])) return false;
   return true;
 }
 
