@@ -151,6 +151,11 @@ function undoOf({ from, tasks, lanes, move }: Shipment, after: Board, arrived: r
     .map(({ id, index }) => ({ title: 'Undo', ...inverse(id, index) }));
 }
 
+const hasTask = (board: Board, id: string): boolean =>
+  [...board.tasks, ...board.shelved()].some((task) => task.id.startsWith(id));
+const hasLane = ({ statuses }: Board, lane: string): boolean =>
+  statuses.some(({ id, name }) => id === lane || name.toLowerCase() === lane.toLowerCase());
+
 export const transfer = defineVerb({
   name: 'transfer',
   summary: 'Copy or move tasks or lanes, within a board or to another',
@@ -169,7 +174,8 @@ export const transfer = defineVerb({
     const { expect } = request.options;
     const session = expect ? request.with({ expect: undefined }) : request;
     if (ids.length > 0 === lanes.length > 0) throw usage('Name either tasks or lanes.');
-    const source = session.location(ids[0]);
+    // After an interrupted move, the last is the one that is sure not to have left.
+    const source = session.location(ids.at(-1));
     const named = to === undefined ? source : session.on(to).location();
     const target = named.path === source.path ? source : named;
     if (target.format !== source.format) throw usage('Both boards must have the same format.');
@@ -180,14 +186,24 @@ export const transfer = defineVerb({
         if (!planner.receive) throw unsupported(board, 'copy or move between boards');
         const from = target === source ? board : session.read(source);
         if (expect) refuseIfChanged(from, expect);
-        const tasks = ids.map((id) => {
+        const left = (names: readonly string[], has: (on: Board, name: string) => boolean): string[] =>
+          names.filter(
+            (name, at) => !move || at === names.length - 1 || has(from, name) || !has(board, name),
+          );
+        const tasks = left(ids, hasTask).map((id) => {
           const live = orRefusal(() => findTask(from, id));
           if (!(live instanceof BoardError)) return live;
           if (!from.shelved().some((task) => task.id.startsWith(id))) throw live;
           return findShelved(from, id);
         });
         if (move) for (const task of tasks) refuseIfHeldByAnother(task, actor);
-        const shipment = { from, tasks: [...new Set(tasks)], lanes, move, ...placement };
+        const shipment = {
+          from,
+          tasks: [...new Set(tasks)],
+          lanes: left(lanes, hasLane),
+          move,
+          ...placement,
+        };
         return { ...planner.receive(shipment), shipment };
       },
       {
