@@ -128,13 +128,16 @@ export function timePrograms(programs: readonly Program[], runs: number): number
   return samples.map(median);
 }
 
-/** Peak resident memory in MiB, as the system's `time` program reports it. */
-export function peakMemory(cwd: string, command: readonly string[]): number {
+/** One run, with its peak resident memory as the system's `time` program reports it. */
+export function measure(cwd: string, command: readonly string[]) {
   const onMac = process.platform === 'darwin';
-  const report = String(execute(cwd, ['/usr/bin/time', onMac ? '-l' : '-v', ...command]).stderr);
+  const { stderr, ...result } = execute(cwd, ['/usr/bin/time', onMac ? '-l' : '-v', ...command]);
+  const report = String(stderr);
   const size = Number(/\d+/.exec(report.split('\n').find((line) => /maximum resident/i.test(line)))[0]);
-  return size / (onMac ? 1024 * 1024 : 1024);
+  return { ...result, mib: size / (onMac ? 1024 * 1024 : 1024) };
 }
+
+export const peakMemory = (cwd: string, command: readonly string[]): number => measure(cwd, command).mib;
 
 export const count = (value: number) => Math.round(value).toLocaleString('en');
 export const ms = (value: number) => (value < 10 ? value.toFixed(1) : count(value));

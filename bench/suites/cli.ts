@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import {
   count,
@@ -7,6 +8,7 @@ import {
   peakMemory,
   plainboard,
   printTable,
+  QUIET_ENV,
   timePrograms,
   writeProject,
   type Bench,
@@ -15,6 +17,8 @@ import {
 import { installPeer, PEER_VERSION, peerFiles } from '../peer';
 import { RARE_WORD, seedTasks } from '../tasks';
 
+const MOST_COMPARED = 10_000;
+const MOST_BEYOND_READING_MS = 120;
 const goalFor = (size: number) => (size >= 10_000 ? 10 : size >= 1000 ? 6 : 3);
 
 /** Each everyday verb, and the peer's nearest. The reads come first, while the boards are still alike. */
@@ -27,7 +31,7 @@ const VERBS: [
   ['next', () => ['next'], () => ['task', 'list', '--ready', '--plain']],
   ['show', (board) => ['show', board.id(50)], () => ['task', 'view', '51', '--plain']],
   ['search', () => ['search', RARE_WORD], () => ['search', RARE_WORD, '--plain']],
-  // The peer's own check, `doctor`, takes minutes at 10,000 tasks, so its list is the stricter measure.
+  // The peer's own check is very slow on a large board, so its list is the stricter measure.
   ['lint', () => ['lint'], () => ['task', 'list', '--plain']],
   [
     'status',
@@ -41,6 +45,23 @@ const VERBS: [
   ],
   ['add', (_board, run) => ['add', `Fresh task ${run}`], (run) => ['task', 'create', `Fresh task ${run}`]],
 ];
+
+const PATIENCE_MS = 30_000;
+
+/** One run of the peer's check, which is stopped if it takes too long. */
+function timeDoctor(peer: string, cwd: string): { time: number; sign: string } {
+  const started = performance.now();
+  const options = {
+    cwd,
+    env: QUIET_ENV,
+    stdio: 'ignore',
+    timeout: PATIENCE_MS,
+    killSignal: 'SIGKILL',
+  } as const;
+  const { status, signal } = spawnSync(peer, ['doctor'], options);
+  if (status !== 0 && !signal) throw new Error(`The peer's doctor failed with ${status}`);
+  return { time: performance.now() - started, sign: signal ? 'over ' : '' };
+}
 
 export function run({ sizes, boards, runs }: Bench) {
   const peer = installPeer();
@@ -58,7 +79,7 @@ export function run({ sizes, boards, runs }: Bench) {
     [[ms(bare), ms(started), judged(ms(started - bare), started - bare <= 35)]],
   );
 
-  for (const size of sizes) {
+  for (const size of sizes.filter((tasks) => tasks <= MOST_COMPARED)) {
     const tasks = seedTasks(size);
     const peerRoot = writeProject(peerFiles(tasks));
     const roots = boards.map((board) => writeProject(board.files(tasks)));
@@ -76,7 +97,11 @@ export function run({ sizes, boards, runs }: Bench) {
       roots.map((cwd) => ({ cwd, command: () => [process.execPath, join(__dirname, '../read-bytes.cjs')] })),
       runs,
     );
-    const rows = VERBS.map(([name, ours, theirs]) => {
+    const doctor = timeDoctor(peer, peerRoot);
+    const compared = (peerMs: number, time: number, sign = '') =>
+      judged(`${ms(time)} (${sign}${(peerMs / time).toFixed(1)}×)`, peerMs / time >= goalFor(size));
+    const timesOf = new Map<string, number[]>();
+    const rows = VERBS.flatMap(([name, ours, theirs]) => {
       const [peerMs, ...times] = timePrograms(
         [
           { cwd: peerRoot, command: (turn) => [peer, ...theirs(turn)] },
@@ -87,14 +112,18 @@ export function run({ sizes, boards, runs }: Bench) {
         ],
         runs,
       );
+      timesOf.set(name, times);
+      const cells = [ms(peerMs), ...times.map((time) => compared(peerMs, time))];
+      if (name !== 'lint') return [[`\`${name}\``, ...cells]];
+      const checks = times.map((time) => compared(doctor.time, time, doctor.sign));
       return [
-        `\`${name}\``,
-        ms(peerMs),
-        ...times.map((time) =>
-          judged(`${ms(time)} (${(peerMs / time).toFixed(1)}×)`, peerMs / time >= goalFor(size)),
-        ),
+        ['`lint`, against `doctor`', doctor.sign + ms(doctor.time), ...checks],
+        ['`lint`, against its list', ...cells],
       ];
     });
+    const isLargest = size === MOST_COMPARED;
+    const beyondReading = timesOf.get('list').map((time, at) => time - floors[at]);
+    const peerMib = peakMemory(peerRoot, [peer, 'task', 'list', '--plain']);
     const memoryOf = (root: string) =>
       Math.max(
         ...[['list', '--all', '--json'], ['lint'], ['claim']].map((args) =>
@@ -108,9 +137,14 @@ export function run({ sizes, boards, runs }: Bench) {
         ...rows,
         ['Only reading the files', '', ...floors.map(ms)],
         [
-          'Peak memory, MiB',
-          count(peakMemory(peerRoot, [peer, 'task', 'list', '--plain'])),
-          ...roots.map((root) => count(memoryOf(root))),
+          `\`list\` beyond that${isLargest ? ` (goal: ${MOST_BEYOND_READING_MS})` : ''}`,
+          '',
+          ...beyondReading.map((time) => judged(ms(time), !isLargest || time <= MOST_BEYOND_READING_MS)),
+        ],
+        [
+          `Peak memory, MiB${isLargest ? ' (goal: half)' : ''}`,
+          count(peerMib),
+          ...roots.map(memoryOf).map((mib) => judged(count(mib), !isLargest || mib <= peerMib / 2)),
         ],
       ],
     );

@@ -78,6 +78,7 @@ export class IndexFile implements Keyed {
   readonly order: number | undefined;
   private reading: Reading | undefined;
   private knownTraits: Traits | undefined;
+  private times: Record<StampKey, number | undefined> | undefined;
   private isConflicted: boolean | undefined;
   private link: Link | null | undefined;
 
@@ -159,7 +160,8 @@ export class IndexFile implements Keyed {
   }
 
   time(key: StampKey): number | undefined {
-    return timeOf(this.stamped(key));
+    this.times ??= { created: timeOf(this.stamped('created')), modified: timeOf(this.stamped('modified')) };
+    return this.times[key];
   }
 
   stamp(key: StampKey): Stamp {

@@ -4,6 +4,7 @@ import { tooManyTasks } from '../../core/model/common-rules';
 import type { Files, FolderEntry } from '../../core/model/files';
 import { FILE_START } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
+import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
 import { settleDuplicates, type Withheld } from './duplicates';
 import type { IndexFile, Refusal } from './index-file';
@@ -124,11 +125,14 @@ export function readTree({ path }: BoardLocation, host: Host): Tree {
   const refusals = [rootRefusal(path, top?.index) ?? [], walk.refusals].flat();
   if (lanes.reduce((sum, { cards }) => sum + cards.length, 0) > MAX_TASKS)
     refusals.push({ ...tooManyTasks(join(path, INDEX)), kind: 'too-large' });
+  const sortedTrash = lazy(() => newestFirst([...kept(trash), ...deleted]));
   return {
     entries,
     root: top?.index,
     lanes: kept(lanes),
-    trash: newestFirst([...kept(trash), ...deleted]),
+    get trash() {
+      return sortedTrash();
+    },
     byId,
     withheld,
     refusals,
