@@ -41,5 +41,6 @@ if (again.length > 0) {
 if (failedChecks.length > 0) console.log(`Failed checks: ${failedChecks.join(', ')}`);
 const failed = total(counts, 'fail') + failedChecks.length;
 const skipped = total(counts, 'pending');
-console.log(`${total(counts, 'pass')} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`);
+if (skipped > 0) console.log(`${skipped} skipped`);
+console.log(`${total(counts, 'pass')} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

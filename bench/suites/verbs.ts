@@ -64,6 +64,7 @@ function liveOneDay(board: BoardMaker, root: string, costs: Costs, run: number) 
   const added = JSON.parse(String(timed('add', 'add', `Task of day ${run}`, '--json').stdout)).id;
   for (const step of steps(board, added, board.id(0))) timed(...step);
   const renamed = board.id(500_000 + run);
+  if (board.format === 'manifest') timed('', 'manifest', 'reconcile');
   const id = timed('rename', 'rename', added, renamed) ? renamed : added;
   if (board.format === 'manifest') timed('', 'status', id, 'done', '--evidence', 'measured');
   timed('remove', 'remove', id);

@@ -4,6 +4,7 @@ import type { Annotation, Section } from './extras';
 import type { Plan, TaskPlan } from './change';
 import type { BoardError } from './errors';
 import type { Finding } from './finding';
+import type { Host } from './host';
 import type { FieldSpec, TaskSyntax } from './syntax';
 import type { HistoryEntry, State, Task, TaskFacts } from './task';
 
@@ -121,6 +122,11 @@ export interface Board {
    * if the format must read afresh. A board that it returns takes the place of this one.
    */
   afterEdits?(files: readonly string[]): Board | undefined;
+  /**
+   * The board as `host` shows it, for less than a new reading, when nothing differs but at these paths; or
+   * nothing if the format must read afresh. This board stays as it is.
+   */
+  afterChanges?(paths: readonly string[], host: Host): Board | undefined;
 
   planner(actor: Actor): Planner;
 }

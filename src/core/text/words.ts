@@ -10,7 +10,8 @@ export const plural = (count: number, noun: string): string => `${count} ${noun}
 
 /** Refuses text that a one-line place could not hold without it being read back as structure. */
 export function requireOneLine(name: string, text: string): string {
-  if (/[^\P{Cc}\t]|[\u2028\u2029]/u.test(text.trim())) {
+  // eslint-disable-next-line no-control-regex -- control characters are what this refuses
+  if (/[\0-\x08\n-\x1f\x7f-\x9f\u2028\u2029]/.test(text.trim())) {
     throw usage(`The ${name} must be one line, without control characters.`);
   }
   if (text.trim() === '') throw usage(`The ${name} cannot be empty.`);

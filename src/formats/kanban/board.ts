@@ -1,4 +1,3 @@
-import { sep } from 'node:path';
 import { isWithin } from '../../core/files/paths';
 import type { Actor, Board, BoardLocation, Capabilities, Planner } from '../../core/model/board';
 import type { Attachment, Comment, Defect, Look, ShelvedLane } from '../../core/model/cards';
@@ -13,8 +12,7 @@ import { attachmentsOf } from './attachments';
 import { Card, lanesOf, type Lane } from './cards';
 import { annotationsOf, factsOf, historyOf, ownFieldsOf, snippetFor, syntaxOf } from './details';
 import { cardFields } from './fields';
-import { readIndex, type IndexFile } from './index-file';
-import { entriesOf, INDEX, isIdentity } from './layout';
+import { INDEX, isIdentity } from './layout';
 import { folderTitle } from './links';
 import { KanbanPlanner } from './planner';
 import { Resolver } from './resolver';
@@ -23,6 +21,7 @@ import { defectsOf, loadErrorOf } from './rules/refusals';
 import { commentsOf } from './thread';
 import { titleOf } from './node';
 import { readTree, type Item, type Tree } from './tree';
+import { updateTree } from './tree-update';
 import { owner, Writer } from './writer';
 
 const CAPABILITIES: Capabilities = {
@@ -38,6 +37,14 @@ const CAPABILITIES: Capabilities = {
   opaqueFiles: false,
   shelf: 'trash',
 };
+
+/** What a reading takes over from an earlier one. */
+interface Carried {
+  readonly tree: Tree;
+  readonly checks?: Checks;
+  readonly edited?: readonly string[];
+  readonly otherBoards?: KanbanBoard['otherBoards'];
+}
 
 export class KanbanBoard implements Board {
   readonly name: string;
@@ -57,14 +64,16 @@ export class KanbanBoard implements Board {
       : items.map((item) => new Card(item, undefined, 0, this.resolver.dependenciesOf));
   });
   readonly resolver = new Resolver(this);
+  /** The other boards that links may name. */
+  readonly otherBoards: () => readonly KanbanBoard[];
 
   constructor(
     readonly location: BoardLocation,
     readonly host: Host,
-    /** The other boards that links may name. */
-    readonly otherBoards: () => readonly KanbanBoard[],
-    carried?: { readonly tree: Tree; readonly checks: Checks; readonly edited: readonly string[] },
+    private readonly neighbours: (location: BoardLocation, host: Host) => readonly KanbanBoard[],
+    carried?: Carried,
   ) {
+    this.otherBoards = carried?.otherBoards ?? lazy(neighbours.bind(undefined, location, host));
     this.tree = carried?.tree ?? readTree(location, host);
     this.checks = new Checks(this, carried?.checks, carried?.edited);
     const { root } = this.tree;
@@ -85,22 +94,19 @@ export class KanbanBoard implements Board {
     this.tasks = tasks;
   }
 
-  /** Typing in a card's files seldom changes where anything is, and then the walk and the other cards' findings hold. */
+  /** Typing in a card's files seldom moves anything, and then the other cards' findings hold too. */
+  afterChanges(paths: readonly string[], host: Host): KanbanBoard | undefined {
+    const { location, neighbours, checks } = this;
+    const { tree, onlyEdited: edited } = updateTree(this.tree, location.path, paths, host.files) ?? {};
+    const otherBoards = host.files === this.host.files ? this.otherBoards : undefined;
+    return (
+      tree &&
+      new KanbanBoard(location, host, neighbours, { tree, ...(edited && { checks, edited, otherBoards }) })
+    );
+  }
+
   afterEdits(files: readonly string[]): KanbanBoard | undefined {
-    const edits: { card: Card; index: IndexFile }[] = [];
-    for (const file of files) {
-      const card = this.find(file.slice(this.location.path.length).split(sep)[2] ?? '');
-      const isInCard = card && isWithin(file, card.item.folder) && this.owns(file);
-      const index = isInCard
-        ? readIndex(this.host.files, entriesOf(this.host.files, card.item.folder))
-        : undefined;
-      if (!card || !index || index.refusal || index.traits.isDeleted || index.order !== card.item.index.order)
-        return undefined;
-      edits.push({ card, index });
-    }
-    for (const { card, index } of edits) Object.assign(card.item, { index, relations: undefined });
-    const carried = { tree: this.tree, checks: this.checks, edited: edits.map(({ card }) => card.id) };
-    return new KanbanBoard(this.location, this.host, this.otherBoards, carried);
+    return this.afterChanges(files, this.host);
   }
 
   find(id: string): Card | undefined {

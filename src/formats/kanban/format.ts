@@ -2,7 +2,6 @@ import { basename, dirname, join } from 'node:path';
 import type { BoardLocation } from '../../core/model/board';
 import type { Files } from '../../core/model/files';
 import type { Host } from '../../core/model/host';
-import { lazy } from '../../core/model/lazy';
 import { quoted } from '../../core/text/yaml/span-editor-values';
 import { boardsBelow } from '../../operations/discovery';
 import type { FormatPlugin } from '../../operations/plugin';
@@ -64,11 +63,7 @@ function neighboursOf({ path, root }: BoardLocation, host: Host): KanbanBoard[] 
 }
 
 const read = (location: BoardLocation, host: Host): KanbanBoard =>
-  new KanbanBoard(
-    location,
-    host,
-    lazy(() => neighboursOf(location, host)),
-  );
+  new KanbanBoard(location, host, neighboursOf);
 
 export const kanban: FormatPlugin = {
   ...SUMMARY,

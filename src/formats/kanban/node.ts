@@ -13,8 +13,7 @@ export class Node {
     /** The folder's name in lowercase. */
     readonly id: string,
     readonly folder: string,
-    /** Replaced only by `KanbanBoard.afterEdits`. */
-    public index: IndexFile,
+    readonly index: IndexFile,
     /** Its entries, once listed. */
     public listing?: readonly FolderEntry[],
   ) {}

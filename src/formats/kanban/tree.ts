@@ -24,13 +24,14 @@ export class Item extends Node {
 
   constructor(
     files: Files,
-    { id, folder, index, listing }: Node,
+    { id, folder, index, listing, relations }: Node,
     readonly kind: 'lane' | 'card',
     /** The lane whose folder holds it. */
     readonly parent: Item | undefined,
     isInTrash: boolean,
   ) {
     super(files, id, folder, index, listing);
+    this.relations = relations;
     this.isTrashed = parent ? parent.isTrashed || index.traits.isDeleted : isInTrash;
   }
 }
@@ -50,7 +51,7 @@ export interface Tree {
 }
 
 /** Items with no usable `order` come last. */
-const byRank = (a: Item, b: Item): number =>
+export const byRank = (a: Item, b: Item): number =>
   (a.index.order ?? Infinity) - (b.index.order ?? Infinity) || compareText(a.id, b.id);
 
 function newestFirst(items: readonly Item[]): Item[] {
@@ -63,7 +64,7 @@ function newestFirst(items: readonly Item[]): Item[] {
   return keyed.map(({ item }) => item);
 }
 
-class Walk {
+export class Walk {
   readonly refusals: Refusal[] = [];
   readonly hollow: string[] = [];
 
