@@ -13,6 +13,7 @@ const formatFile = (name) => resolve('src/formats', name, 'format.ts');
 
 const PROGRAMS = {
   cli: 'src/cli/main.ts',
+  'progress-worker': 'src/cli/progress-worker.ts',
   server: 'server/main.ts',
   'search-worker': 'server/search-worker.ts',
   extension: 'src/extension/main.ts',

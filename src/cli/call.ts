@@ -6,9 +6,19 @@ import type { Call } from '../operations/command';
 
 export type Options = Readonly<Record<string, string | string[] | boolean | undefined>>;
 
-const standardInput = (): string => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(0));
+const isTyped = (): boolean => process.getBuiltinModule('node:tty').isatty(0);
 
-export function callOf(args: readonly string[], options: Options, host: Host): Call {
+/** `beforeTyping` is called when a person is about to type the input. */
+export function callOf(
+  args: readonly string[],
+  options: Options,
+  host: Host,
+  beforeTyping: () => void,
+): Call {
+  const standardInput = (): string => {
+    if (isTyped()) beforeTyping();
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(0));
+  };
   const text = (flag: string): string | undefined => {
     const value = options[flag];
     return typeof value === 'string' ? value : undefined;
@@ -32,7 +42,7 @@ export function callOf(args: readonly string[], options: Options, host: Host): C
       return value === undefined ? undefined : Number(value);
     },
     flag: (flag) => options[flag] === true,
-    piped: () => (process.getBuiltinModule('node:tty').isatty(0) ? '' : standardInput()),
+    piped: () => (isTyped() ? '' : standardInput()),
     input(path) {
       if (path === '-') return standardInput();
       const file = host.files.read(resolve(host.cwd, path));

@@ -4,7 +4,7 @@ import type { Reply } from '../operations/command';
 import { errorCode } from '../store/system-errors';
 
 const STDOUT = 1;
-const STDERR = 2;
+export const STDERR = 2;
 
 /** Writes straight to the descriptor: setting up `process.stdout` takes longer than reading a small board. */
 function write(descriptor: number, text: string): void {
@@ -28,11 +28,24 @@ const printable = (text: string): string =>
 const jsonLine = (value: unknown): string =>
   `${JSON.stringify(value).replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
 
-export function printReply(reply: Reply, asJson: boolean): void {
-  if (asJson) return write(STDOUT, jsonLine(reply.json));
-  const text = reply.text();
-  if (text !== '') write(STDOUT, `${printable(text)}\n`);
-  if (reply.notes?.length) write(STDERR, `${printable(reply.notes.join('\n'))}\n`);
+export interface Printout {
+  readonly out: string;
+  readonly notes: string;
+  readonly exit: number;
+}
+
+const lines = (text: string): string => (text === '' ? '' : `${printable(text)}\n`);
+
+/** Making the text of a large list is much of a command's work, so it is a step apart from printing. */
+export function printoutOf(reply: Reply, asJson: boolean): Printout {
+  const exit = reply.exit ?? 0;
+  if (asJson) return { out: jsonLine(reply.json), notes: '', exit };
+  return { out: lines(reply.text()), notes: lines(reply.notes?.join('\n') ?? ''), exit };
+}
+
+export function print({ out, notes }: Printout): void {
+  write(STDOUT, out);
+  write(STDERR, notes);
 }
 
 export function printError({ code, message, details }: BoardError, asJson: boolean): void {

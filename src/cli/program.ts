@@ -13,7 +13,8 @@ import { DiskStore } from '../store/disk-store';
 import { viewCommands } from '../views/commands';
 import { callOf, type Options } from './call';
 import { commonCommands } from './commands';
-import { printError, printReply } from './output';
+import { print, printError, printoutOf, type Printout } from './output';
+import { showProgress } from './progress';
 import { addServers } from './servers';
 
 const EXIT_CODES: Record<ErrorCode, number> = { INTERNAL: 1, USAGE: 2, NOT_FOUND: 3, CONFLICT: 4 };
@@ -96,10 +97,16 @@ function addCommands(
     parser.action(async () => {
       const options = parser.optsWithGlobals<Options>();
       const session = sessionFor({ as: actorFlag && options[actorFlag], ...options }, reach);
-      const reply = await command.run(callOf(parser.args, options, session.host), session);
-      printReply(reply, options.json === true);
+      const endProgress = showProgress();
+      const run = async (): Promise<Printout> =>
+        printoutOf(
+          await command.run(callOf(parser.args, options, session.host, endProgress), session),
+          options.json === true,
+        );
+      const printout = await run().finally(endProgress);
+      print(printout);
       // All is written by now, and an orderly end would wait for the engine to tidy its heap.
-      process.exit(reply.exit ?? 0);
+      process.exit(printout.exit);
     });
   }
 }
