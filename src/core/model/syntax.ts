@@ -40,4 +40,6 @@ export interface FieldSpec {
   readonly values?: readonly string[];
   /** Whether `set` takes it. Others are kept by Plainboard or by a verb of their own. */
   readonly settable: boolean;
+  /** It cannot be cleared. */
+  readonly required?: boolean;
 }
