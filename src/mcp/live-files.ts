@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Board } from '../core/model/board';
 import { orRefusal } from '../core/model/errors';
 import type { FolderEntry } from '../core/model/files';
@@ -35,7 +34,7 @@ function differInLocksOnly(before: unknown, after: unknown): boolean {
 
 /** Tells of every change but a lock coming or going, which each write causes and no reading shows. */
 class BoardFiles extends WatchedFiles {
-  constructor(private readonly onContentChanged: () => void) {
+  constructor(private readonly onContentChanged: (paths: readonly string[]) => void) {
     super(undefined, watchIfPrompt);
   }
 
@@ -44,21 +43,27 @@ class BoardFiles extends WatchedFiles {
     const listing = (path: string): unknown => this.hasListed(path) && orRefusal(() => this.list(path));
     const before = new Map(asked.map((path) => [path, listing(path)]));
     const changed = super.refresh(asked);
-    if (!changed.every((path) => differInLocksOnly(before.get(path), listing(path)))) this.onContentChanged();
+    const content = changed.filter((path) => !differInLocksOnly(before.get(path), listing(path)));
+    if (content.length > 0) this.onContentChanged(content);
     return changed;
   }
+}
+
+interface Reading {
+  readonly board: Board;
+  /** When the clock alone may have made it wrong. */
+  readonly until: number;
+  readonly changedSince: Set<string>;
 }
 
 /** Sessions that see every write finished before they began, without reading what has not changed. */
 export class LiveFiles {
   readonly host: Host;
-  private generation = 0;
-  private readonly boards = new Map<string, { readonly board: Board; readonly until: number }>();
+  private readonly boards = new Map<string, Reading>();
   private readAgain: (() => Board) | undefined;
   private readonly readAhead = setTimeout(() => this.readQuietly(), READ_AHEAD_MS).unref();
-  private readonly disk = new BoardFiles(() => {
-    this.generation++;
-    this.boards.clear();
+  private readonly disk = new BoardFiles((paths) => {
+    for (const { changedSince } of this.boards.values()) for (const path of paths) changedSince.add(path);
     this.readAhead.refresh();
   });
   private readonly formats: readonly FormatPlugin[];
@@ -73,18 +78,12 @@ export class LiveFiles {
   }
 
   async session(options: SessionOptions): Promise<Session> {
-    let seen = await this.catchUp();
-    const catchUp = async (): Promise<boolean> => seen !== (seen = await this.catchUp());
+    this.readAhead.refresh();
+    await this.disk.catchUpFully();
+    // The store sees by the cache's generation whether this took anything in.
+    const catchUp = (): Promise<boolean> => this.disk.catchUpFully().then(() => false);
     const store = new DiskStore(this.cwd, { disk: this.disk, settings: this.settings, catchUp });
     return new Session(store, this.formats, options);
-  }
-
-  private async catchUp(): Promise<number> {
-    // Between two turns the event loop polls once, which delivers every event queued so far.
-    await nextTurn();
-    await nextTurn();
-    this.disk.catchUp();
-    return this.generation;
   }
 
   /** Only once for each use, so that an idle server does not follow every write of the others. */
@@ -105,13 +104,13 @@ export class LiveFiles {
       this.readAgain = () => read(location, host);
       const now = host.now();
       const known = this.boards.get(location.path);
-      if (known && now < known.until) return known.board;
-      const board = format.read(location, host);
+      if (known?.changedSince.size === 0 && now < known.until) return known.board;
+      const board = known?.board.afterChanges?.([...known.changedSince], host) ?? format.read(location, host);
       const until = board.tasks.reduce(
         (soonest, { claim }) => Math.min(soonest, claim?.until ?? soonest),
         now + LONGEST_REUSE_MS,
       );
-      this.boards.set(location.path, { board, until });
+      this.boards.set(location.path, { board, until, changedSince: new Set() });
       return board;
     };
     return { ...format, read };
