@@ -9,6 +9,10 @@ export function lineEndingOf(text: string): LineEnding {
 
 export const withLineEnding = (text: string, ending: LineEnding): string => text.replace(/\r?\n/g, ending);
 
+/** Classic Mac OS ended lines so. To every format here, such a text is one long line. */
+export const endsLinesWithCarriageReturns = (text: string): boolean => /^[^\n\r]*\r+[^\n\r]/.test(text);
+export const CARRIAGE_RETURNS = 'its lines end in a carriage return alone; save it with LF or CRLF endings';
+
 export const lineStart = (text: string, offset: number): number =>
   offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 

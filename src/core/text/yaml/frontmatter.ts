@@ -1,6 +1,6 @@
 import { MAX_FRONTMATTER_BYTES } from '../../model/limits';
 import { textOf, type Span } from '../edits';
-import { lineAt } from '../lines';
+import { CARRIAGE_RETURNS, endsLinesWithCarriageReturns, lineAt } from '../lines';
 import { readAnyMapping } from './full-reader';
 import { mayNotBeString, readSimpleMapping } from './line-reader';
 import type { Mapping } from './mapping';
@@ -44,7 +44,11 @@ export function readMapping(text: string, yaml: Span): Mapping {
     const message = `This YAML is larger than ${MAX_FRONTMATTER_BYTES / 1024} KiB`;
     return { entries: [], comments: [], problem: { kind: 'too-large', message, span: lineAt(text, start) } };
   }
-  return readSimpleMapping(text, yaml) ?? readAnyMapping(textOf(text, yaml), start);
+  const simple = readSimpleMapping(text, yaml);
+  if (simple) return simple;
+  if (!endsLinesWithCarriageReturns(textOf(text, yaml))) return readAnyMapping(textOf(text, yaml), start);
+  const message = `This YAML cannot be read: ${CARRIAGE_RETURNS}`;
+  return { entries: [], comments: [], problem: { kind: 'malformed', message, span: lineAt(text, start) } };
 }
 
 /** A double-quoted scalar on one line. */
