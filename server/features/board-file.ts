@@ -10,6 +10,7 @@ import { lineAt } from '../../src/core/text/lines';
 import { rangeOf, touches, type Lines } from '../workspace/lines';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Workspace } from '../workspace/workspace';
+import { isLog } from './logs';
 import { looseFrontmatter, looseParagraph } from './loose-syntax';
 import { idsIn, lineAround } from './words';
 
@@ -120,10 +121,9 @@ export class BoardFile {
 
   private tasksWrittenIn(within: Span | undefined): Iterable<Task> {
     const { board, tasks, lines } = this;
-    const isLog = board.capabilities.opaqueFiles && !this.snapshot.latest.loadError;
-    if (!within) return isLog ? board.tasks : tasks;
+    if (!within) return tasks;
     const standing = tasks.slice(this.indexAt(within.start), this.indexAt(within.end) + 2);
-    if (!isLog) return standing;
+    if (!isLog(this)) return standing;
     // In a log, a task's later lines lie outside its span, but each names it.
     const reach = {
       start: lineAround(lines.text, within.start).start,

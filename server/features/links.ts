@@ -1,13 +1,22 @@
 import { resolve } from 'node:path';
 import type { DocumentLink } from 'vscode-languageserver';
 import { isWithin } from '../../src/core/files/paths';
+import type { Task } from '../../src/core/model/task';
 import { textOf, type Span } from '../../src/core/text/edits';
 import { DiskFiles } from '../../src/store/disk-files';
 import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
+import type { BoardFile, Part } from './board-file';
+import { isLog } from './logs';
 import { placeOf } from './places';
 
-const LIKE_A_PATH = /^(?=.*[./])[\w.@+-][\w./@+-]{1,300}$/;
+const LIKE_A_PATH = /^(?=[\w@+-]*[./])[\w.@+-][\w./@+-]{1,300}$/;
+
+const mayHaveLinks = ({ board, path }: BoardFile, task: Task): boolean =>
+  task.dependencies.some(({ target }) => target && target.file !== path) ||
+  (task.parent !== undefined && board.resolve(task.parent)?.file !== path) ||
+  board.facts(task).ticket?.url !== undefined ||
+  Object.values(board.ownFields(task)).some((value) => typeof value === 'string' && LIKE_A_PATH.test(value));
 
 /** From a reference to the file of its task, from an id to its brief or its ticket, and from a field to the file it names. */
 export async function documentLinks({ file, workspace, each }: Request): Promise<DocumentLink[]> {
@@ -19,7 +28,7 @@ export async function documentLinks({ file, workspace, each }: Request): Promise
   const links: DocumentLink[] = [];
   const link = (span: Span, target: string, tooltip: string): unknown =>
     links.push({ range: file.range(span), target, tooltip });
-  await each(file.parts(), ({ task, syntax }) => {
+  const addLinks = ({ task, syntax }: Part): void => {
     const brief = task && syntax.id && board.brief?.(task);
     const isDeclared = task && syntax.id && task.file === file.path && holds(task.span, syntax.id.start);
     const ticket = isDeclared && !brief ? board.facts(task).ticket : undefined;
@@ -38,6 +47,8 @@ export async function documentLinks({ file, workspace, each }: Request): Promise
       if (!isFile.has(path)) isFile.set(path, disk.stat(path)?.kind === 'file');
       if (isFile.get(path)) link(valueSpan, workspace.uriOf(path), 'Open the file');
     }
-  });
+  };
+  if (!isLog(file)) await each(file.parts(), addLinks);
+  else await each(board.tasks, (task) => mayHaveLinks(file, task) && file.partsOf(task).forEach(addLinks));
   return links;
 }

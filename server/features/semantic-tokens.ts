@@ -9,6 +9,7 @@ import type { Span } from '../../src/core/text/edits';
 import type { Request } from '../handlers';
 import { holds, spanOf } from '../workspace/lines';
 import type { BoardFile, Part } from './board-file';
+import { idsInLog, isLog } from './logs';
 import { mentionsIn, type Mention } from './mentions';
 import { atHome } from './places';
 
@@ -35,7 +36,7 @@ function tokensOf(file: BoardFile, part: Part): Token[] {
   const { fields, fieldRegion, status } = part.syntax;
   const tokens = [...mentionsIn(file, part)].map((mention) => idToken(file, mention));
   // The grammar of a log's own language tells its names from its values.
-  if (file.board.capabilities.opaqueFiles) return tokens;
+  if (isLog(file)) return tokens;
   // A status in a header has its colour from the grammar.
   if (status && holds(fieldRegion, status.start)) tokens.push({ span: status, type: 'enumMember' });
   for (const { name, nameSpan, valueSpan } of fields) {
@@ -46,13 +47,25 @@ function tokensOf(file: BoardFile, part: Part): Token[] {
   return tokens;
 }
 
+function* tokensOfLog(file: BoardFile): Generator<Token[]> {
+  for (const { span, task } of idsInLog(file)) yield [idToken(file, { span, target: task, role: 'prose' })];
+  for (const task of file.board.tasks)
+    if (task.dependencies.some(({ target }) => !target))
+      for (const part of file.partsOf(task)) yield tokensOf(file, part);
+}
+
+function* tokensIn(file: BoardFile, range: Range | undefined): Generator<Token[]> {
+  if (!range && isLog(file)) return yield* tokensOfLog(file);
+  for (const part of file.parts(range && spanOf(file.lines, range))) yield tokensOf(file, part);
+}
+
 export async function semanticTokens(
   { file, each }: Request,
   { range }: { range?: Range },
 ): Promise<SemanticTokens> {
   const tokens: Token[] = [];
-  await each(file.parts(range && spanOf(file.lines, range)), (part) => {
-    for (const token of tokensOf(file, part)) tokens.push(token);
+  await each(tokensIn(file, range), (some) => {
+    for (const token of some) tokens.push(token);
   });
   const builder = new SemanticTokensBuilder();
   let reached = 0;

@@ -12,6 +12,7 @@ import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
 import type { BoardFile, Part } from './board-file';
 import { nameOf, shorten, standingOf } from './labels';
+import { idsInLog, isLog } from './logs';
 import { hasFrontmatter } from './loose-syntax';
 import { matchingTasks } from './matching';
 import { locationOf } from './places';
@@ -20,9 +21,9 @@ export const TASK_SYMBOL = SymbolKind.Event;
 const MOST_SYMBOLS_FOUND = 200;
 /**
  * Editors ask for the whole outline after each pause in typing, and the fields of 10,000 tasks make an answer of
- * 14 MB. In a longer file, the tasks nearest to where the person is working have theirs.
+ * over 10 MB. In a longer file, the tasks nearest to where the person is working have theirs.
  */
-const MOST_TASKS_WITH_FIELDS = 2000;
+const MOST_TASKS_WITH_FIELDS = 1000;
 
 /** Without the blank lines that stand between a task and the next. */
 function trimmed(text: string, { start, end }: Span): Span {
@@ -81,21 +82,38 @@ export async function outline(request: Request): Promise<DocumentSymbol[] | Symb
   return symbols.map(({ name, kind, range }) => ({ name, kind, location: { uri, range } }));
 }
 
-/** A task's block or frontmatter folds. In a log, so does each run of lines about one task. */
-export async function folding({ file, each }: Request): Promise<FoldingRange[]> {
-  const { lines, board } = file;
-  const ranges: FoldingRange[] = [];
-  let last: { task: Task | undefined; range: FoldingRange } | undefined;
-  await each(file.parts(), ({ task, syntax }) => {
-    const { span, fieldRegion } = syntax;
-    if (!fieldRegion && !board.capabilities.opaqueFiles) return;
-    const { end } = fieldRegion && hasFrontmatter(syntax) ? fieldRegion : trimmed(lines.text, span);
-    const range = { startLine: lines.position(span.start).line, endLine: lines.position(end).line };
-    if (last && last.task === task && last.range.endLine + 1 === range.startLine)
-      last.range.endLine = range.endLine;
-    else ranges.push((last = { task, range }).range);
+/** Each run of lines that all name one task: its own events, or those of an epic and its children. */
+async function logFolding({ file, each }: Request): Promise<FoldingRange[]> {
+  const named = new Map<number, Task[]>();
+  await each(idsInLog(file), ({ span, task }) => {
+    const { line } = file.lines.position(span.start);
+    if (!named.get(line)?.push(task)) named.set(line, [task]);
   });
+  const ranges: FoldingRange[] = [];
+  let common = new Set<Task>();
+  for (const [line, tasks] of named) {
+    const last = ranges.at(-1);
+    const still = last?.endLine === line - 1 ? tasks.filter((task) => common.has(task)) : [];
+    common = new Set(still.length > 0 ? still : tasks);
+    if (last && still.length > 0) last.endLine = line;
+    else ranges.push({ startLine: line, endLine: line });
+  }
   return ranges.filter(({ startLine, endLine }) => endLine > startLine);
+}
+
+export async function folding(request: Request): Promise<FoldingRange[]> {
+  const { file, each } = request;
+  if (isLog(file)) return logFolding(request);
+  const { lines } = file;
+  const ranges: FoldingRange[] = [];
+  await each(file.parts(), ({ syntax }) => {
+    const { span, fieldRegion } = syntax;
+    if (!fieldRegion) return;
+    const { end } = hasFrontmatter(syntax) ? fieldRegion : trimmed(lines.text, span);
+    const [startLine, endLine] = [lines.position(span.start).line, lines.position(end).line];
+    if (endLine > startLine) ranges.push({ startLine, endLine });
+  });
+  return ranges;
 }
 
 export function workspaceSymbols(
