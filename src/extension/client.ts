@@ -1,4 +1,4 @@
-import { EventEmitter, ProgressLocation, window, workspace, type ExtensionContext } from 'vscode';
+import { EventEmitter, window, workspace, type CancellationToken, type ExtensionContext } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { toBoardError } from '../core/model/errors';
 import type { ConsentRequest } from '../core/model/programs';
@@ -10,6 +10,7 @@ import { inform, warn, withoutLinks } from './messages';
 import { MirroredBoard, type BoardChange } from './mirror';
 import { askConsent, offerToSave, unsavedFiles } from './permissions';
 import { hasBoard, whenBoardAppears } from './presence';
+import { withProgressIfSlow } from './progress';
 
 type Input<V> = V extends keyof CommonVerbs ? InputOf<V> : RunParams['input'];
 type Output<V> = V extends keyof CommonVerbs ? OutputOf<V> : Outcome;
@@ -42,8 +43,11 @@ export class Client {
   private readonly boardsChanged = new EventEmitter<void>();
   private readonly ran = new EventEmitter<RunParams & { readonly result: unknown }>();
   private connection: Promise<LanguageClient> | undefined;
-  private firstRead: Promise<void> = Promise.resolve();
+  private firstRead: Promise<void>;
   private endFirstRead = (): void => undefined;
+
+  /** The server was stopped, by the person or by its own faults, so nothing is known of any board. */
+  isStopped = false;
 
   /** By path. */
   readonly boards: ReadonlyMap<string, MirroredBoard> = this.mirrors;
@@ -54,9 +58,12 @@ export class Client {
   readonly onDidRun = this.ran.event;
 
   constructor(readonly context: ExtensionContext) {
-    context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(() => this.restart()));
-    if (hasBoard()) void this.start();
-    else context.subscriptions.push(whenBoardAppears(() => void this.start()));
+    context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(() => this.connection && this.restart()));
+    this.firstRead = hasBoard(context).then((isFound) => {
+      if (isFound) void this.start();
+      else context.subscriptions.push(whenBoardAppears(context, () => void this.start()));
+      return this.connection && this.firstRead;
+    });
   }
 
   get boardList(): MirroredBoard[] {
@@ -68,13 +75,18 @@ export class Client {
     return this.firstRead;
   }
 
-  async request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
-    return (await this.start()).sendRequest(method, params);
+  async request<M extends keyof Requests>(
+    method: M,
+    params: Requests[M][0],
+    token?: CancellationToken,
+  ): Promise<Requests[M][1]> {
+    const connection = await this.start();
+    return token ? connection.sendRequest(method, params, token) : connection.sendRequest(method, params);
   }
 
   /** Runs a verb on the files as saved, whatever the buffers hold. Asks and shows nothing. */
-  async send<T>(params: RunParams): Promise<Answer<T>> {
-    const answer = await this.request('plainboard/run', params).catch((cause: unknown) => {
+  async send<T>(params: RunParams, token?: CancellationToken): Promise<Answer<T>> {
+    const answer = await this.request('plainboard/run', params, token).catch((cause: unknown) => {
       const { code, message } = toBoardError(cause);
       return { error: { code, message } };
     });
@@ -87,9 +99,8 @@ export class Client {
     const allow: string[] = [];
     for (;;) {
       const params = { verb, input: input as RunParams['input'], ...options, allow, unsaved: unsavedFiles() };
-      const location = allow.length > 0 ? ProgressLocation.Notification : ProgressLocation.Window;
-      const title = allow.length > 0 ? withoutLinks(`Running ${allow.join('; ')}`) : 'Plainboard';
-      const answer = await window.withProgress({ location, title }, () => this.send<Output<V>>(params));
+      const title = allow.length > 0 ? `Running ${allow.join('; ')}` : 'Working on the board';
+      const answer = await withProgressIfSlow(title, ({ token }) => this.send<Output<V>>(params, token));
       if ('result' in answer) return answer;
       const { details } = answer.error;
       const { unsaved, consent } = (details ?? {}) as { unsaved?: string[]; consent?: ConsentRequest };
@@ -113,30 +124,46 @@ export class Client {
     await (await this.connection)?.dispose();
   }
 
+  async restart(): Promise<void> {
+    const connection = await this.connection;
+    if (!connection) return void (await this.start());
+    await connection.stop().catch(() => undefined);
+    this.awaitFirstRead();
+    await connection.start();
+  }
+
   private start(): Promise<LanguageClient> {
     if (this.connection) return this.connection;
-    this.firstRead = new Promise((resolve) => (this.endFirstRead = resolve));
+    this.awaitFirstRead();
     this.connection = connect(
       this.context,
       {
         'plainboard/changed': (delta) => this.receive(delta),
         'plainboard/boards': ({ boards }) => this.keepOnly(boards),
       },
-      () => {
-        this.endFirstRead();
-        this.parts.clear();
-        for (const path of this.mirrors.keys()) this.outdated.add(path);
-      },
+      (isForGood) => this.stopped(isForGood),
     );
-    this.connection.catch(this.endFirstRead);
+    this.connection.catch(() => this.stopped(true));
     return this.connection;
   }
 
-  private restart(): void {
-    this.connection = this.connection?.then(async (connection) => {
-      await connection.restart();
-      return connection;
+  private awaitFirstRead(): void {
+    this.endFirstRead();
+    const read = new Promise<void>((resolve) => (this.endFirstRead = resolve));
+    this.firstRead = withProgressIfSlow('Reading the boards', ({ token }) => {
+      token.onCancellationRequested(async () => {
+        this.stopped(true);
+        // A server that is too busy to answer is killed.
+        await (await this.connection)?.stop().catch(() => undefined);
+      });
+      return read;
     });
+  }
+
+  private stopped(isForGood: boolean): void {
+    this.parts.clear();
+    for (const path of this.mirrors.keys()) this.outdated.add(path);
+    if (isForGood) this.keepOnly([], true);
   }
 
   private receive(delta: BoardDelta): void {
@@ -145,7 +172,7 @@ export class Client {
     if (!delta.isLastPart) return void this.parts.set(path, parts);
     this.parts.delete(path);
     const known = this.mirrors.get(path);
-    if (known && this.outdated.delete(path))
+    if (this.outdated.delete(path) && known)
       parts.unshift({ ...delta, changed: [], removed: known.tasks.map(({ key }) => key), order: [] });
     const board = known ?? new MirroredBoard(delta.board);
     const change = board.apply(parts);
@@ -154,7 +181,8 @@ export class Client {
     this.boardChanged.fire(change);
   }
 
-  private keepOnly(paths: readonly string[]): void {
+  private keepOnly(paths: readonly string[], isStopped = false): void {
+    this.isStopped = isStopped;
     for (const path of this.mirrors.keys()) if (!paths.includes(path)) this.mirrors.delete(path);
     this.endFirstRead();
     this.boardsChanged.fire();

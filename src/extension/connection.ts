@@ -20,13 +20,13 @@ export const isBoardFileType = (document: TextDocument): boolean =>
 
 export type Listeners = { readonly [M in keyof Notifications]: (params: Notifications[M]) => void };
 
-/** Starts the language server. `onStopped` is called before each restart. */
+/** Starts the language server. `onStopped` is called before each restart, and when it has crashed too often for another. */
 export async function connect(
   context: ExtensionContext,
   listeners: Listeners,
-  onStopped: () => void,
+  onStopped: (isForGood: boolean) => void,
 ): Promise<LanguageClient> {
-  const { LanguageClient, RevealOutputChannelOn, State, TransportKind } =
+  const { CloseAction, LanguageClient, RevealOutputChannelOn, State, TransportKind } =
     await import('vscode-languageclient/node');
   const outputChannel = window.createOutputChannel('Plainboard', { log: true });
   const initializationOptions = (): InitializationOptions => ({
@@ -34,7 +34,7 @@ export async function connect(
     views: true,
     settings: workspace.getConfiguration().get('plainboard'),
   });
-  const connection = new LanguageClient(
+  const connection: LanguageClient = new LanguageClient(
     'plainboard',
     'Plainboard',
     { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
@@ -45,9 +45,18 @@ export async function connect(
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions,
       synchronize: { configurationSection: 'plainboard' },
+      errorHandler: {
+        error: (...report) => usualHandler.error(...report),
+        async closed() {
+          const result = await usualHandler.closed();
+          if (result.action === CloseAction.DoNotRestart) onStopped(true);
+          return result;
+        },
+      },
       markdown: { supportThemeIcons: false },
     },
   );
+  const usualHandler = connection.createDefaultErrorHandler();
   context.subscriptions.push(
     Disposable.from(
       ...Object.entries(listeners).map(([method, listener]) => connection.onNotification(method, listener)),
@@ -63,7 +72,7 @@ export async function connect(
         places,
       );
     }),
-    connection.onDidChangeState(({ newState }) => newState === State.Stopped && onStopped()),
+    connection.onDidChangeState(({ newState }) => newState === State.Stopped && onStopped(false)),
   );
   await connection.start();
   return connection;

@@ -5,6 +5,7 @@ import type { WrittenTask } from '../operations/write-task';
 import type { Client } from './client';
 import { warn } from './messages';
 import type { BoardChange } from './mirror';
+import { coalesced } from './refresh';
 
 const LEASES = 'leases';
 const CHECK_EVERY_MS = 1000;
@@ -27,7 +28,8 @@ const renewalTime = (until: number): number => Date.now() + (until - Date.now())
  */
 export class LeaseKeeper implements Disposable {
   private leases: readonly Lease[];
-  private readonly timer = setInterval(() => void this.renewDue(), CHECK_EVERY_MS);
+  /** The clock is consulted often, since a timer stands still while a laptop sleeps; but only while a lease is held. */
+  private readonly checkSoon = coalesced(() => this.renewDue(), CHECK_EVERY_MS);
   private readonly subscriptions: Disposable[];
 
   constructor(private readonly client: Client) {
@@ -41,10 +43,11 @@ export class LeaseKeeper implements Disposable {
           this.took(result as WrittenTask, input.lease as string | undefined);
       }),
     ];
+    this.checkSoon();
   }
 
   dispose(): void {
-    clearInterval(this.timer);
+    this.leases = [];
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
@@ -57,6 +60,7 @@ export class LeaseKeeper implements Disposable {
   private replace(board: string, id: string, ...replacement: Lease[]): void {
     this.leases = [...this.leases.filter((held) => held.board !== board || held.id !== id), ...replacement];
     void this.client.context.workspaceState.update(LEASES, this.leases);
+    this.checkSoon();
   }
 
   /** The mirror follows unsaved text, which may be half typed, so the saved files have the last word. */
@@ -80,6 +84,7 @@ export class LeaseKeeper implements Disposable {
   }
 
   private async renewDue(): Promise<void> {
+    if (this.leases.some(({ until }) => until > Date.now())) this.checkSoon();
     for (const held of this.leases.filter(
       ({ renewAt, board }) => renewAt <= Date.now() && this.client.boards.has(board),
     )) {

@@ -9,6 +9,7 @@ import { registerPages } from './pages';
 import { registerSaveGuard } from './saving/save-guard';
 import { registerStatusBar } from './status-bar';
 import { registerSync } from './sync/register';
+import { offerCommandLine } from './terminal';
 import { registerTrees } from './tree/register';
 
 let running: Client | undefined;
@@ -19,7 +20,12 @@ export function activate(context: ExtensionContext): void {
   const publishPresence = async (): Promise<void> => {
     await client.ready();
     await commands.executeCommand('setContext', 'plainboard.hasBoards', client.boards.size > 0);
-    await commands.executeCommand('setContext', 'plainboard.hasNoBoard', client.boards.size === 0);
+    await commands.executeCommand(
+      'setContext',
+      'plainboard.hasNoBoard',
+      client.boards.size === 0 && !client.isStopped,
+    );
+    await commands.executeCommand('setContext', 'plainboard.isStopped', client.isStopped);
   };
   void publishPresence();
   registerBoardEditors(context, client);
@@ -33,6 +39,7 @@ export function activate(context: ExtensionContext): void {
     registerSaveGuard(client),
     registerMcpServers(client),
     registerSync(client),
+    offerCommandLine(context),
     new LeaseKeeper(client),
   );
 }

@@ -10,7 +10,9 @@ const LAST_BOARD = 'lastBoard';
 /** The boards, or none after offering to create one. */
 export async function someBoards(client: Client): Promise<MirroredBoard[]> {
   await client.ready();
-  if (client.boards.size === 0) {
+  if (client.isStopped) {
+    void inform('The boards have not been read.', 'Read Boards').then((read) => read && client.restart());
+  } else if (client.boards.size === 0) {
     void inform('There is no board in this workspace.', 'Create Board').then(
       (create) => create && commands.executeCommand('plainboard.createBoard'),
     );

@@ -1,59 +1,67 @@
 import { dirname } from 'node:path';
-import { Disposable, window, workspace } from 'vscode';
-import { searchAroundFile, searchFolder } from '../../server/workspace/search';
-import type { Host } from '../core/model/host';
+import { Worker } from 'node:worker_threads';
+import { Disposable, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { isPromising, searchAroundFile } from '../../server/workspace/search';
 import { orRefusal } from '../core/model/errors';
+import type { Files } from '../core/model/files';
 import { formats } from '../formats/registry';
 import { DiskFiles } from '../store/disk-files';
 import { nodeHost } from '../store/node-host';
+import { WatchedFiles } from '../store/watched-files';
 import { isBoardFileType } from './connection';
 import { localFolders, pathOf } from './paths';
+import { coalesced } from './refresh';
 
-const LOOK_EVERY_MS = 2000;
+/** The editor reports only the top of a new tree of folders, which needs a moment to fill. */
+const SEARCH_AFTER_MS = 2000;
 
-const hostAt = (folder: string): Host => nodeHost(new DiskFiles(), folder);
-const folderHosts = (): Host[] => localFolders().map(({ fsPath }) => hostAt(fsPath));
+const hasBoardAtTop = (files: Files): boolean =>
+  localFolders()
+    .map(({ fsPath }) => nodeHost(files, fsPath))
+    .some((host) => formats.some((format) => orRefusal(() => format.locate(host.cwd, host).length) !== 0));
 
-/** Whether the language server would find a board, or have a reason to give for finding none. */
-export function hasBoard(): boolean {
-  const files = window.visibleTextEditors.filter(({ document }) => isBoardFileType(document));
-  const searches = [
-    ...folderHosts().map((host) => searchFolder(formats, host)),
-    ...files
-      .map(({ document }) => pathOf(document.uri))
-      .map((file) => searchAroundFile(formats, file, hostAt(dirname(file)))),
-  ];
-  return searches.some(({ boards, refusals }) => boards.length + refusals.length > 0);
+function isOnBoard(document: TextDocument): boolean {
+  if (!isBoardFileType(document)) return false;
+  const file = pathOf(document.uri);
+  return isPromising(searchAroundFile(formats, file, nodeHost(new DiskFiles(), dirname(file))));
 }
 
-const hasBoardAtTop = (): boolean =>
-  folderHosts().some((host) =>
-    formats.some((format) => orRefusal(() => format.locate(host.cwd, host).length) !== 0),
-  );
+function hasBoardBelow(context: ExtensionContext): Promise<boolean> {
+  const workerData = localFolders().map(pathOf);
+  if (workerData.length === 0) return Promise.resolve(false);
+  const worker = new Worker(context.asAbsolutePath('dist/search-worker.js'), { workerData });
+  // After a fault, the server's own search will say what is wrong.
+  return new Promise((resolve) => worker.once('message', resolve).once('error', () => resolve(true)));
+}
 
-/**
- * The editor's watcher misses files in new nested folders, so the top of each folder is also polled.
- * The search below it, which costs more, runs only after something has happened.
- */
-export function whenBoardAppears(listener: () => void): Disposable {
-  let stirred = false;
-  const stir = (): void => void (stirred = true);
-  const timer = setInterval(() => {
-    const found = stirred ? hasBoard() : hasBoardAtTop();
-    stirred = false;
-    if (!found) return;
+/** Whether the language server would find a board, or have a reason to give for finding none. */
+export async function hasBoard(context: ExtensionContext): Promise<boolean> {
+  if (hasBoardAtTop(new DiskFiles())) return true;
+  return window.visibleTextEditors.some(({ document }) => isOnBoard(document)) || hasBoardBelow(context);
+}
+
+/** Calls back once. Nothing runs until something happens. */
+export function whenBoardAppears(context: ExtensionContext, listener: () => void): Disposable {
+  let isWatching = true;
+  const settle = (isFound: boolean): void => {
+    if (!isFound || !isWatching) return;
     watching.dispose();
     listener();
-  }, LOOK_EVERY_MS);
+  };
+  const top: WatchedFiles = new WatchedFiles(() => settle(hasBoardAtTop(top)));
+  const search = coalesced(
+    async () => isWatching && settle(hasBoardAtTop(top) || (await hasBoardBelow(context))),
+    SEARCH_AFTER_MS,
+  );
   const watcher = workspace.createFileSystemWatcher('**', false, true, true);
   const watching = Disposable.from(
-    { dispose: () => clearInterval(timer) },
+    { dispose: () => ((isWatching = false), top.close()) },
     watcher,
-    watcher.onDidCreate(stir),
-    workspace.onDidSaveTextDocument(stir),
-    workspace.onDidChangeWorkspaceFolders(stir),
-    window.onDidChangeActiveTextEditor(stir),
-    window.onDidChangeWindowState(stir),
+    watcher.onDidCreate(search),
+    workspace.onDidChangeWorkspaceFolders(search),
+    workspace.onDidSaveTextDocument((document) => settle(isOnBoard(document))),
+    window.onDidChangeActiveTextEditor((editor) => editor && settle(isOnBoard(editor.document))),
   );
+  settle(hasBoardAtTop(top));
   return watching;
 }

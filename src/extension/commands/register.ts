@@ -41,6 +41,7 @@ const HANDLERS: Record<string, (client: Client, given: CommandArguments) => unkn
   copyId,
   openFiles,
   getStarted,
+  restart: (client) => client.restart(),
 };
 
 export function registerCommands(client: Client): Disposable {

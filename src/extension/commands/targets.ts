@@ -1,11 +1,12 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import { isFinished } from '../../core/model/task';
-import type { Answer, TaskRef, TaskView } from '../../protocol';
+import type { Answer, Refusal, TaskRef, TaskView } from '../../protocol';
 import { isCancelled, report, showRefusal, type Client } from '../client';
 import { inform, withoutIcons } from '../messages';
 import type { MirroredBoard } from '../mirror';
 import { pathOf, shortPath } from '../paths';
 import { chooseBoard, someBoards } from '../pickers';
+import { withProgressIfSlow, type Work } from '../progress';
 import { joinFacts, lookOf, shownId, situation, titleOf } from '../wording';
 
 export interface Target {
@@ -139,14 +140,19 @@ export async function forEachTarget(
   targets: readonly Target[],
   write: (target: Target) => Promise<Answer<unknown> | undefined> | undefined,
 ): Promise<void> {
-  const refusals = [];
-  for (const target of targets) {
-    const answer = await write(target);
-    if (!answer) continue;
-    if ('result' in answer) report(answer);
-    else if (isCancelled(answer.error)) break;
-    else refusals.push(answer.error);
-  }
+  const refusals: Refusal[] = [];
+  const writeAll = async (work?: Work): Promise<void> => {
+    for (const [index, target] of targets.entries()) {
+      if (work?.token.isCancellationRequested) break;
+      work?.report(`${index} of ${targets.length} done`);
+      const answer = await write(target);
+      if (!answer) continue;
+      if ('result' in answer) report(answer);
+      else if (isCancelled(answer.error)) break;
+      else refusals.push(answer.error);
+    }
+  };
+  await (targets.length > 1 ? withProgressIfSlow('Changing tasks', writeAll) : writeAll());
   const [first] = refusals;
   if (!first) return;
   const count = targets.length > 1 ? [`${refusals.length} of ${targets.length} tasks did not change.`] : [];

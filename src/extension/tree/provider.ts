@@ -26,7 +26,7 @@ export abstract class BoardsProvider implements TreeDataProvider<TreeNode>, Disp
       ]),
   );
   private readonly following: Disposable;
-  private readonly refreshSoon = coalesced(() => this.refresh());
+  private readonly refreshSoon = coalesced(() => this.refresh(), 0);
   private refreshing: Promise<void> = Promise.resolve();
   readonly onDidChangeTreeData = this.changed.event;
 

@@ -1,0 +1,41 @@
+import { CancellationTokenSource, ProgressLocation, window, type CancellationToken } from 'vscode';
+import { withoutLinks } from './messages';
+
+const QUIET_FOR_MS = 1000;
+
+export interface Work {
+  readonly token: CancellationToken;
+  /** Says how far it has come. */
+  readonly report: (message: string) => void;
+}
+
+/** Does the work. If it lasts over a second, a notification says so and offers to cancel it. */
+export async function withProgressIfSlow<T>(title: string, run: (work: Work) => Promise<T>): Promise<T> {
+  const source = new CancellationTokenSource();
+  let message: string | undefined;
+  let show: (() => void) | undefined;
+  const done = run({
+    token: source.token,
+    report(latest) {
+      message = latest;
+      show?.();
+    },
+  });
+  const timer = setTimeout(() => {
+    const options = {
+      location: ProgressLocation.Notification,
+      title: withoutLinks(title),
+      cancellable: true,
+    };
+    void window.withProgress(options, (progress, token) => {
+      token.onCancellationRequested(() => source.cancel());
+      (show = () => progress.report({ message }))();
+      return done.catch(() => undefined);
+    });
+  }, QUIET_FOR_MS);
+  try {
+    return await done;
+  } finally {
+    clearTimeout(timer);
+  }
+}
