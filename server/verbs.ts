@@ -5,6 +5,7 @@ import { pathsWritten, type Change } from '../src/core/model/change';
 import { conflict, notFound, usage, type BoardError } from '../src/core/model/errors';
 import type { Store } from '../src/core/model/store';
 import { allVerbs, runVerb } from '../src/operations/catalogue';
+import { isReversibleAction, Reversals } from '../src/operations/reversals';
 import { Session } from '../src/operations/session';
 import type { RunParams } from '../src/protocol';
 import { DiskStore } from '../src/store/disk-store';
@@ -50,7 +51,11 @@ function refuseUnsaved(workspace: Workspace, unsaved: readonly string[], changes
 }
 
 /** A session on the files as saved. */
-export function savedSession(workspace: Workspace, params: Omit<RunParams, 'verb' | 'input'>): Session {
+export function savedSession(
+  workspace: Workspace,
+  params: Omit<RunParams, 'verb' | 'input'>,
+  through = (store: Store): Store => store,
+): Session {
   workspace.disk.catchUp();
   const open = params.board === undefined ? undefined : boardAt(workspace, params.board);
   const cwd = open?.cwd ?? params.folder ?? workspace.firstFolder();
@@ -71,7 +76,7 @@ export function savedSession(workspace: Workspace, params: Omit<RunParams, 'verb
   const store: Store = workspace.trusted
     ? disk
     : { host: workspace.host(workspace.disk, cwd), transact: () => Promise.reject(restricted()) };
-  return new Session(store, workspace.formats, {
+  return new Session(through(store), workspace.formats, {
     board: open?.location,
     dryRun: params.dryRun,
     expect: params.expect,
@@ -80,12 +85,18 @@ export function savedSession(workspace: Workspace, params: Omit<RunParams, 'verb
   });
 }
 
+const reversals = new Reversals();
+
 export async function run(workspace: Workspace, params: RunParams): Promise<unknown> {
   const verb =
     (await allVerbs(workspace.formats)).get(params.verb) ??
-    [...viewVerbs, convert, importable].find(({ name }) => name === params.verb);
+    [...viewVerbs, reversals.verb, convert, importable].find(({ name }) => name === params.verb);
   if (!verb) throw usage(`"${params.verb}" is not something that Plainboard can do.`);
   // Refused before it starts, since a verb may run a program on its way to a write.
   if (verb.writes && !workspace.trusted) throw restricted();
-  return runVerb(verb, params.input, savedSession(workspace, params));
+  const board = params.dryRun ? undefined : workspace.snapshotAt(params.board ?? '')?.board;
+  const isReversible = board !== undefined && isReversibleAction(verb, board);
+  return reversals.run(verb, isReversible, (through) =>
+    runVerb(verb, params.input, savedSession(workspace, params, through)),
+  );
 }

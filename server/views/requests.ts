@@ -1,9 +1,8 @@
-import { orRefusal, toBoardError } from '../../src/core/model/errors';
+import { toBoardError } from '../../src/core/model/errors';
 import type { Status } from '../../src/core/model/board';
-import { unmetDependencies, type Task } from '../../src/core/model/task';
-import { planClaim } from '../../src/operations/verbs/claims';
+import type { Task } from '../../src/core/model/task';
+import { moveRefusal } from '../../src/operations/verbs/move';
 import { actionApplies, actionVerbs, actionView, taskView } from '../../src/operations/views';
-import { refuseIfHeldByAnother } from '../../src/operations/write-task';
 import { claimable } from '../../src/operations/sibling-claims';
 import type { Requests } from '../../src/protocol';
 import type { Context } from '../context';
@@ -24,18 +23,10 @@ type Answerers = {
 export function serveViews(context: Context, { guarded }: Handlers): void {
   const { workspace, connection } = context;
 
-  const whyNot = (snapshot: Snapshot, task: Task, { name, state }: Status): string | null => {
+  const whyNot = (snapshot: Snapshot, task: Task, { name }: Status): string | null => {
     const { board, latest } = snapshot;
-    const actor = actorOn(workspace, snapshot);
-    const refusal = orRefusal(() => {
-      refuseIfHeldByAnother(task, actor);
-      // Views take a task when it is moved into work, from the backlog too, unless something holds it back.
-      const force = unmetDependencies(task).length === 0 && task.waitingOn === undefined;
-      if (state === 'active' && task.state !== 'active')
-        planClaim(task, { planner: board.planner(actor) }, { force });
-      return board.transitionError(task, name);
-    });
-    return (latest.loadError ?? latest.writeError ?? refusal)?.message ?? null;
+    const refusal = latest.loadError ?? latest.writeError;
+    return (refusal ?? moveRefusal(board, actorOn(workspace, snapshot), task, name))?.message ?? null;
   };
 
   const handlers: Answerers = {

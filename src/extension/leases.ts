@@ -39,7 +39,11 @@ export class LeaseKeeper implements Disposable {
     this.subscriptions = [
       client.onDidChange((change) => void this.forgetEnded(change)),
       client.onDidRun(({ verb, input, result }) => {
-        if (verb === 'claim' || verb === 'renew')
+        if (
+          verb === 'claim' ||
+          verb === 'renew' ||
+          (verb === 'move' && (result as { claimed: boolean }).claimed)
+        )
           this.took(result as WrittenTask, input.lease as string | undefined);
       }),
     ];

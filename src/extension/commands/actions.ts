@@ -1,5 +1,7 @@
 import { commands, Disposable, window } from 'vscode';
 import type { Offer } from '../../core/model/extras';
+import type { Receipt } from '../../operations/results';
+import type { Inverse } from '../../operations/revision';
 import type { Outcome } from '../../operations/verb';
 import { CLIENT_COMMANDS, type ActionView, type RunParams } from '../../protocol';
 import type { Client, RunOptions } from '../client';
@@ -23,20 +25,22 @@ const ACTION_COMMAND = /^plainboard\.(\w+\.\w+)$/;
 const actionOn = ({ view }: MirroredBoard, verb: string): ActionView | undefined =>
   view.actions.find((action) => action.verb === verb);
 
-async function undoAll(client: Client, steps: readonly Offer[], options: RunOptions): Promise<void> {
-  for (const { verb, input } of steps) if (!(await client.run(verb, input, options))) return;
+async function undoAll(client: Client, steps: readonly Inverse[], options: RunOptions): Promise<void> {
+  for (const { verb, input, expect } of steps)
+    if (!(await client.run(verb, input, { ...options, expect }))) return;
 }
 
 /** Runs a verb and shows what its Outcome holds. The common verbs have none, and show nothing. */
 async function runAndShow(client: Client, { verb, input, ...options }: RunParams): Promise<boolean> {
-  const outcome: Partial<Outcome> | undefined = await client.run(verb, input, options);
+  const outcome: Partial<Outcome & Receipt> | undefined = await client.run(verb, input, options);
   if (!outcome) return false;
   const { message, open, page, undo = [] } = outcome;
   if (open !== undefined) await commands.executeCommand('vscode.open', uriOf(open));
   if (page) await showPage(page);
   else if (message)
     void inform(message, ...(undo.length > 0 ? ['Undo'] : [])).then(
-      (chosen) => void (chosen && undoAll(client, undo, options)),
+      (chosen) =>
+        void (chosen && undoAll(client, undo, { ...options, board: outcome.board?.path ?? options.board })),
     );
   return true;
 }
