@@ -41,7 +41,10 @@ export class WatchedFiles extends DiskFiles {
       this.statVersions.set(path, version);
       if (version !== known) changed.add(path);
     }
-    if (changed.size > 0) this.onChanged([...changed]);
+    if (changed.size === 0) return [];
+    // Also where only a stat has changed, which a plan may rest on as well.
+    this.generation++;
+    this.onChanged([...changed]);
     return [...changed];
   }
 
