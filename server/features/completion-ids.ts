@@ -15,7 +15,7 @@ const MOST_OFFERED = 100;
 interface IdField {
   /** The id of the task that has it. */
   readonly own: string | undefined;
-  readonly spec: FieldSpec;
+  readonly spec: FieldSpec | undefined;
   /** The rest of its value. */
   readonly others: string;
 }
@@ -30,8 +30,11 @@ function downstreamOf(board: Board, id: string): Set<string> {
   return new Set([id, ...[...reached].map((task) => task.id)]);
 }
 
+export const dependencyField = ({ fields }: Board): FieldSpec | undefined =>
+  fields.find(({ type, settable }) => type === 'ids' && settable);
+
 function leftOut(board: Board, { own, spec, others }: IdField): Set<string> {
-  const isDependency = spec === board.fields.find(({ type, settable }) => type === 'ids' && settable);
+  const isDependency = spec === dependencyField(board);
   const ids =
     own === undefined ? new Set<string>() : isDependency ? downstreamOf(board, own) : new Set([own]);
   for (const ref of others.match(REFERENCE) ?? []) ids.add(ref);
@@ -41,6 +44,7 @@ function leftOut(board: Board, { own, spec, others }: IdField): Set<string> {
 /** Tasks found by id or title. After a path and a colon, those of the open board at that path. */
 export function idCandidates({ file, workspace }: Request, typed: string, field?: IdField): Candidate[] {
   const { board } = file;
+  const { opaqueIds } = board.capabilities;
   const project = typed.slice(0, typed.lastIndexOf(':') + 1);
   const root = resolve(board.location.root, project.slice(0, -1));
   const sources = project
@@ -57,8 +61,13 @@ export function idCandidates({ file, workspace }: Request, typed: string, field?
       ),
     )
     .map((task) => ({
-      label: project + task.id,
-      labelDetails: { detail: ` ${shorten(task.title, 60)}`, description: standingOf(task) },
+      // An id that is not meant for people would push the title out of the list.
+      label: opaqueIds ? shorten(task.title, 60) || task.id : project + task.id,
+      text: project + task.id,
+      labelDetails: {
+        detail: opaqueIds ? undefined : ` ${shorten(task.title, 60)}`,
+        description: standingOf(task),
+      },
       detail: shorten(task.title, 200),
       kind: CompletionItemKind.Reference,
       // These matched already, perhaps by title, and the editor's own filter must not drop them.

@@ -7,13 +7,13 @@ import {
   type CompletionList,
   type CompletionParams,
 } from 'vscode-languageserver';
-import type { FieldSpec, FieldSyntax, TaskSyntax } from '../../src/core/model/syntax';
+import type { FieldSpec, FieldSyntax, Reference, TaskSyntax } from '../../src/core/model/syntax';
 import type { Task } from '../../src/core/model/task';
 import { textOf, type Span } from '../../src/core/text/edits';
 import { lineAt } from '../../src/core/text/lines';
 import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
-import { idCandidates } from './completion-ids';
+import { dependencyField, idCandidates } from './completion-ids';
 import { describeField } from './hover';
 import { hasFrontmatter } from './loose-syntax';
 
@@ -80,8 +80,23 @@ function values(request: Request, spec: FieldSpec, id: string | undefined, writt
   }
   const others = text.slice(written.start, replaces.start) + ' ' + text.slice(replaces.end, written.end);
   const own = id ?? savedTask(request, undefined)?.id;
-  const candidates = idCandidates(request, text.slice(replaces.start, offset), { own, spec, others });
-  return { replaces, candidates, isIncomplete: true };
+  // A lone dash stands for no id at all.
+  const typed = text.slice(replaces.start, offset).replace(/^-$/, '');
+  return { replaces, candidates: idCandidates(request, typed, { own, spec, others }), isIncomplete: true };
+}
+
+/** A reference that stands in no field of its task: in a later line of a log, or in a file of its own. */
+function references(request: Request, task: Task, { ref, span, role }: Reference): Suggestions {
+  const { file, offset } = request;
+  const spec = role === 'dependency' ? dependencyField(file.board) : undefined;
+  const others = task.dependencies.flatMap((other) => (other.ref === ref ? [] : other.ref)).join(' ');
+  // In a link, the id is the last step.
+  const replaces = { start: span.start + textOf(file.lines.text, span).lastIndexOf('/') + 1, end: span.end };
+  const lead = file.lines.text.slice(span.start, replaces.start);
+  const typed = file.lines.text.slice(replaces.start, offset);
+  const candidates = idCandidates(request, typed, { own: task.id, spec, others });
+  const isReached = ({ text }: Candidate): boolean => file.board.resolve(lead + text) !== undefined;
+  return { replaces, candidates: candidates.filter(isReached), isIncomplete: true };
 }
 
 function fieldNames({ file }: Request, { fields }: TaskSyntax, line: Span, word: Span): Candidate[] {
@@ -125,6 +140,8 @@ function suggest(request: Request, isAskedFor: boolean): Suggestions | undefined
   const spec = file.board.fields.find(({ name }) => name === field?.name);
   if (field && spec && (spec.values || spec.type === 'ids' || spec.type === 'status'))
     return values(request, spec, task?.id, field.valueSpan);
+  const reference = syntax?.references.find(({ span }) => holds(span, offset));
+  if (task && reference) return references(request, task, reference);
   if (holds(syntax?.status, offset)) return statuses(request, task?.id, word);
   // A task with a status half typed is not on the board, but the finding says where that status is.
   const unknown = file.findings().find(({ kind, span }) => kind === 'unknown-status' && holds(span, offset));

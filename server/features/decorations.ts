@@ -1,10 +1,12 @@
-import type { CodeLens, InlayHint, InlayHintParams } from 'vscode-languageserver';
+import type { CodeLens, InlayHint, InlayHintParams, Position } from 'vscode-languageserver';
 import { unblockedBy } from '../../src/core/graph/readiness';
 import type { Task } from '../../src/core/model/task';
+import { lineEnd } from '../../src/core/text/lines';
 import { CLIENT_COMMANDS } from '../../src/protocol';
 import type { Context } from '../context';
 import type { Request } from '../handlers';
 import { spanOf, touches } from '../workspace/lines';
+import type { BoardFile } from './board-file';
 import { nameOf, shorten, standingOf } from './labels';
 import { commandOf, SERVER_COMMANDS, taskOffers } from './offers';
 import { atHome, locationOf } from './places';
@@ -19,13 +21,36 @@ function labelWithin(room: number, task: Task): string {
   return left < SHORTEST_USEFUL_TITLE ? standingOf(task) : lead + shorten(task.title, left);
 }
 
+/** What a task depends on by references that are kept in other files than its own. */
+function neededElsewhere({ board, path }: BoardFile, task: Task): Task[] {
+  if (task.file !== path || task.dependencies.length === 0) return [];
+  return board
+    .syntax(task)
+    .flatMap(({ file, references }) => (file === path ? [] : references))
+    .flatMap(({ ref, role }) => (role === 'dependency' && board.resolve(ref)) || []);
+}
+
+function needsHint(position: Position, needed: readonly Task[]): InlayHint {
+  const lead = 'needs ';
+  const room = (ROOM_ON_A_LINE - lead.length) / needed.length;
+  return {
+    position,
+    label: lead + needed.map((task) => labelWithin(room, task)).join(', '),
+    tooltip: needed.map((task) => `${standingOf(task)} · ${shorten(task.title, 200)}`).join('\n'),
+    paddingLeft: true,
+  };
+}
+
 export async function inlayHints(request: Request, { range }: InlayHintParams): Promise<InlayHint[]> {
   const { file, workspace, each } = request;
   if (!workspace.settings.isOn('inlayHints')) return [];
   const { board, lines, snapshot } = file;
   const visible = spanOf(lines, range);
   const hints: InlayHint[] = [];
-  await each(file.parts(visible), ({ syntax }) => {
+  await each(file.parts(visible), ({ task: own, syntax }) => {
+    const apart = own && syntax.title && touches(syntax.title, visible) ? neededElsewhere(file, own) : [];
+    if (syntax.title && apart.length > 0)
+      hints.push(needsHint(lines.position(lineEnd(lines.text, syntax.title.end)), apart));
     const hinted = syntax.references.flatMap(({ ref, span }) => {
       const target = touches(span, visible) ? board.resolve(ref) : undefined;
       const afterQuote = span.end + Number(/["']/.test(lines.text[span.end] ?? ''));

@@ -34,6 +34,25 @@ describe('language server: every format', () => {
         ['ready · Sand the door'],
       );
 
+      // Paint would close a cycle, so it is not offered.
+      await project.run('add', { title: 'Paint the door', depends_on: [hang.id] });
+      await eventually(async () =>
+        assert.equal((await editor.request('workspace/symbol', { query: 'door' })).length, 3),
+      );
+      const { items } = await editor.request('textDocument/completion', {
+        ...onUse,
+        position: { ...use.range.end, character: use.range.end.character - sand.id.length },
+      });
+      assert.deepEqual(
+        items.map(({ detail, textEdit }) => [detail, textEdit.newText]),
+        [['Sand the door', sand.id]],
+      );
+      const whole = { start: { line: 0, character: 0 }, end: { line: 99, character: 0 } };
+      const besideHang = await editor.askFile('inlayHint', relative(project.root, hang.path), {
+        range: whole,
+      });
+      assert.match(besideHang.map(({ label }) => label).join(), /ready · Sand the door/);
+
       const [item] = await editor.request('textDocument/prepareCallHierarchy', onSand);
       const [{ from }] = await editor.request('callHierarchy/incomingCalls', { item });
       assert.match(from.name, /Hang the door/);
