@@ -3,13 +3,16 @@ import { isWithin } from '../src/core/files/paths';
 import type { Actor } from '../src/core/model/board';
 import { pathsWritten, type Change } from '../src/core/model/change';
 import { conflict, notFound, usage, type BoardError } from '../src/core/model/errors';
+import type { Offer } from '../src/core/model/extras';
 import type { Store } from '../src/core/model/store';
 import { allVerbs, runVerb } from '../src/operations/catalogue';
 import { isReversibleAction, Reversals } from '../src/operations/reversals';
 import { Session } from '../src/operations/session';
+import type { Outcome } from '../src/operations/verb';
 import type { RunParams } from '../src/protocol';
 import { DiskStore } from '../src/store/disk-store';
 import { viewVerbs } from '../src/views/verbs';
+import { commitFix } from './features/fixes';
 import type { OpenBoard } from './workspace/open-board';
 import type { Snapshot } from './workspace/snapshot';
 import type { Workspace } from './workspace/workspace';
@@ -18,6 +21,8 @@ export const restricted = (): BoardError =>
   conflict('Plainboard changes nothing in Restricted Mode. Trust this workspace first.', {
     restricted: true,
   });
+
+export const cancelled = (): BoardError => conflict('Cancelled.', { cancelled: true });
 
 export function boardAt(workspace: Workspace, path: string): OpenBoard {
   const board = workspace.boards().get(path) ?? workspace.boards().get(workspace.boardPath(path));
@@ -51,10 +56,11 @@ function refuseUnsaved(workspace: Workspace, unsaved: readonly string[], changes
 }
 
 /** A session on the files as saved. */
-export function savedSession(
+function savedSession(
   workspace: Workspace,
   params: Omit<RunParams, 'verb' | 'input'>,
   through = (store: Store): Store => store,
+  signal?: AbortSignal,
 ): Session {
   workspace.disk.catchUp();
   const open = params.board === undefined ? undefined : boardAt(workspace, params.board);
@@ -71,7 +77,10 @@ export function savedSession(
     settings: (name) => workspace.settings.get(name),
     // Elsewhere events may come late, so the store reads again all that its locks guard.
     catchUp: process.platform === 'linux' ? () => workspace.disk.catchUpFully().then(() => false) : undefined,
-    beforeCommit: (changes) => refuseUnsaved(workspace, unsaved(), changes),
+    beforeCommit(changes) {
+      if (signal?.aborted) throw cancelled();
+      refuseUnsaved(workspace, unsaved(), changes);
+    },
   });
   const store: Store = workspace.trusted
     ? disk
@@ -87,16 +96,25 @@ export function savedSession(
 
 const reversals = new Reversals();
 
-export async function run(workspace: Workspace, params: RunParams): Promise<unknown> {
+/** By board: what takes back the last fix that was written to its files. */
+export const undoOfLastFix = new Map<string, Offer>();
+
+export async function run(workspace: Workspace, params: RunParams, signal?: AbortSignal): Promise<unknown> {
   const verb =
     (await allVerbs(workspace.formats)).get(params.verb) ??
-    [...viewVerbs, reversals.verb, convert, importable].find(({ name }) => name === params.verb);
+    [...viewVerbs, reversals.verb, commitFix, convert, importable].find(({ name }) => name === params.verb);
   if (!verb) throw usage(`"${params.verb}" is not something that Plainboard can do.`);
   // Refused before it starts, since a verb may run a program on its way to a write.
   if (verb.writes && !workspace.trusted) throw restricted();
-  const board = params.dryRun ? undefined : workspace.snapshotAt(params.board ?? '')?.board;
-  const isReversible = board !== undefined && isReversibleAction(verb, board);
-  return reversals.run(verb, isReversible, (through) =>
-    runVerb(verb, params.input, savedSession(workspace, params, through)),
+  const { board: path = '', input, dryRun } = params;
+  const board = dryRun ? undefined : workspace.snapshotAt(path)?.board;
+  const isFix = verb === commitFix || (verb.name === 'lint' && input.fix === true);
+  const isReversible = board !== undefined && (isFix || isReversibleAction(verb, board));
+  if (board && verb.writes) undoOfLastFix.delete(path);
+  const result = await reversals.run(verb, isReversible, (through) =>
+    runVerb(verb, input, savedSession(workspace, params, through, signal)),
   );
+  const [undo] = verb === commitFix ? ((result as Outcome).undo ?? []) : [];
+  if (undo) undoOfLastFix.set(path, { ...undo, title: `Undo "${String(input.title)}"` });
+  return result;
 }

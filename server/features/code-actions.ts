@@ -11,10 +11,11 @@ import type { Fix } from '../../src/core/model/finding';
 import type { Context } from '../context';
 import { diagnosticOf } from '../diagnostics';
 import { refusal } from '../handlers';
+import { undoOfLastFix } from '../verbs';
 import { spanOf, touches } from '../workspace/lines';
 import { BoardFile } from './board-file';
-import { allRepairs, findFix, fixesOf, type FixKey } from './fixes';
-import { commandOf, SERVER_COMMANDS, taskOffers } from './offers';
+import { allRepairs, commitFix, findFix, fixesOf, type FixKey } from './fixes';
+import { commandOf, taskOffers } from './offers';
 import { isEditable, workspaceEditOf } from './workspace-edit';
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.plainboard`;
@@ -40,6 +41,7 @@ export function codeActions(context: Context, params: CodeActionParams): CodeAct
     ...fixes,
     ...(isCurrent && isAsked(FIX_ALL) ? fixAll(context, file, isAutomatic) : []),
     ...(offersTask ? taskActions(context, file, params) : []),
+    ...(!only && !isAutomatic ? undoAction(context, file) : []),
   ];
 }
 
@@ -84,7 +86,7 @@ function quickFix(context: Context, fix: Fix, key: FixKey, diagnostic: Diagnosti
     isPreferred: key.isRepair,
   };
   if (!isEditable(context, changes)) {
-    const command = { title, command: SERVER_COMMANDS.fix, arguments: [key] };
+    const command = commandOf(context, key.board, { title, verb: commitFix.name, input: { ...key } });
     return workspace.trusted ? { ...action, command } : undefined;
   }
   const editsClosedFile = changes.some(({ kind, file }) => kind === 'edit' && !workspace.buffers.at(file));
@@ -103,6 +105,13 @@ function fixAll(context: Context, file: BoardFile, isOnSave: boolean): CodeActio
   const changes = file.snapshot.latest.writeError ? [] : allRepairs(file, allows);
   if (changes.length === 0) return [];
   return [{ title: 'Apply all safe repairs', kind: FIX_ALL, edit: workspaceEditOf(context, changes) }];
+}
+
+/** An editor's own Undo cannot reach a fix that was written to disk. */
+function undoAction(context: Context, { board }: BoardFile): CodeAction[] {
+  const { path } = board.location;
+  const offer = undoOfLastFix.get(path);
+  return offer ? [{ title: offer.title, kind: TASK_ACTION, command: commandOf(context, path, offer) }] : [];
 }
 
 function taskActions(context: Context, file: BoardFile, { range }: CodeActionParams): CodeAction[] {

@@ -12,8 +12,7 @@ import { Leases } from '../../src/store/leases';
 import type { Context } from '../context';
 import { refusal } from '../handlers';
 import { propertyOf } from '../settings';
-import { boardAt, run, savedSession } from '../verbs';
-import { findFix, type FixKey } from './fixes';
+import { run } from '../verbs';
 import { SERVER_COMMANDS } from './offers';
 
 export function tell({ connection }: Context, message: string, type: MessageType = MessageType.Info): void {
@@ -53,22 +52,6 @@ function describe(result: unknown): string {
   return [message ?? outcome, ...notesOf(result)].join('\n');
 }
 
-/** For a fix that the editor cannot make as an edit. */
-async function commitFix({ workspace }: Context, key: FixKey): Promise<unknown> {
-  const { location } = boardAt(workspace, key.board);
-  const { plan } = await savedSession(workspace, { board: key.board }).write(
-    location,
-    ({ board }) => {
-      if (workspace.buffers.isUnsaved(key.file)) throw usage(`Save ${key.file} first.`);
-      const task = key.task === undefined ? undefined : board.resolve(key.task);
-      const fix = findFix([...board.findings(), ...((task && board.findingsWithin?.(task)) ?? [])], key);
-      return fix.asWriter?.() ?? fix;
-    },
-    { evenIfBroken: true },
-  );
-  return { message: `${key.title}: done.`, notes: plan.notes };
-}
-
 const RUN_ONCE = 'Run Once';
 const leases = new Leases();
 
@@ -99,7 +82,7 @@ async function runAndKeepLease(context: Context, params: RunParams): Promise<unk
   // Unsaved edits must not cost the claim.
   const renew = (): Promise<WrittenTask> =>
     run(workspace, { verb: 'renew', input, board: task.board.path, unsaved: [] }) as Promise<WrittenTask>;
-  if (params.verb === 'claim') leases.keep(task, renew);
+  if (params.verb === 'claim' || propertyOf(result, 'claimed') === true) leases.keep(task, renew);
   else if (task.claimed_by === null) leases.forget(task);
   return result;
 }
@@ -111,9 +94,7 @@ export async function executeCommand(context: Context, params: ExecuteCommandPar
     if (typeof argument !== 'object' || argument === null)
       throw usage(`${params.command} needs an argument.`);
     if (params.command === SERVER_COMMANDS.reveal) return await revealOne(context, argument as NamedPlace[]);
-    const result = await (params.command === SERVER_COMMANDS.fix
-      ? commitFix(context, argument as FixKey)
-      : runAndKeepLease(context, argument as RunParams));
+    const result = await runAndKeepLease(context, argument as RunParams);
     tell(context, describe(result));
     return result;
   } catch (error) {

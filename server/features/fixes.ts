@@ -4,6 +4,7 @@ import type { Change } from '../../src/core/model/change';
 import { conflict } from '../../src/core/model/errors';
 import type { Finding, Fix } from '../../src/core/model/finding';
 import { combineRepairs } from '../../src/core/model/repairs';
+import { defineVerb } from '../../src/operations/verb';
 import type { BoardFile } from './board-file';
 
 /** One repair can uncover or hold up another, but not for ever. */
@@ -18,7 +19,7 @@ export interface FixKey {
   readonly start: number;
   readonly message: string;
   readonly title: string;
-  readonly isRepair: boolean;
+  readonly isRepair?: boolean;
 }
 
 /** Kept because a fix may mint an id, and would come out differently a second time. */
@@ -31,7 +32,16 @@ export function fixesOf(board: string, finding: Finding): { key: FixKey; fix: Fi
   const repair = finding.repair?.();
   const fixes = [...(repair ? [repair] : []), ...(finding.choices?.() ?? [])].map((fix) => ({
     fix,
-    key: { board, file, task, kind, start: span.start, message, title: fix.title, isRepair: fix === repair },
+    key: {
+      board,
+      file,
+      task,
+      kind,
+      start: span.start,
+      message,
+      title: fix.title,
+      isRepair: fix === repair,
+    },
   }));
   offered.set(finding, fixes);
   return fixes;
@@ -50,6 +60,36 @@ export function findFix(findings: readonly Finding[], key: FixKey): Fix {
   if (!found) throw conflict(`"${key.title}" no longer applies: the board has changed since it was offered.`);
   return found.fix;
 }
+
+/** For a fix that an editor cannot make as an edit. */
+export const commitFix = defineVerb({
+  name: 'fix',
+  summary: "Write one of a finding's fixes",
+  writes: true,
+  input: (s) =>
+    s.object({
+      board: s.text('The board'),
+      file: s.text("The finding's file"),
+      task: s.optional(s.text('Its task')),
+      kind: s.text('Its kind'),
+      start: s.number('Where it starts'),
+      message: s.text('Its message'),
+      title: s.text("The fix's title"),
+      isRepair: s.flag('The fix is the safe repair'),
+    }),
+  async run(key, session) {
+    const { plan } = await session.write(
+      session.location(),
+      ({ board }) => {
+        const task = key.task === undefined ? undefined : board.resolve(key.task);
+        const fix = findFix([...board.findings(), ...((task && board.findingsWithin?.(task)) ?? [])], key);
+        return fix.asWriter?.() ?? fix;
+      },
+      { evenIfBroken: true },
+    );
+    return { message: `${key.title}: done.`, notes: plan.notes };
+  },
+});
 
 /** Every safe repair of a file's findings that `allows` lets through, round after round. */
 export function allRepairs(file: BoardFile, allows: (changes: readonly Change[]) => boolean): Change[] {

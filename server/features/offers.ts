@@ -2,6 +2,7 @@ import type { Command } from 'vscode-languageserver';
 import { BoardError, orRefusal } from '../../src/core/model/errors';
 import type { Offer } from '../../src/core/model/extras';
 import type { Task } from '../../src/core/model/task';
+import { moveRefusal } from '../../src/operations/verbs/move';
 import { CLIENT_COMMANDS, type RunParams } from '../../src/protocol';
 import type { Context } from '../context';
 import { actorOn } from '../verbs';
@@ -10,7 +11,6 @@ import type { BoardFile } from './board-file';
 /** What `workspace/executeCommand` takes. The names differ from the extension's, which VS Code also holds. */
 export const SERVER_COMMANDS = {
   run: 'plainboard.server.run',
-  fix: 'plainboard.server.fix',
   reveal: 'plainboard.server.reveal',
 } as const;
 
@@ -46,7 +46,7 @@ export function taskOffers({ workspace, snapshot, board }: BoardFile): TaskOffer
       if (state === 'ready') return [{ title: 'Claim', verb: 'claim', input: { id } }];
       const status = finishingStatus(task);
       return [
-        ...(status === undefined ? [] : [{ title: 'Finish', verb: 'status', input: { id, status } }]),
+        ...(status === undefined ? [] : [{ title: 'Finish', verb: 'move', input: { id, status } }]),
         ...(state === 'active' ? [{ title: 'Release', verb: 'release', input: { id } }] : []),
       ];
     },
@@ -56,9 +56,10 @@ export function taskOffers({ workspace, snapshot, board }: BoardFile): TaskOffer
       return board.statuses
         .filter(({ name }) => name !== task.status && name !== finishingStatus(task))
         .filter(({ name }) => !(orRefusal(() => planner.status(task, name, {})) instanceof BoardError))
+        .filter(({ name }) => !moveRefusal(board, actor, task, name))
         .map(({ name }) => ({
           title: `Set status to ${name}`,
-          verb: 'status',
+          verb: 'move',
           input: { id: task.id, status: name },
         }));
     },

@@ -1,3 +1,4 @@
+import type { CancellationToken } from 'vscode-languageserver';
 import { toBoardError } from '../../src/core/model/errors';
 import type { Status } from '../../src/core/model/board';
 import type { Task } from '../../src/core/model/task';
@@ -8,14 +9,17 @@ import type { Requests } from '../../src/protocol';
 import type { Context } from '../context';
 import { BoardFile, declarationOf } from '../features/board-file';
 import type { Handlers } from '../handlers';
-import { actorOn, boardAt, planningSession, run } from '../verbs';
+import { actorOn, boardAt, cancelled, planningSession, run } from '../verbs';
 import type { Snapshot } from '../workspace/snapshot';
 
 type Result<Method extends keyof Requests> = Requests[Method][1];
 type Answerers = {
   [Method in keyof Requests]: readonly [
     onFailure: Result<Method>,
-    handler: (params: Requests[Method][0]) => Result<Method> | Promise<Result<Method>>,
+    handler: (
+      params: Requests[Method][0],
+      token?: CancellationToken,
+    ) => Result<Method> | Promise<Result<Method>>,
   ];
 };
 
@@ -32,11 +36,14 @@ export function serveViews(context: Context, { guarded }: Handlers): void {
   const handlers: Answerers = {
     'plainboard/run': [
       { error: { code: 'INTERNAL', message: 'The language server failed. Its log says why.' } },
-      async (params) => {
+      async (params, token) => {
+        const cancelling = new AbortController();
+        if (token?.isCancellationRequested) cancelling.abort();
+        else token?.onCancellationRequested(() => cancelling.abort());
         try {
-          return { result: (await run(workspace, params)) ?? null };
+          return { result: (await run(workspace, params, cancelling.signal)) ?? null };
         } catch (error) {
-          const { code, message, details } = toBoardError(error);
+          const { code, message, details } = cancelling.signal.aborted ? cancelled() : toBoardError(error);
           return { error: { code, message, details } };
         } finally {
           await context.published();

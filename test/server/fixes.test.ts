@@ -24,6 +24,16 @@ describe('language server: code actions', () => {
     assert.deepEqual(project.snapshot(), before);
   });
 
+  it('converts a legacy board with a backup, and takes both back', async () => {
+    const project = shed('- [todo] T1 — a\n- [wip] T2 — b\n- [done] T3 — c\n');
+    const before = project.snapshot();
+    const editor = await start(project);
+    await editor.act(MANIFEST, 'T‸1', 'Convert the board now');
+    assert.match(project.read(MANIFEST), /^## T2 \[doing\] b/m);
+    await editor.act(MANIFEST, '## T‸1', 'Undo "Convert the board now"');
+    assert.deepEqual(project.snapshot(), before);
+  });
+
   it('gives a ghost a fresh id, with its references', async () => {
     const editor = await start(shed(SHED.replaceAll('k5f8g', 'door')));
     await editor.open(MANIFEST);

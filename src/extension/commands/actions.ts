@@ -1,10 +1,9 @@
 import { commands, Disposable, window } from 'vscode';
 import type { Offer } from '../../core/model/extras';
 import type { Receipt } from '../../operations/results';
-import type { Inverse } from '../../operations/revision';
 import type { Outcome } from '../../operations/verb';
 import { CLIENT_COMMANDS, type ActionView, type RunParams } from '../../protocol';
-import type { Client, RunOptions } from '../client';
+import type { Client } from '../client';
 import { inform, withoutIcons } from '../messages';
 import type { MirroredBoard } from '../mirror';
 import { leaseTerms } from '../move';
@@ -16,6 +15,7 @@ import { mention } from '../wording';
 import { mayErase } from './erasing';
 import { askAll } from './prompts';
 import { boardOf, candidates, givenTargets, pickTask, type CommandArguments, type Target } from './targets';
+import { tellWithUndo } from './undo';
 import { moveTo } from './work';
 
 // The verbs peculiar to a format. Nothing here knows which they are.
@@ -25,23 +25,14 @@ const ACTION_COMMAND = /^plainboard\.(\w+\.\w+)$/;
 const actionOn = ({ view }: MirroredBoard, verb: string): ActionView | undefined =>
   view.actions.find((action) => action.verb === verb);
 
-async function undoAll(client: Client, steps: readonly Inverse[], options: RunOptions): Promise<void> {
-  for (const { verb, input, expect } of steps)
-    if (!(await client.run(verb, input, { ...options, expect }))) return;
-}
-
 /** Runs a verb and shows what its Outcome holds. The common verbs have none, and show nothing. */
 async function runAndShow(client: Client, { verb, input, ...options }: RunParams): Promise<boolean> {
   const outcome: Partial<Outcome & Receipt> | undefined = await client.run(verb, input, options);
   if (!outcome) return false;
-  const { message, open, page, undo = [] } = outcome;
+  const { message, open, page, undo } = outcome;
   if (open !== undefined) await commands.executeCommand('vscode.open', uriOf(open));
   if (page) await showPage(page);
-  else if (message)
-    void inform(message, ...(undo.length > 0 ? ['Undo'] : [])).then(
-      (chosen) =>
-        void (chosen && undoAll(client, undo, { ...options, board: outcome.board?.path ?? options.board })),
-    );
+  else if (message) tellWithUndo(client, message, undo, outcome.board?.path ?? options.board);
   return true;
 }
 
@@ -100,7 +91,7 @@ async function runGiven(client: Client, { verb, input, ...options }: RunParams):
   const action = board && actionOn(board, verb);
   const task = typeof input.id === 'string' ? board?.task(input.id) : undefined;
   if (board && action) return void (await runAction(client, board, action, task, input));
-  if (board && task && verb === 'status' && Object.keys(input).length === 2)
+  if (board && task && verb === 'move' && Object.keys(input).length === 2)
     return moveTo(client, [{ board, task }], String(input.status));
   const terms = board && (verb === 'claim' || verb === 'renew') ? leaseTerms(board) : {};
   await runAndShow(client, { verb, input: { ...terms, ...input }, ...options });

@@ -1,14 +1,16 @@
 import { window } from 'vscode';
 import type { FieldSpec } from '../../core/model/syntax';
 import { plural } from '../../core/text/words';
+import type { Outcome } from '../../operations/verb';
 import type { CardDetails } from '../../views/card';
 import { report, type Client } from '../client';
-import { inform, withoutIcons } from '../messages';
+import { withoutIcons } from '../messages';
 import { fieldsOfGroup } from '../tree/grouping';
 import type { TreeNode } from '../tree/nodes';
 import { dependencyName, mention } from '../wording';
 import { askAll, askText } from './prompts';
 import { boardOf, forEachTarget, pickTask, targetOf, targetsOf, type CommandArguments } from './targets';
+import { tellWithUndo } from './undo';
 import { announce, writeOrOfferForce } from './work';
 
 const NO_TASK = 'There is no task.';
@@ -149,10 +151,12 @@ export async function restore(client: Client, given: CommandArguments): Promise<
 export async function fixAll(client: Client, given: CommandArguments): Promise<void> {
   const board = await boardOf(client, given, 'Repair which board?');
   const result = board && (await client.run('lint', { fix: true }, { board: board.path }));
-  if (!result) return;
+  if (!board || !result) return;
   const left = result.findings.filter(
     ({ severity }) => severity === 'error' || severity === 'warning',
   ).length;
   const rest = left > 0 ? ` Left for you to decide, with the lightbulb: ${left}.` : '';
-  void inform(`Repaired ${plural(result.fixed, 'problem')}.${rest}`);
+  const done =
+    result.fixed > 0 ? `Repaired ${plural(result.fixed, 'problem')}.` : 'Nothing needs a safe repair.';
+  tellWithUndo(client, done + rest, (result as Partial<Outcome>).undo, board.path);
 }
