@@ -27,6 +27,19 @@ function twoProjects() {
 describe('language server: navigation', () => {
   const start = editors();
 
+  it('outlines every task of a long file, with the fields of those near where the person works', async () => {
+    const tasks = Array.from({ length: 3000 }, (_, index) => `## T${index + 1} [todo] x\neffort: S\n`);
+    const editor = await start(shed(tasks.join('\n')));
+    const withFields = async () => {
+      const symbols = await editor.askFile('documentSymbol', MANIFEST);
+      assert.equal(symbols.length, tasks.length);
+      return [0, 999, 2999].filter((index) => symbols[index].children.length > 0);
+    };
+    assert.deepEqual(await withFields(), [0, 999]);
+    await editor.type(MANIFEST, 'T2990 [todo] x', 'T2990 [todo] y');
+    assert.deepEqual(await withFields(), [2999]);
+  });
+
   it('goes to a task from deps, duplicate-of, prose, a brief and the archive', async () => {
     const editor = await start(shed());
     const shedId = `${MANIFEST}:3 k4d7e`;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { taskFile, tree } from '../support/dottasks';
-import { Project } from '../support/project';
+import { ids, Project } from '../support/project';
 import { editors, eventually } from './support/client';
 
 const SAND = '.tasks/build/sand-door.md';
@@ -25,6 +25,27 @@ describe('language server: views', () => {
     const run = (verb, input, extra) => editor.request('plainboard/run', { verb, input, board, ...extra });
     return { project, editor, board, run, copy: () => editor.boards.get(board) };
   }
+
+  it("ranks as `next` does, within a submodule's scope, and beyond it only when nothing there is ready", async () => {
+    const tasks = [
+      'T1 [todo] Elsewhere\npriority: p0',
+      'T2 [todo] Here\npath: api',
+      'T3 [todo] Soon\npath: api\npriority: p0',
+    ];
+    const top = new Project({
+      '.git/': '',
+      '.gitmodules': '[submodule "api"]\n\tpath = api\n',
+      '.claude/TASKS.md': tasks.map((task) => `## ${task}\n`).join('\n'),
+      'api/.git': 'gitdir: ../.git/modules/api\n',
+    });
+    const api = new Project({}, top.path('api'));
+    const editor = await start(api);
+    const next = () => editor.request('plainboard/next', { board: top.path('.claude/TASKS.md'), most: 9 });
+    assert.deepEqual(ids(api.ok('next')), ['T3', 'T2']);
+    assert.deepEqual(await next(), { keys: ['T3', 'T2'], isOutOfScope: false });
+    for (const id of ['T2', 'T3']) await api.run('claim', { id });
+    await eventually(async () => assert.deepEqual(await next(), { keys: ['T1'], isOutOfScope: true }));
+  });
 
   it('sends each board whole, and then only what a verb changed, before the answer', async () => {
     const { editor, project, run, copy } = await doors();

@@ -1,98 +1,159 @@
 import assert from 'node:assert/strict';
-import { tree } from '../support/dottasks';
-import { Project } from '../support/project';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { doors, HANG, MANIFEST, SHED } from '../server/support/boards';
+import { taskFile } from '../support/dottasks';
+import { Project, temporaryFolder } from '../support/project';
 import { openWorkbench, until } from './support/workbench';
 
-const MANIFEST = '.claude/TASKS.md';
-const TASKS = `# Tasks: shed
-
-## k4d7e [todo] Paint the shed
-
-## k5f8g [todo] Hang the door
-deps: k4d7e
-
-## k7k2m [todo] Lay the path
-`;
+const MORE = '\n## k8j1k [todo] Sweep **up**\ndeps: k7h0j, k6g9h, k9999\neffort: S\n';
+const DRIFTED = '.tasks/build/oil-hinge.md';
+const LOG = '.work/todo.jsonl';
 
 describe('in VS Code: a board reads like code', () => {
   let project, code, page;
 
   before(async function () {
-    project = new Project({
-      [MANIFEST]: TASKS,
-      ...tree({ 'sand-door': {}, 'oil-hinge': { deps: ['sand-door'] } }),
+    // Everything below is also a test of addresses.
+    project = new Project({}, join(temporaryFolder(), 'shed #2 100% done'));
+    cpSync(doors().root, project.root, { recursive: true });
+    project.write({
+      [MANIFEST]: SHED.replace(', T1', '') + MORE,
+      '.claude/tasks/k6g9h.md': '## Intent\n\nKeep the tools in.\n',
+      [DRIFTED]: taskFile('oil-hinge', { phase: 'later' }),
     });
-    code = await openWorkbench(this, project.root);
+    code = await openWorkbench(this, project.root, {
+      'editor.codeActionsOnSave': { 'source.fixAll.plainboard': 'explicit' },
+      // Markdown's own folding would hide a failure of ours.
+      'editor.defaultFoldingRangeProvider': 'plainboard.plainboard',
+    });
     page = code.page;
     await code.openFile(project.path(MANIFEST));
-    await page.locator('.codelens-decoration', { hasText: 'Claim' }).first().waitFor();
   });
   after(() => code?.close());
 
-  const token = (text) => page.locator('.view-line span span', { hasText: text });
+  const lens = (title) => page.locator('.codelens-decoration a:visible', { hasText: title }).first();
   const peek = (text) => page.locator('.peekview-widget', { hasText: text });
+  const hover = (text) => page.locator('.monaco-hover:visible', { hasText: text });
+  const tab = (name) => page.locator('.tab.active', { hasText: name });
+  const token = (line, word) =>
+    page.locator('.view-line', { hasText: line }).locator('span > span', { hasText: word }).first();
+  const colourOf = (line, word) => token(line, word).evaluate((span) => getComputedStyle(span).color);
+  const expectText = (pattern) => until(async () => assert.match(await code.editorText(), pattern));
 
-  it('colours an id apart from its title, and hints at what a dependency is', async () => {
-    const colour = (text) =>
-      token(text)
-        .first()
-        .evaluate((span) => getComputedStyle(span).color);
-    await until(async () => assert.notEqual(await colour(/^k5f8g$/), await colour('Hang')));
-    await until(async () => assert.match(await code.editorText(), /deps: k4d7e.*Paint the shed/));
+  it('shows hints, lenses, hovers, and ids coloured by how they stand', async () => {
+    await expectText(/deps: k4d7e.?ready · Paint the shed/);
+    await lens('Unblocks 1').waitFor();
+    for (const theme of ['dark', 'light']) {
+      await code.theme(theme);
+      await until(async () => {
+        const colours = await Promise.all(['k7h0j', 'k6g9h', 'k9999'].map((id) => colourOf('k9999', id)));
+        assert.equal(new Set([...colours, await colourOf('duplicate-of', 'k4d7e')]).size, 4);
+      });
+      await code.moveCursor(16, 9);
+      await code.command('Show or Focus Hover');
+      await hover(/Blocked by:\s*k4d7e/).waitFor();
+      await code.screenshot(`language-${theme}`);
+      await page.keyboard.press('Escape');
+    }
+    await code.hover(token('effort: M', 'effort'), 'One of');
   });
 
-  it('explains an id and a field on hover', async () => {
-    assert.match(
-      await (await code.hover(token(/^k4d7e$/).last(), 'Paint the shed')).textContent(),
-      /Hang the door/,
-    );
-    await code.hover(token(/^deps/).first(), /deps/);
-  });
-
-  it('goes to a definition, and peeks at what a task unblocks from its lens', async () => {
-    await code.moveCursor(6, 9);
-    await page.keyboard.press('F12');
-    await page.locator('.statusbar-item', { hasText: 'Ln 3,' }).waitFor();
-    await page.locator('.codelens-decoration a', { hasText: /unblocks.1/i }).click();
+  it('peeks at what a task unblocks and at the dependency tree, and claims and finishes from the lenses', async () => {
+    await lens('Unblocks 1').click();
     await peek('k5f8g').waitFor();
     await page.keyboard.press('Escape');
-  });
-
-  it('shows the dependency tree as a call hierarchy', async () => {
     await code.moveCursor(3, 6);
     await code.command('Peek Call Hierarchy');
-    await peek('Hang the door').waitFor();
+    await peek('Hang the').waitFor();
     await page.keyboard.press('Escape');
-  });
-
-  it('completes an id from its title', async () => {
-    await code.moveCursor(9);
-    await page.keyboard.insertText('deps: hang');
-    await page.keyboard.press('Control+Space');
-    await page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'k5f8g' }).waitFor();
-    await page.keyboard.press('Enter');
-    await code.save();
-    assert.deepEqual(project.ok('show', 'k7k2m').depends_on, ['k5f8g']);
-  });
-
-  it('claims and finishes from the lenses', async () => {
-    const lens = (title) => page.locator('.codelens-decoration a:visible', { hasText: title }).first();
     await lens('Claim').click();
     await lens('Finish').click();
     await code.answer('What shows that it is done?', '');
     await until(() => assert.equal(project.ok('show', 'k4d7e').status, 'done'));
   });
 
-  it('finds a task among the workspace symbols, and renames it across files', async () => {
-    await code.command('Go to Symbol in Workspace');
-    await code.input.fill('#sand-door');
-    await code.pick('sand-door');
-    await page.locator('.tab.active', { hasText: 'sand-door.md' }).waitFor();
-    await code.moveCursor(2, 7);
-    await page.keyboard.press('F2');
-    await page.locator('.rename-box input').fill('plane-door');
+  it("follows the link from an id to its brief, and leaves Markdown's preview working", async () => {
+    await code.moveCursor(16, 6);
+    await token('Fit the lock', 'k6g9h').and(page.locator('.detected-link')).waitFor();
+    await code.command('Open Link');
+    await tab('k6g9h.md').waitFor();
+    await code.openFile(project.path(MANIFEST));
+    await code.command('Markdown: Open Preview');
+    await code.webview().locator('h2', { hasText: 'k8j1k [todo] Sweep up' }).locator('strong').waitFor();
+    await code.screenshot('language-preview');
+  });
+
+  it('folds frontmatter, completes an id by its title, goes to it, and renames it', async () => {
+    await code.openFile(project.path(HANG));
+    await page.locator('.codicon-folding-expanded').first().waitFor({ state: 'attached' });
+    await code.command('Fold All');
+    await expectText(/^---\s+# Hang the door/);
+    await code.command('Unfold All');
+    await code.moveCursor(5, 40);
+    await page.keyboard.insertText(', oil');
+    await page.keyboard.press('Control+Space');
+    await page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'oil-hinge' }).waitFor();
+    await page.keyboard.press('Tab');
+    await code.save();
+    await code.moveCursor(5, 16);
+    await code.command('Go to Definition');
+    await tab('sand-door.md').waitFor();
+    await page.locator('.statusbar-item', { hasText: 'Ln 2,' }).waitFor();
+    await until(async () => {
+      await page.keyboard.press('F2');
+      await page.locator('.rename-box input').fill('plane-door', { timeout: 3000 });
+    });
     await page.keyboard.press('Enter');
-    await until(() => assert.deepEqual(project.list('.tasks/build'), ['oil-hinge.md', 'plane-door.md']));
-    assert.deepEqual(project.ok('show', 'oil-hinge').depends_on, ['plane-door']);
+    await tab('plane-door.md').waitFor();
+    assert.deepEqual(project.ok('show', 'hang-door').depends_on, [
+      'plane-door',
+      'sand-door-frame',
+      'oil-hinge',
+    ]);
+  });
+
+  it("finds a task among the workspace symbols, and opens the manual at its diagnostic's entry", async () => {
+    await code.command('Go to Symbol in Workspace');
+    await code.input.fill('#oil-hinge');
+    await code.pick('oil-hinge');
+    await page.locator('.squiggly-error').waitFor();
+    await code.moveCursor(3, 10);
+    await code.command('Show or Focus Hover');
+    await hover('phase-drift').locator('a', { hasText: 'phase-drift' }).click();
+    await tab('findings.md').waitFor();
+    await expectText(/^## phase-drift$/m);
+  });
+
+  it('makes the safe repairs on save', async () => {
+    await code.openFile(project.path(DRIFTED));
+    await page.locator('.squiggly-error').waitFor();
+    await page.keyboard.press('ControlOrMeta+s');
+    await until(() => assert.equal(project.read(DRIFTED), taskFile('oil-hinge')));
+  });
+
+  it('colours and folds a log, and takes back a fix that rewrote it', async () => {
+    await project.run('init', { format: 'worklog' });
+    const run = (verb, input) => project.run(verb, input, { board: 'worklog' });
+    const sand = await run('add', { title: 'Sand' });
+    await run('status', { id: sand.id, status: 'done' });
+    const hang = await run('add', { title: 'Hang' });
+    await run('claim', { id: hang.id });
+    const sound = project.read(LOG);
+    await code.openFile(project.path(LOG));
+    await until(async () =>
+      assert.notEqual(await colourOf('Sand', sand.id), await colourOf('Hang', hang.id)),
+    );
+    await until(async () => assert.equal(await page.locator('.codicon-folding-expanded').count(), 2));
+    await code.screenshot('language-log');
+
+    const fused = sound.replace('}\n{', '}{');
+    project.write({ [LOG]: fused });
+    await page.locator('.squiggly-error, .squiggly-warning').first().waitFor();
+    await code.moveCursor(1, 5);
+    await code.quickFix('Split the line');
+    await until(() => assert.equal(project.read(LOG), sound));
+    await code.notification('done').getByRole('button', { name: 'Undo' }).click();
+    await until(() => assert.equal(project.read(LOG), fused));
   });
 });

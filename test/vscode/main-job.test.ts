@@ -188,4 +188,15 @@ describe('in VS Code: the main job', () => {
     const { line } = project.ok('show', 'k6h9j');
     await code.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
   });
+
+  it('gives the terminal the command line that came with the extension', async () => {
+    await code.command('Terminal: Create New Terminal');
+    await code.page.locator('.terminal-tab-entry, .single-terminal-tab', { hasText: /sh/ }).first().waitFor();
+    await code.page.keyboard.insertText(
+      'command -v plainboard > where; plainboard --board manifest add "Oil it"',
+    );
+    await code.page.keyboard.press('Enter');
+    await code.row('Oil it').waitFor();
+    assert.match(project.read('where'), /extensions\/plainboard\.plainboard-[\d.]+\/bin\/plainboard$/m);
+  });
 });
