@@ -56,7 +56,9 @@ describe('in VS Code: a board reads like code', () => {
       await code.screenshot(`language-${theme}`);
       await page.keyboard.press('Escape');
     }
-    await code.hover(token('effort: M', 'effort'), 'One of');
+    const field = await code.hover(token('effort: M', 'effort'), 'One of');
+    await code.parkMouse();
+    await field.waitFor({ state: 'hidden' });
   });
 
   it('peeks at what a task unblocks and at the dependency tree, and claims and finishes from the lenses', async () => {

@@ -14,6 +14,9 @@ const THEMES = {
   'high-contrast': ['Dark High Contrast', 'hc-black'],
 };
 
+/** These lie over the top rows of an editor or a tree once it has scrolled, and take the clicks meant for them. */
+const NO_OVERLAYS = { 'editor.stickyScroll.enabled': false, 'workbench.tree.enableStickyScroll': false };
+
 const escapeRegExp = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 const windows = new Set<Workbench>();
 
@@ -33,7 +36,7 @@ export async function openWorkbench(test, path, settings = {}) {
   const { server, address, browser } = await sharedEditor(test);
   const window = new Workbench(await browser.newPage(), server.profile);
   windows.add(window);
-  server.configure(settings);
+  server.configure({ ...NO_OVERLAYS, ...settings });
   const kind = path.endsWith('.code-workspace') ? 'workspace' : 'folder';
   await window.page.goto(`${address}?${kind}=${encodeURIComponent(path)}`, { timeout: 120_000 });
   await window.loaded();
@@ -100,6 +103,7 @@ export class Workbench {
       await this.input.fill(text, { timeout: 3000 });
       await row.click({ timeout: 3000 });
     });
+    await this.parkMouse();
   }
 
   /** Runs a command from the palette by its whole title, such as "Plainboard: Claim Next Task". */
@@ -116,8 +120,14 @@ export class Workbench {
   }
 
   /** Chooses from the open picker. */
-  pick(text) {
-    return this.choices.filter({ hasText: text }).first().click();
+  async pick(text) {
+    await this.choices.filter({ hasText: text }).first().click();
+    await this.parkMouse();
+  }
+
+  /** Left where it clicked, it raises a hover over whatever comes to lie there, or moves the next list's focus. */
+  parkMouse() {
+    return this.page.mouse.move(0, 0);
   }
 
   /** Answers the input box whose title or prompt holds `question`. */
@@ -234,7 +244,7 @@ export class Workbench {
     const hover = this.page.locator('.monaco-hover:visible', { hasText: text }).first();
     await until(async () => {
       const { x, y, width, height } = await target.boundingBox();
-      await this.page.mouse.move(0, 0);
+      await this.parkMouse();
       await this.page.mouse.move(x + width / 2, y + height / 2, { steps: 3 });
       await hover.waitFor({ timeout: 4000 });
     });
