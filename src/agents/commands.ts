@@ -1,4 +1,4 @@
-import { setupCommand } from '../cli/setup';
+import { setupCommand } from './setup/command';
 import { usage } from '../core/model/errors';
 import { plural } from '../core/text/words';
 import type { Command } from '../operations/command';

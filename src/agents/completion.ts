@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { SETUP_CHOICES } from '../cli/setup';
+import { SETUP_CHOICES } from './setup/command';
 import type { Board } from '../core/model/board';
 import { BoardError, orRefusal, usage } from '../core/model/errors';
 import { collapseSpace } from '../core/text/words';
@@ -54,6 +54,7 @@ const PLACE_FLAGS: readonly Flag[] = [
 const WRITE_FLAGS: readonly Flag[] = [
   ['--as <name>', 'who is acting'],
   ['--dry-run', 'plan the write, but do not make it'],
+  ['--allow <command>', 'let the board run exactly this command'],
 ];
 const SERVERS: readonly Offer[] = [
   ['lsp', 'Serve the Language Server Protocol'],

@@ -61,6 +61,9 @@ function asArgument(key: string): string {
   return key;
 }
 
+/** Free text, which an adapter must not be able to take for an option. */
+const asText = (text: string): string => text.replaceAll('\0', '').replace(/^-/, ' -');
+
 /** Speaks the adapter contract to a program. */
 export function executableTracker(run: Run): Tracker {
   let lagMs = USUAL_LAG_MS;
@@ -98,6 +101,6 @@ export function executableTracker(run: Run): Tracker {
       return identityIn('push', objectIn('push', await call(['push'], request)));
     },
     close: async (key, resolution) =>
-      identityIn('close', objectIn('close', await call(['close', asArgument(key), resolution]))),
+      identityIn('close', objectIn('close', await call(['close', asArgument(key), asText(resolution)]))),
   };
 }

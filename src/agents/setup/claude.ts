@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { Installer } from '../../cli/setup';
+import type { Installer } from './command';
 import type { Change } from '../../core/model/change';
 import type { Host } from '../../core/model/host';
 import { blankLineAfter, lineEndingOf, withLineEnding } from '../../core/text/lines';

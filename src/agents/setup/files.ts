@@ -1,6 +1,6 @@
 import { applyEdits as applyJsonEdits, modify, parse, printParseErrorCode } from 'jsonc-parser';
 import type { JSONPath, ParseError } from 'jsonc-parser';
-import { LAUNCHER_IN_SHELL, launcherPlan } from '../../cli/setup-launcher';
+import { LAUNCHER_IN_SHELL, launcherPlan } from './launcher';
 import { editFile, pathsWritten, type Change, type Plan } from '../../core/model/change';
 import { conflict } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';

@@ -34,9 +34,9 @@ If you stop before it is finished, give it back. If it must wait for another tas
 
 ${sh('plainboard release <id>', 'plainboard dep add <id> <other-id>')}
 
-When it is finished, give it the board's word for done. A refusal lists the words that the board has.
+When it is finished, say so, with what shows it.
 
-${sh('plainboard status <claimed-id> <done> --evidence "The login tests pass."')}`,
+${sh('plainboard done <claimed-id> --evidence "The login tests pass."')}`,
   },
   {
     name: 'plan-next',

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
-import type { Installer } from '../../cli/setup';
-import { launcherPath, shellWord } from '../../cli/setup-launcher';
+import type { Installer } from './command';
+import { launcherPath, shellWord } from './launcher';
 import { finish, JsonSettings, LAUNCHER_FOLDER } from './files';
 
 const ENTRY = ['mcpServers', 'plainboard'];

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Installer } from '../../cli/setup';
+import type { Installer } from './command';
 import { enclosingCheckout } from '../../core/files/checkout';
 import { ensureLines } from '../../core/files/line-files';
 import { isWithin } from '../../core/files/paths';

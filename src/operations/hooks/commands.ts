@@ -49,7 +49,8 @@ async function runHook(entry: HookEntry, call: Call, session: Session, refusalEx
     const { toPerson, toAgent, refusal } = await (await entry.load())({ ...event, cwd }, session);
     if (refusal) return { json: { refusal }, text: () => '', notes: [refusal], exit: refusalExit };
     const json = {
-      systemMessage: toPerson || undefined,
+      // Claude Code prints this in a terminal, where a board's escapes would take effect.
+      systemMessage: toPerson?.replace(/[^\P{Cc}\n]/gu, '\ufffd') || undefined,
       hookSpecificOutput: toAgent ? { hookEventName: entry.event, additionalContext: toAgent } : undefined,
     };
     return { json, text: () => (toPerson || toAgent ? JSON.stringify(json) : '') };

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
-import { editFile, type Change } from '../core/model/change';
-import type { Host } from '../core/model/host';
-import { editBetween } from '../core/text/edits';
+import { editFile, type Change } from '../../core/model/change';
+import type { Host } from '../../core/model/host';
+import { editBetween } from '../../core/text/edits';
 
 // What `setup` writes outlives any one version of Plainboard, so it calls a launcher whose path never changes.
 

@@ -1,15 +1,15 @@
 import { accessSync, constants } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { enclosingCheckout } from '../core/files/checkout';
-import { editFile, type Change } from '../core/model/change';
-import { BoardError, conflict, notFound, orRefusal } from '../core/model/errors';
-import type { Files } from '../core/model/files';
-import { editBetween } from '../core/text/edits';
-import { shortPath } from '../operations/replies';
-import type { Session } from '../operations/session';
-import { unless } from '../store/system-errors';
-import type { Installer } from './setup';
-import { LAUNCHER_IN_SHELL, launcherPlan, shellWord } from './setup-launcher';
+import { enclosingCheckout } from '../../core/files/checkout';
+import { editFile, type Change } from '../../core/model/change';
+import { BoardError, conflict, notFound, orRefusal } from '../../core/model/errors';
+import type { Files } from '../../core/model/files';
+import { editBetween } from '../../core/text/edits';
+import { shortPath } from '../../operations/replies';
+import type { Session } from '../../operations/session';
+import { unless } from '../../store/system-errors';
+import type { Installer } from './command';
+import { LAUNCHER_IN_SHELL, launcherPlan, shellWord } from './launcher';
 
 /** Git runs the second, and not the first, when a merge commits by itself. */
 const HOOKS = ['pre-commit', 'pre-merge-commit'];
@@ -79,6 +79,8 @@ async function commitChecks(session: Session, top: string): Promise<string[]> {
   const checks = session.someBoards().map(async ({ format, root }) => {
     const { commitCheck } = await session.format(format).dialect();
     const folder = relative(top, root).replaceAll(sep, '/');
+    // Each check is one line, which a later run reads back.
+    if (commitCheck && /\p{Cc}/u.test(folder)) throw conflict(`A git hook cannot name the folder ${root}.`);
     return commitCheck ? `${folder && `-C ${shellWord(folder)} `}${format} ${commitCheck}` : [];
   });
   return (await Promise.all(checks)).flat();

@@ -1,18 +1,18 @@
-import { usage } from '../core/model/errors';
-import type { Command } from '../operations/command';
-import { outcomeReply } from '../operations/replies';
-import { dryRunReport } from '../operations/results';
-import type { Session } from '../operations/session';
-import type { Outcome } from '../operations/verb';
+import { usage } from '../../core/model/errors';
+import type { Command } from '../../operations/command';
+import { outcomeReply } from '../../operations/replies';
+import { dryRunReport } from '../../operations/results';
+import type { Session } from '../../operations/session';
+import type { Outcome } from '../../operations/verb';
 
 /** Adds its part beside whatever is there, and changes nothing when run again. `remove` takes only that part out. */
 export type Installer = (session: Session, options: { readonly remove: boolean }) => Promise<Outcome>;
 
 const INSTALLERS = new Map<string, () => Promise<Installer>>([
-  ['claude', async () => (await import('../agents/setup/claude')).installClaude],
-  ['mcp', async () => (await import('../agents/setup/mcp')).installMcp],
-  ['merge-driver', async () => (await import('../agents/setup/merge-driver')).installMergeDriver],
-  ['git-hooks', async () => (await import('./setup-git-hooks')).installGitHooks],
+  ['claude', async () => (await import('./claude')).installClaude],
+  ['mcp', async () => (await import('./mcp')).installMcp],
+  ['merge-driver', async () => (await import('./merge-driver')).installMergeDriver],
+  ['git-hooks', async () => (await import('./git-hooks')).installGitHooks],
 ]);
 
 export const SETUP_CHOICES = [...INSTALLERS.keys()];
