@@ -1,132 +1,108 @@
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
 import {
-  CLI,
   count,
-  execute,
   judged,
-  median,
   ms,
-  plainboard,
   printTable,
-  timePrograms,
-  writeProject,
+  runsAt,
+  sharedProject,
   type Bench,
   type BoardMaker,
 } from '../harness';
-import { RARE_WORD, seedTasks } from '../tasks';
+import { SHAPE_SIZE } from '../shapes';
+import { FIRST_CALL, timeTools } from './agents/mcp';
+import { timeConversion, timeHooks, timeMerge } from './agents/programs';
 
 const GOAL_MS = 50;
-/** Far less than a model takes to choose its next call. */
-const PAUSE_MS = 200;
-const WARMING_CALLS = 3;
+const MOST_GROWTH = 12;
+const LIST = '`list`';
+/** Each format is read once and written once. */
+const TARGETS = { dottasks: 'worklog', worklog: 'dottasks', kanban: 'manifest', manifest: 'kanban' };
 
-/** Reads come first, then writes, then a read that has a write to take in. */
-const CALLS: [label: string, tool: string, input: (board: BoardMaker, run: number) => object][] = [
-  ['`list`', 'list', () => ({})],
-  ['`next`', 'next', () => ({})],
-  ['`show`', 'show', (board, run) => ({ id: board.id(50 + run) })],
-  ['`search`', 'search', () => ({ text: RARE_WORD })],
-  ['`lint`', 'lint', () => ({})],
-  ['`status`', 'status', (board, run) => ({ id: board.id(0), status: board.statuses[(run + 1) % 2] })],
-  ['`claim`', 'claim', () => ({})],
-  ['`add`', 'add', (_board, run) => ({ title: `Fresh task ${run}` })],
-];
+type Times = Record<string, number>;
 
-async function timeCalls(board: BoardMaker, cwd: string, size: number, runs: number) {
-  const client = new Client({ name: 'bench', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd }));
-  const call = async (name: string, input: object) => {
-    const started = performance.now();
-    const result = await client.callTool({ name, arguments: { ...input } });
-    if (result.isError) throw new Error(`${name} failed: ${JSON.stringify(result.content)}`);
-    return { ms: performance.now() - started, result: result.structuredContent };
+async function measure(board: BoardMaker, cwd: string, size: number, runs: number, to: string) {
+  return {
+    hooks: timeHooks(board, cwd, runs) as Times,
+    others: { 'Merge driver': timeMerge(board, cwd, size, runs), '`convert`': timeConversion(cwd, to, 1) },
+    tools: await timeTools(board, cwd, runs),
   };
-  const first = await call('list', { all: true });
-  if (first.result.total !== size) throw new Error(`${cwd} lists ${first.result.total} tasks, not ${size}`);
-  const warm = async (measure: (run: number, rest: () => Promise<void>) => Promise<{ ms: number }>) => {
-    let run = 0;
-    const series = async (length: number, pauseMs: number) => {
-      const samples = [];
-      while (samples.length < length) samples.push((await measure(run++, () => pause(pauseMs))).ms);
-      return judged(ms(median(samples)), median(samples) <= GOAL_MS);
-    };
-    await series(WARMING_CALLS, 0);
-    return `${await series(runs, PAUSE_MS)} / ${await series(runs, 0)}`;
-  };
-  const cells = [ms(first.ms)];
-  for (const [, tool, input] of CALLS)
-    cells.push(await warm((run, rest) => rest().then(() => call(tool, input(board, run)))));
-  cells.push(
-    await warm((run, rest) => {
-      execute(cwd, plainboard('add', `Other task ${run}`));
-      return rest().then(() => call('list', {}));
-    }),
-  );
-  await client.close();
-  return cells;
 }
 
-const HOOKS = {
-  banner: {},
-  guard: { tool_input: { command: 'npm test > results.txt' } },
-  check: { tool_input: { file_path: 'src/main.c' } },
-  prompt: {},
-  stop: {},
-};
+type Measures = Awaited<ReturnType<typeof measure>>;
 
-/** Each hook as a share of a `list`, both through a shell that feeds standard input. */
-function timeHooks(cwd: string, runs: number) {
-  const fed = (name: string, event: object, ...args: string[]) => {
-    writeFileSync(join(cwd, `${name}.event`), JSON.stringify(event));
-    return { cwd, command: () => ['sh', '-c', `exec "$@" < ${name}.event`, 'sh', ...plainboard(...args)] };
-  };
-  const hooks = Object.entries(HOOKS).map(([name, event]) => fed(name, event, 'hook', name));
-  const [list, ...times] = timePrograms([fed('list', {}, 'list'), ...hooks], runs);
-  return [
-    ms(list),
-    ...times.map((time) => judged(`${ms(time)} (${(time / list).toFixed(2)})`, time <= list)),
-  ];
-}
+const isQuickTool = (label: string, times: Times, size: number) =>
+  label === FIRST_CALL || size > SHAPE_SIZE || times[label] <= GOAL_MS;
+const isQuickHook = (label: string, times: Times) => times[label] <= times[LIST];
 
-export async function run({ sizes, boards, runs }: Bench) {
-  const size = Math.max(...sizes);
-  const tasks = seedTasks(size);
-  const issues = tasks.map(({ index, title, description, deps }) => ({
-    ...{ number: index, title, body: description, state: 'OPEN' },
-    blockedBy: deps.map((number) => ({ number })),
-  }));
-  const [calls, hooks, imports] = [[], [], []];
-  for (const board of boards) {
-    const root = writeProject(board.files(tasks));
-    hooks.push(timeHooks(root, runs));
-    calls.push(await timeCalls(board, root, size, runs));
-    imports.push(
-      [size / 10, size].map((length) => {
-        const cwd = writeProject({ 'issues.json': JSON.stringify(issues.slice(0, length)) });
-        return ms(execute(cwd, plainboard('convert', '--to', board.format, '.')).ms);
-      }),
-    );
-  }
-  const table = (title: string, labels: string[], columns: string[][]) =>
+function printBySize({ sizes, boards }: Bench, columns: Measures[][]): void {
+  const table = (title: string, part: keyof Measures, isMet: typeof isQuickTool) => {
+    const labels = new Set(columns.flatMap(([first]) => Object.keys(first[part])));
+    const cell = (label: string, series: Times[]) =>
+      series.flatMap((times, at) => {
+        if (!(label in times)) return [];
+        const most =
+          (series[at - 1]?.[label] ?? Infinity) * MOST_GROWTH ** Math.log10(sizes[at] / (sizes[at - 1] ?? 1));
+        return judged(ms(times[label]), times[label] <= most && isMet(label, times, sizes[at]));
+      });
     printTable(
-      title,
+      `${title}; ${sizes.map(count).join(' / ')} tasks`,
       ['', ...boards.map(({ format }) => format)],
-      labels.map((label, row) => [label, ...columns.map((column) => column[row])]),
+      [...labels].map((label) => [
+        label,
+        ...columns.map((column) =>
+          cell(
+            label,
+            column.map((all) => all[part]),
+          ).join(' / '),
+        ),
+      ]),
     );
-  const callLabels = ['First call', ...CALLS.map(([label]) => label), "`list` after another's write"];
-  table(
-    `MCP, ${count(size)} tasks, after a ${PAUSE_MS} ms pause / back to back (goal: ${GOAL_MS} once warm)`,
-    callLabels,
-    calls,
-  );
-  table(`Hooks, ${count(size)} tasks (goal: at most a \`list\`)`, ['`list`', ...Object.keys(HOOKS)], hooks);
-  table(
-    'Importing, one run',
-    [size / 10, size].map((length) => `${count(length)} issues`),
-    imports,
-  );
+  };
+  table(`MCP, back to back (goal: ${GOAL_MS} once warm, up to ${count(SHAPE_SIZE)})`, 'tools', isQuickTool);
+  table(`Hooks (goal: at most a ${LIST})`, 'hooks', isQuickHook);
+  const pairs = boards.map(({ format }) => `${format} to ${TARGETS[format]}`).join(', ');
+  table(`Merging, and converting ${pairs}`, 'others', () => true);
+}
+
+function shapeCell({ tools, hooks, others }: Measures): string {
+  const slowest = (times: Times, except: string) =>
+    Object.keys(times)
+      .filter((label) => label !== except)
+      .sort((a, b) => times[b] - times[a])[0];
+  const [tool, hook] = [slowest(tools, FIRST_CALL), slowest(hooks, LIST)];
+  return [
+    judged(`${tool} ${ms(tools[tool])}`, isQuickTool(tool, tools, SHAPE_SIZE)),
+    judged(`${hook} ${(hooks[hook] / hooks[LIST]).toFixed(2)}`, isQuickHook(hook, hooks)),
+    ...Object.values(others).map(ms),
+  ].join(' / ');
+}
+
+export async function run(bench: Bench) {
+  const { sizes, boards, shapes, runs } = bench;
+  const columns: Measures[][] = [];
+  for (const board of boards) {
+    const column = [];
+    for (const size of sizes)
+      column.push(
+        await measure(board, sharedProject(board, size), size, runsAt(size, runs), TARGETS[board.format]),
+      );
+    columns.push(column);
+  }
+  if (sizes.length > 0) printBySize(bench, columns);
+
+  const rows = [];
+  for (const shape of shapes) {
+    const cells = [];
+    for (const board of boards) {
+      const to = board.format === 'manifest' ? 'worklog' : 'manifest';
+      cells.push(shapeCell(await measure(board, sharedProject(board, SHAPE_SIZE, shape), SHAPE_SIZE, 1, to)));
+    }
+    rows.push([shape.name, ...cells]);
+  }
+  if (rows.length > 0)
+    printTable(
+      `Other shapes, ${count(SHAPE_SIZE)} tasks, one run: slowest MCP tool / slowest hook, in lists / merge driver / \`convert\` to a manifest, or from one to Worklog`,
+      ['', ...boards.map(({ format }) => format)],
+      rows,
+    );
 }

@@ -1,0 +1,86 @@
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execute, median, plainboard, writeProject, type BoardMaker } from '../../harness';
+
+/** The program's own files are in the system's cache by now, so a single run needs no warming. */
+const timed = (runs: number, once: (run: number) => number) =>
+  median(Array.from({ length: runs }, (_, run) => once(run)));
+
+const firstTask = (board: BoardMaker, cwd: string) =>
+  JSON.parse(String(execute(cwd, plainboard('show', board.id(0), '--json')).stdout));
+
+/** Each hook, and a `list` to set them against, through a shell that feeds standard input. */
+export function timeHooks(
+  board: BoardMaker,
+  cwd: string,
+  runs: number,
+  { path, title } = firstTask(board, cwd),
+) {
+  const events = writeProject({});
+  const isWorklog = board.format === 'worklog';
+  // A captured plan brings a roadmap with it, which other suites must not find.
+  const spare = isWorklog ? writeProject({}) : cwd;
+  if (isWorklog) cpSync(join(cwd, board.path), join(spare, board.path), { recursive: true });
+  const fed = (folder: string, event: (run: number) => object, ...args: string[]) =>
+    timed(runs, (run) => {
+      const file = join(events, 'event.json');
+      writeFileSync(file, JSON.stringify(event(run)));
+      const { ms, stderr } = execute(folder, ['sh', '-c', 'exec "$@" < "$0"', file, ...plainboard(...args)]);
+      if (args[0] === 'hook' && stderr.length > 0) throw new Error(`${args.join(' ')}: ${stderr}`);
+      return ms;
+    });
+  const hook = (name: string, tool_input = {}) => fed(cwd, () => ({ tool_input }), 'hook', name);
+  const plan = (run: number) => ({ tool_input: { plan: `# Plan ${run}\n\n## Tasks\n\n- [ ] A step\n` } });
+  return {
+    '`list`': fed(cwd, () => ({}), 'list'),
+    banner: hook('banner'),
+    guard: hook('guard', { command: 'npm test > results.txt' }),
+    'check, of another file': hook('check', { file_path: 'src/main.c' }),
+    // The guard lets no agent edit the other formats' files.
+    ...(path.endsWith('.md') &&
+      board.format !== 'manifest' && {
+        'check, of a task': hook('check', { file_path: path, old_string: 'Before', new_string: title }),
+      }),
+    plan: fed(spare, plan, 'hook', 'plan'),
+    prompt: hook('prompt'),
+    stop: hook('stop'),
+  };
+}
+
+/** Three versions of the largest file that the driver merges, each side with a change of its own. */
+function versionsOf(board: BoardMaker, cwd: string, size: number) {
+  if (board.format === 'worklog') {
+    const pages = Array.from({ length: size }, (_, at) => [`plan/${at}`, { rev: 'a', title: `Plan ${at}.` }]);
+    const base = JSON.stringify(Object.fromEntries(pages), null, 2);
+    return {
+      path: '.work/published.json',
+      base,
+      ours: base.replace('Plan 0.', 'Ours'),
+      theirs: base.replace('Plan 1.', 'Theirs'),
+    };
+  }
+  const { path, title } = firstTask(board, cwd);
+  const base = readFileSync(path, 'utf8');
+  return { path, base, ours: base.replace(title, 'Ours'), theirs: `${base}Theirs${/\r?\n/.exec(base)[0]}` };
+}
+
+export function timeMerge(board: BoardMaker, cwd: string, size: number, runs: number): number {
+  const { path, ...texts } = versionsOf(board, cwd, size);
+  const folder = writeProject(texts);
+  return timed(runs, () => {
+    writeFileSync(join(folder, 'ours'), texts.ours);
+    const { ms } = execute(folder, plainboard('merge-file', 'ours', 'base', 'theirs', `--path=${path}`));
+    if (!/Ours[^]*Theirs/.test(readFileSync(join(folder, 'ours'), 'utf8')))
+      throw new Error(`${path} lost a side`);
+    return ms;
+  });
+}
+
+export function timeConversion(cwd: string, to: string, runs: number): number {
+  return timed(runs, () => {
+    const target = writeProject({});
+    const { ms } = execute(cwd, plainboard('convert', '--to', to, target));
+    rmSync(target, { recursive: true });
+    return ms;
+  });
+}
