@@ -3,10 +3,11 @@ import { resolve } from 'node:path';
 import { usage } from '../core/model/errors';
 import type { Host } from '../core/model/host';
 import type { Call } from '../operations/command';
+import { isTerminal } from './terminal';
 
 export type Options = Readonly<Record<string, string | string[] | boolean | undefined>>;
 
-const isTyped = (): boolean => process.getBuiltinModule('node:tty').isatty(0);
+const STDIN = 0;
 
 /** `beforeTyping` is called when a person is about to type the input. */
 export function callOf(
@@ -16,8 +17,8 @@ export function callOf(
   beforeTyping: () => void,
 ): Call {
   const standardInput = (): string => {
-    if (isTyped()) beforeTyping();
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(0));
+    if (isTerminal(STDIN)) beforeTyping();
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(STDIN));
   };
   const text = (flag: string): string | undefined => {
     const value = options[flag];
@@ -42,7 +43,7 @@ export function callOf(
       return value === undefined ? undefined : Number(value);
     },
     flag: (flag) => options[flag] === true,
-    piped: () => (isTyped() ? '' : standardInput()),
+    piped: () => (isTerminal(STDIN) ? '' : standardInput()),
     input(path) {
       if (path === '-') return standardInput();
       const file = host.files.read(resolve(host.cwd, path));

@@ -1,6 +1,7 @@
-import { fstatSync, writeSync } from 'node:fs';
+import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { STDERR } from './output';
+import { isTerminal } from './terminal';
 
 export const CLEAR_LINE = '\r\x1b[K';
 
@@ -12,9 +13,7 @@ export const PHASE = { quiet: 0, drawing: 1, shown: 2, ended: 3 } as const;
  * since reading a board never yields. Returns what takes the line away again.
  */
 export function showProgress(): () => void {
-  const isTerminal =
-    fstatSync(STDERR).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(STDERR);
-  if (!isTerminal || process.env.TERM === 'dumb') return () => undefined;
+  if (!isTerminal(STDERR) || process.env.TERM === 'dumb') return () => undefined;
   const phase = new Int32Array(new SharedArrayBuffer(4));
   const { Worker } = process.getBuiltinModule('node:worker_threads');
   new Worker(join(__dirname, 'progress-worker.js'), { workerData: phase }).unref();
