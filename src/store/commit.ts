@@ -16,10 +16,10 @@ export interface CommitOptions {
   readonly recheck: (change: Change) => void;
 }
 
-const cannotWrite = (file: string, error: unknown, isUndone = false): BoardError => {
-  const advice = isUndone ? 'Nothing was changed.' : 'Once that is mended, run the same command to finish.';
-  return new BoardError('INTERNAL', `Cannot write ${file}: ${systemReason(error)}. ${advice}`, { file });
-};
+const cannotWrite = (file: string, error: unknown): BoardError =>
+  new BoardError('INTERNAL', `Cannot write ${file}: ${systemReason(error)}. Mend that, and try again.`, {
+    file,
+  });
 
 const isText = ({ kind }: Change): boolean => kind === 'edit' || kind === 'create';
 
@@ -102,7 +102,7 @@ export function commit(files: Files, changes: readonly Change[], options: Commit
       const gone = goneFrom(current);
       const isUndone = disk.takeBack();
       if (error instanceof BoardError) throw error;
-      if (gone === undefined) throw cannotWrite('to' in current ? current.to : current.file, error, isUndone);
+      if (gone === undefined) throw cannotWrite('to' in current ? current.to : current.file, error);
       if (isUndone) throw new MovedMeanwhile();
       throw conflict(`Another writer moved ${gone} during this write. Check it, and try again.`, {
         file: gone,

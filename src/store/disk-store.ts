@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { ancestors, isWithin } from '../core/files/paths';
+import type { BoardLocation } from '../core/model/board';
 import { inOneFolder, pathsWritten, type Change, type Lock, type Plan } from '../core/model/change';
 import { BoardError, conflict } from '../core/model/errors';
 import type { Host } from '../core/model/host';
@@ -8,12 +9,12 @@ import type { Attendant, Remotes } from '../core/model/remotes';
 import type { Store, Transaction } from '../core/model/store';
 import { Boundary } from './boundary';
 import { commit, deleteTogether, MovedMeanwhile } from './commit';
-import { DiskFiles } from './disk-files';
+import { DiskFiles, realPath } from './disk-files';
 import { HeldLocks, inLockingOrder } from './locks';
 import { nodeHost } from './node-host';
 import { nodePrograms } from './programs';
 import { quietly, systemReason } from './system-errors';
-import { sweep } from './temporaries';
+import { discard, isAbandoned } from './temporaries';
 
 const MOST_ATTEMPTS = 1000;
 const FEW_FOLDERS = 16;
@@ -80,6 +81,7 @@ export class DiskStore implements Store {
       }
       throw conflict('The board kept changing while this write was being prepared. Try again.');
     } finally {
+      if (held.followsCrash) this.sweep(transaction.location, this.disk.listed());
       held.releaseAll();
     }
   }
@@ -135,9 +137,10 @@ export class DiskStore implements Store {
     boundary.admitChanges(changes);
     this.options.beforeCommit?.(changes);
     // Listing a folder only to sweep it is worth it after a crash. No lock tells of an earlier attempt at a board.
-    const isDue = (folder: string): boolean => followsCrash || isNewBoard || this.disk.hasListed(folder);
-    for (const folder of above)
-      if (isWithin(folder, location.root) && isDue(folder)) quietly(() => sweep(this.disk.list(folder)));
+    this.sweep(
+      location,
+      followsCrash || isNewBoard ? above : above.filter((path) => this.disk.hasListed(path)),
+    );
     try {
       const ordered = changes.findLastIndex((change) => change.kind !== 'delete' || !change.inAnyOrder) + 1;
       const recheck = (change: Change): void => boundary.admitChanges([change]);
@@ -162,6 +165,16 @@ export class DiskStore implements Store {
     // A search for each would be quadratic when a copy renames every folder in a tree.
     if (folders.size <= FEW_FOLDERS) return [...folders].flatMap((folder) => this.disk.known(folder));
     return this.disk.known().filter((path) => [...ancestors(path)].some((step) => folders.has(step)));
+  }
+
+  private sweep({ root }: BoardLocation, folders: readonly string[]): void {
+    for (const folder of folders) {
+      quietly(() => {
+        const abandoned = this.disk.list(folder).filter(isAbandoned);
+        if (abandoned.length > 0 && isWithin(realPath(folder), realPath(root)))
+          for (const { path } of abandoned) discard(path);
+      });
+    }
   }
 
   private boundaryOf({ location, alsoWithin = [] }: Transaction<Plan>): Boundary {

@@ -6,6 +6,7 @@ import { unless } from './system-errors';
 import { discard } from './temporaries';
 
 const STALE_AFTER_MS = 10_000;
+const SLOWEST_WRITE_MS = 5 * 60_000;
 const OUR_MARK = '"tool":"plainboard"}';
 
 function holder(path: string): string | undefined {
@@ -17,13 +18,14 @@ function holder(path: string): string | undefined {
 function isStale(path: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return false;
-  // An empty one was left by a writer that died just as it made it.
-  if (Date.now() - stats.mtimeMs > (stats.size === 0 ? STAMPING_MS : STALE_AFTER_MS)) return true;
   // Only our own locks are read back: nothing says what another tool's `pid` stands for.
   const content = holder(path) ?? '';
   const pid = Number(/"pid":(\d+)/.exec(content)?.[1]);
   const isOurs = content.endsWith(OUR_MARK) && content.includes(`"hostname":${JSON.stringify(hostname())}`);
-  return isOurs && !isAlive(pid) && holder(path) === content;
+  // A writer that is only slow keeps its lock. An empty one was left by a writer that died just as it made it.
+  const limitMs = isOurs ? SLOWEST_WRITE_MS : stats.size === 0 ? STAMPING_MS : STALE_AFTER_MS;
+  const isOver = Date.now() - stats.mtimeMs > limitMs || (isOurs && !isAlive(pid));
+  return isOver && statSync(path, { throwIfNoEntry: false })?.mtimeMs === stats.mtimeMs;
 }
 
 /** The per-task lock of `.tasks`, as that format's own tool takes it. */

@@ -17,10 +17,8 @@ export function temporaryBeside(path: string, mark: string): string {
 /** The write's own outcome is what counts, so this never fails. */
 export const discard = (path: string): void => quietly(() => rmSync(path, { recursive: true, force: true }));
 
-/** Removes those of a folder's entries that killed writers left. None is the only copy of anything. */
-export function sweep(entries: readonly FolderEntry[]): void {
-  for (const { name, path } of entries) {
-    const pid = TEMPORARY.exec(name)?.[1];
-    if (pid !== undefined && !isAlive(parseInt(pid, 16))) discard(path);
-  }
+/** Whether a killed writer left this. No temporary is the only copy of anything. */
+export function isAbandoned({ name }: FolderEntry): boolean {
+  const pid = TEMPORARY.exec(name)?.[1];
+  return pid !== undefined && !isAlive(parseInt(pid, 16));
 }

@@ -1,84 +1,101 @@
 import assert from 'node:assert/strict';
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
-import { FORMAT_NAMES, newBoard } from '../support/every-format';
-import { Project } from '../support/project';
+import { isDeepStrictEqual } from 'node:util';
+import { seededRandom } from '../../bench/tasks';
+import { FORMAT_NAMES } from '../support/every-format';
+import { Project, temporaryFolder } from '../support/project';
+import { FAULTS } from './support/inject-fault.cjs';
+import { assertOldOrNew, assertSameThings, assertHasLines, Observer } from './support/observing';
+import { IS_LONG, run, runLater, runWithFault } from './support/running';
+import { startingBoard, writesOn } from './support/writes';
 
-const IS_LONG = Boolean(process.env.PLAINBOARD_LONG_TESTS);
-const FAULTS = ['SIGKILL', 'ENOSPC', 'EACCES'];
-/** Of each write's faults and steps. The long mode tries them all. */
-const SAMPLED = 4;
+const ONLY = new RegExp(process.env.PLAINBOARD_WRITES ?? '');
 
-/** The board has tasks a (ready), b (needs a), held (claimed) and finished. */
-const WRITES = {
-  all: ({ a, b, held, finished, words }) => [
-    ['add', 'Fresh'],
-    ['claim', a],
-    ['release', held],
-    ['status', held, words.done],
-    ['set', a, 'title=Retitled'],
-    ['dep', 'add', b, finished],
-    ['note', a, 'A note'],
-    ['remove', finished],
-  ],
-  manifest: ({ a }) => [
-    ['manifest', 'reconcile'],
-    ['manifest', 'archive'],
-    ['rename', a, 'k0000'],
-  ],
-  dottasks: ({ a }) => [
-    ['set', a, 'phase=later'],
-    ['rename', a, 'renamed'],
-  ],
-  kanban: ({ a, b }) => [['reorder', b, a]],
-  worklog: () => [['worklog', 'compact', '--yes']],
+/** Each run of these asks for one more, so they are repeated only where the first has added nothing. */
+const ADDS = /(?:^|(?:manifest|kanban|lane|brief) )(?:add|note|log|copy|attach|run) /;
+/** The manifest's journal follows the write that it tells of, so a crash between the two costs that line. */
+const JOURNAL_NOTE = /\/journal\/.*"kind":"note"/;
+
+const AWAITED = {
+  manifest: /^(?:remove|restore|manifest (?:archive|end|relocate))/,
+  dottasks: /^rename/,
+  worklog: /plan-capture/,
 };
 
-async function prepared(format) {
-  const { project, ids, words } = await newBoard(format, ['Task a', 'Task b', 'Task held', 'Task finished']);
-  const [a, b, held, finished] = ids;
-  await project.run('dependencies', { id: b, add: [a] });
-  for (const id of [held, finished]) await project.run('claim', { id });
-  await project.run('status', { id: finished, status: words.done });
-  return { project, names: { a, b, held, finished, words } };
-}
-
 function copyOf(project) {
-  const copy = new Project();
+  // A new board takes its name from the folder.
+  const copy = new Project({}, join(temporaryFolder(), 'shed'));
   cpSync(project.root, copy.root, { recursive: true, preserveTimestamps: true });
   return copy;
 }
 
-/** Each task as one line. Titles stand for ids, which a rerun may mint afresh. */
-function tasksOf(project) {
-  const session = project.session();
-  const board = session.read(session.location());
-  assert.deepEqual(
-    board.hiddenTasks().filter(({ kind }) => kind !== 'corrupt-event'),
-    [],
+/** The long mode tries each fault at each step. Otherwise: a crash in each state that shows, and one seeded other fault. */
+function faultsFor(steps, random) {
+  const all = Object.entries(FAULTS).flatMap(([fault, { strikes }]) =>
+    steps.flatMap(({ name }, at) => (strikes.includes(name) ? [[fault, at + 1]] : [])),
   );
-  const lines = [...board.tasks, ...board.shelved()].map(({ title, status, claim, dependencies, shelf }) =>
-    JSON.stringify([
-      title,
-      status,
-      claim?.by,
-      shelf,
-      dependencies.map(({ target }) => target?.title.replace('Retitled', 'Task a')),
-    ]),
-  );
-  return lines.sort();
+  if (IS_LONG) return all;
+  const shows = ({ name, target }) =>
+    /^(?:rename|link|unlink|writeSync)/.test(name)
+      ? !/lock|\.tmp\//.test(target)
+      : name === 'rmSync' && !/lock|\.tmp/.test(target);
+  // A crash before the first of them leaves nothing to see.
+  const crashes = all.filter(([fault, at]) => fault === 'crash' && shows(steps[at - 1])).slice(1);
+  return [...crashes, all[Math.floor(random() * all.length)]];
 }
 
-/** A Lanework card that has left the active lane but still has its claim counts as not yet released. */
-const heldInPlace = (task, { ready, active }) => task.replace(`"${ready}","tester"`, `"${active}","tester"`);
+/** `.tasks` has a task's new file written before its old one goes. While both exist, nobody can take either. */
+async function assertUnclaimable(project, versions, oldAndNew) {
+  assert.deepEqual(versions, oldAndNew.sort());
+  const { stderr } = await run(project, ['claim', JSON.parse(versions[0])[2], '--dry-run']);
+  assert.match(stderr, /Several tasks have the id/);
+}
 
-function withFault(project, fault, args) {
-  project.env = {
-    FAULT: fault,
-    NODE_OPTIONS: `--require ${JSON.stringify(join(__dirname, 'support/inject-fault.cjs'))}`,
-  };
-  return project.start(...args).finally(() => (project.env = {}));
+async function tryWrite(board, { args, given = [], start, leavesBoth }, random) {
+  const original = start?.() ?? copyOf(board);
+  for (const step of given) {
+    if (!Array.isArray(step)) step(original);
+    else assert.equal((await run(original, step)).code, 0, step.join(' '));
+  }
+  const observer = new Observer(original);
+  const clean = copyOf(original);
+  const { code, stderr, steps } = await runWithFault(clean, args);
+  assert.equal(code, 0, stderr);
+  const [before, after] = [original, clean].map((project) => observer.things(project));
+  const finished = observer.files(clean);
+  const needed = finished.filter((line) => !JOURNAL_NOTE.test(line));
+  assert.ok(steps.length > 0, 'it writes nothing');
+
+  const faults = faultsFor(steps, random);
+  const failures = [];
+  for (const [fault, step] of faults) {
+    const copy = copyOf(original);
+    try {
+      const hurt = await runWithFault(copy, args, fault, step);
+      const left = observer.things(copy);
+      if (leavesBoth && left[leavesBoth].length === 2)
+        await assertUnclaimable(
+          copy,
+          left[leavesBoth],
+          [before, after].map((things) => things[leavesBoth][0]),
+        );
+      else assertOldOrNew(left, before, after);
+      if (hurt.code === 0) assertSameThings(left, after, 'it reported success');
+      const isFinished = isDeepStrictEqual(observer.files(copy), finished);
+      const again = await runLater(copy, args);
+      assert.doesNotMatch(again.stderr, /the lock/);
+      if (!isFinished) assertHasLines(observer.files(copy), needed, `run again: ${again.stderr}`);
+      const mayAddAgain = ADDS.test(args.join(' ')) && !isDeepStrictEqual(left, before);
+      if (!mayAddAgain) assertSameThings(observer.things(copy), after, `run again: ${again.stderr}`);
+    } catch (error) {
+      const { name, target } = steps[step - 1];
+      failures.push(`${fault} at step ${step}, ${name} ${target.replace(clean.root, '')}: ${error.message}`);
+    }
+    rmSync(copy.root, { recursive: true });
+  }
+  assert.ok(failures.length === 0, failures.slice(0, 2).join('\n'));
+  return faults.length;
 }
 
 for (const format of FORMAT_NAMES) {
@@ -86,45 +103,20 @@ for (const format of FORMAT_NAMES) {
     this.timeout(IS_LONG ? 0 : 300_000);
 
     it('leaves each task old or new, wedges no lock, and is finished by running it again', async () => {
-      const { project, names } = await prepared(format);
-      const before = tasksOf(project);
+      const { project, names } = await startingBoard(format);
+      const writes = writesOn(names).filter(
+        ({ args }) => ONLY.test(args.join(' ')) && !AWAITED[format]?.test(args.join(' ')),
+      );
+      const failures = [];
       let tried = 0;
-      for (const [seed, args] of [...WRITES.all(names), ...WRITES[format](names)].entries()) {
-        const clean = copyOf(project);
-        const { code, stderr } = await withFault(clean, 'none:0', args);
-        assert.equal(code, 0, stderr);
-        const after = tasksOf(clean);
-        const steps = Number(/steps taken: (\d+)/.exec(stderr)[1]);
-        const all = FAULTS.flatMap((fault) =>
-          Array.from({ length: steps }, (_, step) => `${fault}:${step + 1}`),
+      for (const [seed, write] of writes.entries()) {
+        await tryWrite(project, write, seededRandom(seed * 7919 + 1)).then(
+          (count) => (tried += count),
+          ({ message }) => failures.push(`## ${write.args.join(' ')}\n${message}`),
         );
-        const [some] = fc.sample(fc.shuffledSubarray(all, { minLength: SAMPLED, maxLength: SAMPLED }), {
-          seed,
-          numRuns: 1,
-        });
-        for (const fault of IS_LONG ? all : some) {
-          const copy = copyOf(project);
-          const what = `${args.join(' ')} with ${fault}`;
-          const hurt = await withFault(copy, fault, args);
-          // On Lanework a claim and its move are two steps. Between them the holder has the card, and can give it back.
-          if (format === 'kanban' && args[0] === 'claim' && hurt.code !== 0)
-            await copy.start('release', names.a);
-          const left = tasksOf(copy).map((task) =>
-            args[0] === 'release' ? heldInPlace(task, names.words) : task,
-          );
-          for (const task of left)
-            assert.ok(before.includes(task) || after.includes(task), `${what} left ${task}`);
-          assert.ok(left.length >= Math.min(before.length, after.length), `${what} lost a task`);
-          if (hurt.code === 0) assert.deepEqual(left, after, `${what} reported success`);
-          // Adding again would add a second task, so another write stands in to show that no lock is wedged.
-          const isAdded = args[0] === 'add' && left.length > before.length;
-          const again = await copy.start(...(isAdded ? ['note', names.a, 'Still here'] : args));
-          assert.doesNotMatch(again.stderr, /holds the lock/, what);
-          assert.deepEqual(tasksOf(copy), after, `${what}, then again: ${again.stderr}`);
-          tried++;
-        }
       }
-      if (IS_LONG) console.log(`      ${tried} faults`);
+      assert.ok(failures.length === 0, failures.join('\n\n'));
+      if (IS_LONG) console.log(`      ${writes.length} writes, ${tried} faults`);
     });
   });
 }

@@ -4,14 +4,18 @@ import type { BoardLocation } from '../../core/model/board';
 import type { Change } from '../../core/model/change';
 import { notFound, usage } from '../../core/model/errors';
 import type { Host } from '../../core/model/host';
+import { plural } from '../../core/text/words';
+import { findTask } from '../../operations/lookup';
 import { boardJson, receipt, type BoardJson, type Receipt } from '../../operations/results';
 import type { Session } from '../../operations/session';
 import { defineVerb, type Outcome } from '../../operations/verb';
 import type { KanbanBoard } from './board';
+import type { Card } from './cards';
+import { ghostsOf } from './copies';
 import { duplicate, instantiate, saveAsTemplate } from './forks';
 import { companionFiles } from './guide';
 import { readIndex } from './index-file';
-import { BOARD_SUFFIX, compareText, entriesOf, FORMAT, freeName, SUFFIX } from './layout';
+import { BOARD_SUFFIX, compareText, entriesOf, FORMAT, freeName, isItemFolder, SUFFIX } from './layout';
 import { locationOf, newBoardPath } from './locations';
 import { folderTitle } from './links';
 import { numberOf, subkey } from './values';
@@ -161,5 +165,31 @@ export const writeGuide = defineVerb({
       message: names ? `Added ${names}.` : 'The board has them already.',
       ...receipt(session, location),
     };
+  },
+});
+
+/** Never done unasked: the app keeps them there for its own undo. */
+export const eraseRemovedComments = defineVerb({
+  name: 'kanban.eraseRemovedComments',
+  summary: 'Erase the removed comments and relations of a card, or of every card',
+  writes: true,
+  action: { title: 'Erase Removed Comments', target: 'board', erases: true },
+  input: (s) => s.object({ id: s.optional(s.text('The card; without it, all of them')) }),
+  async run({ id }, session) {
+    const location = session.location(id);
+    const { plan } = await session.write(location, ({ board }) => {
+      const { files } = (board as KanbanBoard).host;
+      const cards = (
+        id === undefined ? [...board.tasks, ...board.shelved()] : [findTask(board, id)]
+      ) as Card[];
+      const folders = cards.flatMap(({ item }) => ghostsOf(files, item));
+      return {
+        changes: folders.map((file): Change => ({ kind: 'delete', file })),
+        count: folders.flatMap((folder) => entriesOf(files, folder).filter(isItemFolder)).length,
+      };
+    });
+    const what = `${plural(plan.count, 'item')} removed from comments and relations`;
+    const message = session.dryRun ? `This erases ${what} for good.` : `Erased ${what}.`;
+    return { count: plan.count, message, ...receipt(session, location) };
   },
 });

@@ -18,7 +18,14 @@ import { reorder, restore } from '../../operations/verbs/edits';
 import * as lanes from '../../operations/verbs/lanes';
 import { heal } from '../../operations/verbs/lint';
 import type { KanbanBoard } from './board';
-import { allTemplates, duplicateBoard, newFromTemplate, saveTemplate, writeGuide } from './board-verbs';
+import {
+  allTemplates,
+  duplicateBoard,
+  eraseRemovedComments,
+  newFromTemplate,
+  saveTemplate,
+  writeGuide,
+} from './board-verbs';
 import type { Card } from './cards';
 import { titleOf } from './node';
 
@@ -273,6 +280,7 @@ export const dialect: Dialect = {
       id: call.arg(0),
       comment: call.arg(1),
     })),
+    spelling('erase-comments', '[id]', eraseRemovedComments, (call) => ({ id: call.args[0] })),
     spelling('set', '<field=value...>', lanes.setBoard, (call) => ({ fields: assignments(call.args) })),
     spelling('duplicate', '[name]', duplicateBoard, (call) => ({ name: call.args[0] })),
     spelling('template save', '[name]', saveTemplate, (call) => ({ name: call.args[0] })),

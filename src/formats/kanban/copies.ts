@@ -51,13 +51,16 @@ export function partsOf(files: Files, node: Node, kind: ObjectKind, above: Node 
   ];
 }
 
-/** The removed comments and relations of these parts, which no copy carries. */
-export const ghostsIn = (files: Files, parts: readonly Part[]): string[] =>
-  parts
-    .filter(({ kind }) => kind === 'card')
-    .flatMap(({ node }) => [COMMENTS, RELATIONS].flatMap((name) => entriesBelow(files, node.entries, name)))
+/** The folders that hold a card's removed comments and relations. */
+export const ghostsOf = (files: Files, card: Node): string[] =>
+  [COMMENTS, RELATIONS]
+    .flatMap((name) => entriesBelow(files, card.entries, name))
     .filter(({ name, kind }) => name === TRASH && kind === 'folder')
     .map(({ path }) => path);
+
+/** Those of these parts, which no copy carries. */
+export const ghostsIn = (files: Files, parts: readonly Part[]): string[] =>
+  parts.flatMap(({ kind, node }) => (kind === 'card' ? ghostsOf(files, node) : []));
 
 /** Gives fresh identities to what is being copied, and points references within it at the copies. */
 export class Reminting {

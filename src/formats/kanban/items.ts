@@ -5,7 +5,7 @@ import { applyEdits, editBetween } from '../../core/text/edits';
 import { isRecord } from '../../core/text/yaml/mapping';
 import type { KeyValues } from '../../core/text/yaml/span-editor';
 import type { KanbanBoard } from './board';
-import { INDEX, mintId } from './layout';
+import { INDEX, mintId, TRASH } from './layout';
 import { nextRank, rank, type Ranking } from './ranks';
 import { titleOf } from './node';
 import type { Item } from './tree';
@@ -102,18 +102,34 @@ export class ItemPlanner {
         : [values.claimed, parent];
     if (claim === undefined || !notIn) return [this.writer.rewrite(index, kind, values), move];
     const marked = { ...(isRecord(claim) ? claim : { by: claim }), [NOT_IN]: notIn.id };
-    const first = this.writer.rewrite(index, kind, { ...values, claimed: marked });
-    const file = join(move.to, INDEX);
-    const final = this.writer.rewrite(index, kind, values);
-    const unmark = editBetween(applyEdits(index.text, first.edits), applyEdits(index.text, final.edits));
-    return [first, move, editFile(file, unmark)];
+    const [first, last] = this.inTwoEdits(item, { ...values, claimed: marked }, values, join(move.to, INDEX));
+    return [first, move, last];
+  }
+
+  /** The edits before and after a move that takes the item's own file to `file`. */
+  private inTwoEdits(
+    { index, kind }: Item,
+    interim: KeyValues,
+    final: KeyValues,
+    file: string,
+  ): [Change, Change] {
+    const first = this.writer.rewrite(index, kind, interim);
+    const wanted = applyEdits(index.text, this.writer.rewrite(index, kind, final).edits);
+    return [first, editFile(file, editBetween(applyEdits(index.text, first.edits), wanted))];
   }
 
   /** Its rank rides along. The stamp is its place in the trash. */
   trash(item: Item, values: KeyValues): Plan {
     const { location, tree } = this.board;
-    const stamp = this.writer.rewrite(item.index, item.kind, values);
-    return joinPlans([{ changes: [stamp] }, this.writer.intoTrash(location.path, tree.entries, item)]);
+    const { index, kind, folder } = item;
+    const moved = this.writer.intoTrash(location.path, tree.entries, item);
+    const stamp = this.writer.rewrite(index, kind, values);
+    if (!('deleted' in values)) return joinPlans([{ changes: [stamp] }, moved]);
+    // A card that is marked deleted keeps the mark until it is in the trash, or a crash would bring it back.
+    const file = join(location.path, TRASH, basename(folder), INDEX);
+    const { deleted, ...others } = values;
+    const [first, last] = this.inTwoEdits(item, others, { ...others, deleted }, file);
+    return joinPlans([{ changes: [first] }, moved, { changes: [last] }]);
   }
 
   freshId(): string {

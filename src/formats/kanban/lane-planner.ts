@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import type { FieldValues } from '../../core/model/board';
+import type { Actor, FieldValues } from '../../core/model/board';
 import type { LanePlanner } from '../../core/model/cards';
 import type { TaskPlan } from '../../core/model/change';
 import { conflict, notFound, usage } from '../../core/model/errors';
+import type { KanbanBoard } from './board';
 import { keysFor } from './fields';
 import type { ItemPlanner, Place } from './items';
 import { titleOf } from './node';
@@ -17,6 +18,15 @@ export function findInTrash(trash: readonly Item[], name: string): Item {
   if (other) throw usage(`"${name}" names several items in the trash. Give an id.`);
   if (!found) throw notFound(`There is no "${name}" in the trash.`, { id: name });
   return found;
+}
+
+/** A lane takes its cards with it, and so must not leave the board while someone else works on one. */
+export function refuseIfAnyHeld(board: KanbanBoard, lane: Item, { holder }: Actor): void {
+  for (const { id } of lane.cards) {
+    const { title, claim } = board.find(id) ?? {};
+    if (claim && claim.by !== holder)
+      throw conflict(`"${title}" in this lane is claimed by ${claim.by}. Release it first.`, { id });
+  }
 }
 
 export class KanbanLanes implements LanePlanner {
@@ -56,13 +66,7 @@ export class KanbanLanes implements LanePlanner {
   remove(name: string): TaskPlan {
     const { board, writer } = this.items;
     const lane = board.lane(name);
-    const held = board.tasks.find(
-      ({ item, claim }) => item.parent === lane && claim && claim.by !== writer.actor.holder,
-    );
-    if (held)
-      throw conflict(`"${held.title}" in this lane is claimed by ${held.claim?.by}. Release it first.`, {
-        id: held.id,
-      });
+    refuseIfAnyHeld(board, lane, writer.actor);
     return { id: lane.id, ...this.items.trash(lane, { kind: 'lane' }) };
   }
 

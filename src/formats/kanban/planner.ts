@@ -130,7 +130,8 @@ export class KanbanPlanner implements Planner {
     const additions = refs
       .filter((ref) => !present.some(({ dependency }) => dependency.ref === ref))
       .map((ref) => this.relation(item.folder, item.folder, ref));
-    return { id, ...joinPlans([...removals, this.writer.claiming(item.entries, RELATIONS, additions)]) };
+    // Additions come first, so that a crash cannot leave the card ready too soon.
+    return { id, ...joinPlans([this.writer.claiming(item.entries, RELATIONS, additions), ...removals]) };
   }
 
   remove({ id, item }: Card): TaskPlan {

@@ -9,6 +9,7 @@ import type { KanbanBoard } from './board';
 import type { Card } from './cards';
 import { partsOf, Reminting } from './copies';
 import { ItemPlanner } from './items';
+import { refuseIfAnyHeld } from './lane-planner';
 import { mintId } from './layout';
 import { linkTo } from './links';
 import { relationsOf, targetOf } from './relations';
@@ -110,6 +111,7 @@ function finishCrossings({ board, writer }: ItemPlanner, { from, travellers }: J
 }
 
 function moveAcross(items: ItemPlanner, journey: Journey): Arrival {
+  for (const lane of journey.travellers) refuseIfAnyHeld(journey.from, lane, items.writer.actor);
   const finished = finishCrossings(items, journey);
   const travellers = journey.travellers.filter((item) => !finished.has(item));
   const moved = moveIn(items, { ...journey, travellers });

@@ -10,7 +10,13 @@ import {
   setBoard,
   setLane,
 } from '../../operations/verbs/lanes';
-import { duplicateBoard, newFromTemplate, saveTemplate, writeGuide } from './board-verbs';
+import {
+  duplicateBoard,
+  eraseRemovedComments,
+  newFromTemplate,
+  saveTemplate,
+  writeGuide,
+} from './board-verbs';
 import type { KanbanBoard } from './board';
 
 // The common verbs as palette commands, with the questions that they ask.
@@ -151,6 +157,7 @@ export const verbs: readonly Verb[] = [
     erases: true,
     applies: (board) => (board as KanbanBoard).tree.trash.length > 0,
   }),
+  eraseRemovedComments,
   renameBoard,
   duplicateBoard,
   saveTemplate,

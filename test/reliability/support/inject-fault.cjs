@@ -1,35 +1,79 @@
-// Preloaded into the command line. Makes its Nth change to the disk fail, or kills it just before.
+// Makes the Nth change to the disk go wrong. Tests call it, or preload it into the command line with FAULT set.
 const fs = process.getBuiltinModule('node:fs');
-const [fault, step] = process.env.FAULT.split(':');
-const STEPS = [
-  'writeFileSync',
-  'appendFileSync',
-  'renameSync',
-  'linkSync',
-  'mkdirSync',
-  'rmSync',
-  'rmdirSync',
-  'cpSync',
-  'fsyncSync',
-];
 
-let count = 0;
-let isNested = false;
-for (const name of STEPS) {
-  const real = fs[name];
-  fs[name] = (...args) => {
-    if (isNested) return real(...args);
-    isNested = true;
-    try {
-      if (++count !== Number(step)) return real(...args);
-      if (fault === 'SIGKILL') process.kill(process.pid, fault);
-      // A full disk takes part of a write before it fails.
-      if (fault === 'ENOSPC' && name === 'writeFileSync')
-        real(args[0], args[1].slice(0, args[1].length / 2), args[2]);
-      throw Object.assign(new Error(`${fault}: injected fault, ${name}`), { code: fault });
-    } finally {
-      isNested = false;
-    }
-  };
+const TAKES_SPACE = [
+  'writeFileSync',
+  'writeSync',
+  'appendFileSync',
+  'openSync',
+  'fsyncSync',
+  'linkSync',
+  'symlinkSync',
+  'mkdirSync',
+  'cpSync',
+];
+const CHANGES = [...TAKES_SPACE, 'renameSync', 'chmodSync', 'rmSync', 'rmdirSync', 'unlinkSync', 'unlink'];
+
+/** The calls that each fault can strike, and those that keep failing afterwards. */
+const FAULTS = {
+  'full disk': { code: 'ENOSPC', strikes: TAKES_SPACE, lasts: TAKES_SPACE },
+  'permission denied': { code: 'EACCES', strikes: CHANGES, lasts: [] },
+  'failed rename': { code: 'EIO', strikes: ['renameSync', 'linkSync'], lasts: ['renameSync', 'linkSync'] },
+  // Leaves the disk as SIGKILL would, but costs no process.
+  crash: { code: 'EIO', strikes: CHANGES, lasts: CHANGES },
+  SIGKILL: { strikes: CHANGES, lasts: [] },
+};
+
+function changesDisk(name, [target, flags]) {
+  if (name === 'openSync') return /[wa]/.test(flags);
+  if (name === 'rmSync') return fs.lstatSync(target, { throwIfNoEntry: false }) !== undefined;
+  if (name === 'mkdirSync') return !fs.existsSync(target);
+  return target !== 1 && target !== 2;
 }
-process.on('exit', () => fs.writeSync(2, `steps taken: ${count}\n`));
+
+/** Returns the steps taken, which grow as the program runs, and a function that ends the injection. */
+function inject(fault, at) {
+  const { code, strikes, lasts } = FAULTS[fault] ?? {};
+  const originals = Object.fromEntries(CHANGES.map((name) => [name, fs[name]]));
+  const steps = [];
+  let isNested = false;
+
+  const strike = (name, args) => {
+    const isFirst = steps.length === at;
+    if (!(isFirst ? strikes : steps.length > at ? lasts : undefined)?.includes(name))
+      return originals[name](...args);
+    // The file is made, and a full disk takes part of its text.
+    if (isFirst && fault !== 'permission denied' && /^(?:write|append)FileSync$/.test(name))
+      originals[name](args[0], args[1].slice(0, fault === 'full disk' ? args[1].length / 2 : 0), args[2]);
+    if (fault === 'SIGKILL') process.kill(process.pid, fault);
+    if (fault === 'full disk' && name === 'writeSync') {
+      if (isFirst) return originals[name](args[0], args[1], 0, args[1].length >> 1);
+      // Overwriting takes no space.
+      if (typeof args[1] === 'string') return originals[name](...args);
+    }
+    const error = Object.assign(new Error(`${code}: ${fault}, ${name}`), { code });
+    if (name === 'unlink') return args[1](error);
+    throw error;
+  };
+
+  for (const name of CHANGES) {
+    fs[name] = (...args) => {
+      if (isNested || !changesDisk(name, args)) return originals[name](...args);
+      steps.push({ name, target: String(args[0]) });
+      isNested = true;
+      try {
+        return strike(name, args);
+      } finally {
+        isNested = false;
+      }
+    };
+  }
+  return { steps, stop: () => Object.assign(fs, originals) };
+}
+
+if (process.env.FAULT) {
+  const [fault, at] = process.env.FAULT.split(':');
+  inject(fault, Number(at));
+}
+
+module.exports = { FAULTS, inject };

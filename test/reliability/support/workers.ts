@@ -1,0 +1,50 @@
+import { connect } from '../../agents/support/mcp-client';
+import { Editor } from '../../server/support/client';
+
+// The three ways to write, behind one `run(verb, input)`, which answers `{ value }` or `{ error }`.
+
+const COMMANDS = {
+  add: ({ title }) => ['add', title],
+  note: ({ id, text }) => ['note', id, text],
+  set: ({ id, fields }) => ['set', id, `title=${fields.title}`],
+  status: ({ id, status }) => ['status', id, status],
+  claim: () => ['claim'],
+  renew: ({ id }) => ['renew', id],
+  release: ({ id }) => ['release', id],
+  remove: ({ id }) => ['remove', id],
+  lint: () => ['lint', '--fix'],
+  'manifest.reconcile': () => ['manifest', 'reconcile'],
+  'manifest.archive': () => ['manifest', 'archive'],
+  'dottasks.reindex': () => ['dottasks', 'reindex'],
+  'worklog.compact': () => ['worklog', 'compact', '--yes'],
+};
+
+/** A new process for each operation. */
+export const commandLine = (project, name) => ({
+  async run(verb, input) {
+    const { code, stdout, stderr } = await project.start('--json', ...COMMANDS[verb](input), '--as', name);
+    if (code === 0) return { value: JSON.parse(stdout) };
+    return { error: stderr.startsWith('{') ? JSON.parse(stderr).error : { code, message: stderr || stdout } };
+  },
+  stop: () => undefined,
+});
+
+export async function languageServer(project, name) {
+  const editor = await Editor.start(project.root, { views: true, settings: { identity: name } });
+  return {
+    run: (verb, input) => editor.request('plainboard/run', { verb, input }),
+    stop: () => editor.stop(),
+  };
+}
+
+export async function mcpServer(project, name) {
+  const { raw, tools, close } = await connect(project);
+  return {
+    async run(verb, input) {
+      if (!tools.some((tool) => tool.name === verb)) return commandLine(project, name).run(verb, input);
+      const { isError, content } = await raw(verb, { ...input, as: name });
+      return isError ? JSON.parse(content[0].text) : { value: JSON.parse(content[0].text) };
+    },
+    stop: close,
+  };
+}
