@@ -42,6 +42,7 @@ async function work(worker, name, random, { format, notebook, words, told }) {
       }
     }
   };
+  const upkeep = (verb) => run(verb, verb === 'lint' ? { fix: true } : {});
   const takeOne = async (text) => {
     const { id } = (await run('claim', {}, /Nothing is ready/)) ?? {};
     if (!id) return;
@@ -63,7 +64,7 @@ async function work(worker, name, random, { format, notebook, words, told }) {
       const { id } = await run('add', { title: text });
       if (!told.titles.has(id)) told.titles.set(id, text);
     } else if (roll < 0.5) told.notes.push((await run('note', { id: notebook, text })) && text);
-    else if (roll < 0.62) await run(UPKEEP[format][count % UPKEEP[format].length], { fix: true });
+    else if (roll < 0.62) await upkeep(UPKEEP[format][count % UPKEEP[format].length]);
     else await takeOne(text);
   }
 }

@@ -17,12 +17,6 @@ const ADDS = /(?:^|(?:manifest|kanban|lane|brief) )(?:add|note|log|copy|attach|r
 /** The manifest's journal follows the write that it tells of, so a crash between the two costs that line. */
 const JOURNAL_NOTE = /\/journal\/.*"kind":"note"/;
 
-const AWAITED = {
-  manifest: /^(?:remove|restore|manifest (?:archive|end|relocate))/,
-  dottasks: /^rename/,
-  worklog: /plan-capture/,
-};
-
 function copyOf(project) {
   // A new board takes its name from the folder.
   const copy = new Project({}, join(temporaryFolder(), 'shed'));
@@ -105,7 +99,7 @@ for (const format of FORMAT_NAMES) {
     it('leaves each task old or new, wedges no lock, and is finished by running it again', async () => {
       const { project, names } = await startingBoard(format);
       const writes = writesOn(names).filter(
-        ({ args }) => ONLY.test(args.join(' ')) && !AWAITED[format]?.test(args.join(' ')),
+        ({ args }) => ONLY.test(args.join(' ')),
       );
       const failures = [];
       let tried = 0;

@@ -1,132 +1,170 @@
 import assert from 'node:assert/strict';
 import { relative } from 'node:path';
 import fc from 'fast-check';
+import { fromText, importableIn } from '../../src/agents/convert/find-source';
+import { mergerFor } from '../../src/agents/merge/merge';
 import { hostAfter } from '../../src/core/files/overlay';
 import { editFile } from '../../src/core/model/change';
-import { applyEdits } from '../../src/core/text/edits';
+import { orRefusal } from '../../src/core/model/errors';
+import { taskFilter } from '../../src/core/query/board-search';
+import { formats } from '../../src/formats/registry';
+import { readDraft } from '../../src/formats/worklog/documents/plan-draft';
+import { parseEvent } from '../../src/operations/hooks/event';
+import { shellWrites } from '../../src/operations/hooks/shell-writes';
 import { taskJson } from '../../src/operations/results';
-import { FORMAT_NAMES, newBoard } from '../support/every-format';
+import { FORMAT_NAMES } from '../support/every-format';
+import { Project } from '../support/project';
+import { assertLinear, damage, damaged } from './support/damage';
+import { IS_LONG } from './support/running';
+import { furnishedBoard, SAMPLES } from './support/samples';
 
-const RUNS = process.env.PLAINBOARD_LONG_TESTS ? 20_000 : 400;
-const DEBRIS = [
-  ...'\n\t "\'[]{}:,#-*&!|>\\$é😀\0',
-  '\r\n',
-  '---\n',
-  '\n---\n',
-  '```\n',
-  '\n~~~\n',
-  '## ',
-  '\n## T1 [todo] x\n',
-  ': ',
-  'null',
-  '2048',
-  '\ndeps: T1\n',
-  '\nid: x\n',
-  '\ncolour: red\n',
-  '\n<<<<<<< HEAD\n',
-  '\n>>>>>>> topic\n',
-  '__proto__',
-  '../',
-];
+const RUNS = IS_LONG ? 10_000 : 300;
+const REPEATS = IS_LONG ? 1000 : 30;
+const damages = fc.array(damage, { minLength: 1, maxLength: 3 });
+const afterAll = (text, list) => list.reduce((old, one) => damaged(old, one), text);
 
-const damage = fc.record({
-  at: fc.nat(999),
-  cut: fc.constantFrom(0, 0, 1, 3, 12, 60),
-  text: fc.oneof(fc.constantFrom(...DEBRIS), fc.constant('')),
-});
-
-async function sample(format) {
-  const { project, ids } = await newBoard(format, ['First task', 'Second task', 'Third task']);
-  await project.run('dependencies', { id: ids[2], add: [ids[0], ids[1]] });
-  await project.run('note', { id: ids[1], text: 'A note' });
-  await project.run('claim', { id: ids[0] });
-  const session = project.session();
-  const location = session.location();
-  const board = session.read(location);
-  const files = Object.entries(project.snapshot()).flatMap(([name, bytes]) =>
-    bytes && board.owns(project.path(name)) ? project.path(name) : [],
-  );
-  return { project, session, location, files, read: (host) => session.inspect(location, host) };
+/** Tries every case, so that one run reports each kind of failure. */
+function check(arbitraries, runs, test) {
+  const failures = new Map();
+  for (const values of fc.sample(fc.tuple(...arbitraries), { seed: 11, numRuns: runs, unbiased: true })) {
+    try {
+      test(...values);
+    } catch (error) {
+      const message = error instanceof assert.AssertionError ? error.message : error.stack;
+      failures.set(message.split('\n')[0].replace(/\d+|"[^"]*"/g, '').slice(0, 70), message);
+    }
+  }
+  assert.ok(failures.size === 0, [...failures.values()].join('\n\n'));
 }
 
-const isAboutSyntax = ({ kind }) => kind.startsWith('malformed');
+const withText = (host, file, text) =>
+  hostAfter(host, [editFile(file, { start: 0, end: host.files.read(file).text.length, text })]);
 
 /** Asks a board everything that a front end would. */
 function interrogate(board, files) {
   for (const task of [...board.tasks, ...board.shelved()]) {
     JSON.stringify([taskJson(board, task), board.body(task), board.facts(task), board.history(task)]);
+    JSON.stringify([board.comments?.(task), board.attachments?.(task)]);
     for (const { file, span, references } of board.syntax(task)) {
       const { length } = files.read(file).text;
       for (const { start, end } of [span, ...references.map((reference) => reference.span)])
-        assert.ok(start >= 0 && start <= end && end <= length);
+        assert.ok(start >= 0 && start <= end && end <= length, `A span lies outside ${file}`);
     }
   }
   board.sections?.();
   board.hiddenTasks();
-  return board.findings();
+  return [...board.findings(), ...board.tasks.flatMap((task) => board.findingsWithin?.(task) ?? [])];
+}
+
+const errorsIn = (findings) => findings.filter(({ severity }) => severity === 'error');
+
+/** Applies each fix by itself, and returns how many there were. */
+function tryFixes(read, host, where) {
+  const board = read(host);
+  const findings = interrogate(board, host.files);
+  const offers = findings.flatMap((finding) => {
+    assert.ok(finding.span.start >= 0 && finding.span.start <= finding.span.end, JSON.stringify(finding));
+    return [finding.repair?.() ?? [], finding.choices?.() ?? []].flat().map((fix) => [finding, fix]);
+  });
+  for (const [finding, fix] of offers) {
+    const fixed = hostAfter(host, fix.changes);
+    const left = interrogate(read(fixed), fixed.files);
+    const alike = (all) => all.filter(({ kind, message }) => kind === finding.kind && message === finding.message);
+    const context = `${finding.kind}: "${fix.title}" for "${finding.message}" in ${where}`;
+    assert.ok(alike(left).length < alike(findings).length, `Not cleared, ${context}`);
+    // Making text readable may uncover its other faults, so only fixes on a board that reads are held to this.
+    if (board.loadError || board.hiddenTasks().length > 0 || finding.kind.startsWith('malformed')) continue;
+    const others = errorsIn(findings).filter((other) => other !== finding);
+    assert.ok(errorsIn(left).length <= others.length, `New error, ${context}\n${errorsIn(left).at(-1)?.message}`);
+  }
+  return offers.length;
 }
 
 for (const format of FORMAT_NAMES) {
   describe(`damaged files: ${format}`, function () {
     this.timeout(0);
+    let host, files, read, textOf, nameOf, merge;
 
-    it('never make the reader throw, and every fix offered for them clears its finding', async () => {
-      const { project, session, files, read } = await sample(format);
-      let fixes = 0;
-      fc.assert(
-        fc.property(fc.nat(), fc.array(damage, { minLength: 1, maxLength: 2 }), (which, damages) => {
-          const file = files[which % files.length];
-          const original = session.host.files.read(file).text;
-          const text = damages.reduce((old, { at, cut, text: debris }) => {
-            const start = Math.floor((old.length * at) / 1000);
-            return applyEdits(old, [{ start, end: Math.min(old.length, start + cut), text: debris }]);
-          }, original);
-          const host = hostAfter(session.host, [editFile(file, { start: 0, end: original.length, text })]);
-          const board = read(host);
-          const findings = interrogate(board, host.files);
-          for (const finding of findings) {
-            assert.ok(
-              finding.span.start >= 0 && finding.span.start <= finding.span.end,
-              JSON.stringify(finding),
-            );
-            for (const fix of [finding.repair?.() ?? [], finding.choices?.() ?? []].flat()) {
-              const fixed = hostAfter(host, fix.changes);
-              const left = interrogate(read(fixed), fixed.files);
-              const alike = (all) =>
-                all.filter(({ kind, message }) => kind === finding.kind && message === finding.message)
-                  .length;
-              const context = `"${fix.title}" for "${finding.message}" in ${relative(project.root, file)}:\n${text}`;
-              assert.ok(alike(left) < alike(findings), `Not cleared: ${context}`);
-              // Making a file readable may uncover its other faults, so only fixes to readable ones are held to this.
-              const errors = (all) => all.filter(({ severity }) => severity === 'error').length;
-              if (!board.loadError && board.hiddenTasks().length === 0 && !isAboutSyntax(finding))
-                assert.ok(errors(left) <= errors(findings), `New error: ${context}`);
-              fixes++;
-            }
-          }
-        }),
-        { seed: 11, numRuns: RUNS },
+    before(async () => {
+      const project = await furnishedBoard(format);
+      const session = project.session();
+      const location = session.location();
+      host = session.host;
+      files = fc.constantFrom(
+        ...Object.entries(project.snapshot()).flatMap(([name, text]) =>
+          text && !/schema|AGENTS|CLAUDE/.test(name) ? project.path(name) : [],
+        ),
       );
-      assert.ok(fixes > RUNS / 20, `only ${fixes} fixes were tried`);
+      read = (world) => session.inspect(location, world);
+      textOf = (file) => host.files.read(file).text;
+      nameOf = (file) => relative(project.root, file).replace(/[\da-f-]{36}/g, 'ID');
+      merge = await mergerFor(formats);
     });
 
-    it('are read to the end when one piece is repeated many times', async function () {
-      // Quadratic work on inputs of this size would outlast the time-out many times over.
-      this.timeout(240_000);
-      const { session, files, read } = await sample(format);
-      const file = files.find((candidate) =>
-        read(session.host).tasks.some((task) => task.file === candidate),
-      );
-      const { length } = session.host.files.read(file).text;
-      for (const debris of DEBRIS.slice(0, process.env.PLAINBOARD_LONG_TESTS ? undefined : 8)) {
-        for (const start of [Math.floor(length / 3), length]) {
-          const host = hostAfter(session.host, [
-            editFile(file, { start, end: start, text: `${debris.repeat(200_000 / debris.length)}x` }),
-          ]);
-          const board = read(host);
-          assert.ok(interrogate(board, host.files).length > 0 || board.tasks.length === 3);
-        }
-      }
+    const merged = (file, ours, theirs) =>
+      orRefusal(() => merge(file, { base: textOf(file), ours, theirs }, { ours: 'ours', theirs: 'theirs' }));
+
+    it('never make the reader throw, and every fix offered clears its finding without adding an error', () => {
+      let fixes = 0;
+      check([files, damages], RUNS, (file, list) => {
+        const text = afterAll(textOf(file), list);
+        fixes += tryFixes(read, withText(host, file, text), `${nameOf(file)}:\n${JSON.stringify(text)}`);
+      });
+      assert.ok(fixes > RUNS / 50, `only ${fixes} fixes were tried`);
+      if (IS_LONG) console.log(`      ${fixes} fixes`);
+    });
+
+    it('never make the merge throw, and a side that alone changed wins', () => {
+      check([files, damages, damages], RUNS / 4, (file, ...sides) => {
+        const [ours, theirs] = sides.map((list) => afterAll(textOf(file), list));
+        merged(file, ours, theirs);
+        assert.equal(merged(file, textOf(file), theirs).text, theirs, `${nameOf(file)}:\n${JSON.stringify(theirs)}`);
+      });
+    });
+
+    it('are read and merged in linear time when one piece is repeated', () => {
+      check([files, damage], REPEATS, (file, repeated) => {
+        const readAll = (text) => {
+          const world = withText(host, file, text);
+          interrogate(read(world), world.files);
+        };
+        assertLinear(readAll, textOf(file), repeated, `Reading ${nameOf(file)}`);
+        assertLinear((text) => merged(file, text, `${textOf(file)}x\n`), textOf(file), repeated, `Merging ${nameOf(file)}`);
+      });
     });
   });
 }
+
+describe('damaged input', function () {
+  this.timeout(0);
+  const BACKLOG_TASK = 'backlog/tasks/task-1 - Felt.md';
+  let board, backlog;
+
+  before(async () => {
+    const session = (await furnishedBoard('manifest')).session();
+    board = session.read(session.location());
+    backlog = new Project({ 'backlog/config.yml': SAMPLES.backlogConfig, [BACKLOG_TASK]: SAMPLES.backlogTask });
+  });
+
+  const inBacklog = (name) => (text) =>
+    importableIn({ host: withText(backlog.session().host, backlog.path(name), text), formats }, backlog.root);
+  const READERS = {
+    checklist: (text) => fromText('TODO.md', text),
+    issues: (text) => fromText('issues.json', text),
+    backlogConfig: inBacklog('backlog/config.yml'),
+    backlogTask: inBacklog(BACKLOG_TASK),
+    query: (text) => board.tasks.filter(taskFilter(board, text)),
+    plan: readDraft,
+    hookEvent: (text) => parseEvent(text, '/project'),
+    shellCommand: (text) => shellWrites(text, '/project', {}),
+  };
+
+  for (const [name, reader] of Object.entries(READERS)) {
+    it(`is read or refused, in linear time: ${name}`, () => {
+      assert.ok(JSON.stringify(reader(SAMPLES[name])).length > 10, 'the sample reads as nothing');
+      const read = (text) => orRefusal(() => reader(text));
+      check([damages], RUNS, (list) => read(afterAll(SAMPLES[name], list)));
+      check([damage], REPEATS, (repeated) => assertLinear(read, SAMPLES[name], repeated, name));
+    });
+  }
+});

@@ -46,8 +46,6 @@ interface Safeguards {
   readonly below?: string;
   /** The new folder that this step helps to build. Steps in a row with the same one appear all at once. */
   readonly partOf?: string;
-  /** Has no effect: a write that fails takes back all its steps. */
-  readonly staged?: boolean;
 }
 
 export interface Lock {

@@ -51,7 +51,9 @@ export class Observer {
       note(`board:${location.format}`, place, board.loadError?.message);
       for (const { name, id } of board.statuses) if (id) note(`lane:${name}`, place);
       for (const { kind } of board.hiddenTasks()) note(`hidden:${kind}`);
-      for (const task of [...board.tasks, ...board.shelved()]) {
+      // A manifest's archive gains a task before the manifest loses it, and until then the live one counts.
+      const shelved = board.shelved().filter(({ id }) => location.format !== 'manifest' || !board.find(id));
+      for (const task of [...board.tasks, ...shelved]) {
         const { id, title, status, claim, shelf, phase, labels, dependencies } = task;
         note(title, place, id, status, claim?.by, shelf, phase, labels, board.body(task));
         for (const { ref } of dependencies)

@@ -32,7 +32,10 @@ export const commandLine = (project, name) => ({
 export async function languageServer(project, name) {
   const editor = await Editor.start(project.root, { views: true, settings: { identity: name } });
   return {
-    run: (verb, input) => editor.request('plainboard/run', { verb, input }),
+    async run(verb, input) {
+      const { result, error } = await editor.request('plainboard/run', { verb, input });
+      return { value: result, error };
+    },
     stop: () => editor.stop(),
   };
 }
