@@ -6,7 +6,7 @@ import type { TaskSyntax } from '../../core/model/syntax';
 import { isFinished, type HistoryEntry, type TaskFacts } from '../../core/model/task';
 import type { Span } from '../../core/text/edits';
 import { lineAt } from '../../core/text/lines';
-import { DAY_MS, MINUTE_MS } from '../../core/text/time';
+import { dueOnDay } from '../../core/text/time';
 import { keySpan, valueSpan } from '../../core/text/yaml/mapping';
 import { quoted } from '../../core/text/yaml/span-editor-values';
 import { countAttachments } from './attachments';
@@ -36,19 +36,11 @@ export function ownFieldsOf({ item: { index }, lane, priority }: Card): Record<s
   };
 }
 
-/** A bare date is a day in the reader's zone, and falls due as it ends. */
-function dueOf(index: IndexFile, host: Host): number | undefined {
-  const due = index.line('due');
-  const time = timeOf(due);
-  if (time === undefined || due?.length !== 'YYYY-MM-DD'.length) return time;
-  const lastSecond = time + DAY_MS - 1000;
-  return lastSecond - host.utcOffset(lastSecond - host.utcOffset(lastSecond) * MINUTE_MS) * MINUTE_MS;
-}
-
 export function factsOf(card: Card, host: Host): TaskFacts {
   const { item } = card;
   const { index } = item;
   const updated = index.time('modified');
+  const due = index.line('due');
   const colored = index.traits.labels.flatMap(({ text, color }) =>
     color === undefined ? [] : [[text, color] as const],
   );
@@ -57,7 +49,7 @@ export function factsOf(card: Card, host: Host): TaskFacts {
     updated,
     // The format keeps no time of finishing, but the move into the lane stamped the card.
     finished: isFinished(card) ? updated : undefined,
-    due: dueOf(index, host),
+    ...(dueOnDay(due, host) ?? { due: timeOf(due) }),
     comments: item.below(COMMENTS).filter(isItemFolder).length,
     attachments: countAttachments(host.files, item),
     labelColors: colored.length > 0 ? Object.fromEntries(colored) : undefined,
