@@ -21,7 +21,8 @@ const cannotWrite = (file: string, error: unknown): BoardError =>
     file,
   });
 
-const isText = ({ kind }: Change): boolean => kind === 'edit' || kind === 'create';
+const isText = (change: Change): boolean =>
+  (change.kind === 'edit' && !change.recodes) || change.kind === 'create';
 
 /** Tries the changes in memory, so that a refusal writes nothing. Edits that follow on from a write join it. */
 function rehearse(files: Files, changes: readonly Change[]): Step[] {
@@ -31,7 +32,7 @@ function rehearse(files: Files, changes: readonly Change[]): Step[] {
   for (const change of changes) {
     const { file, below } = change;
     if (below !== undefined && !planned.stat(below)) throw new MovedMeanwhile();
-    const before = change.kind === 'edit' ? planned.read(file) : undefined;
+    const before = change.kind === 'edit' && isText(change) ? planned.read(file) : undefined;
     // Reading a large log back, only to add a line to it, is wasted unless a later step needs its text.
     if (change.kind !== 'append' || lastUse.get(file) !== change) planned.apply(change);
     const after = isText(change) ? planned.read(file) : undefined;

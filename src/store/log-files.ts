@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { conflict } from '../core/model/errors';
 import { lineEndingOf } from '../core/text/lines';
@@ -47,6 +48,19 @@ export function append(path: string, text: string): void {
   });
 }
 
+/** A log as text, with any line that is not UTF-8 read as Windows-1252, in which every byte means something. */
+export function recoded(log: Buffer): string {
+  const western = new TextDecoder('windows-1252');
+  const lines = log
+    .toString('latin1')
+    .split('\n')
+    .map((line) => Buffer.from(line, 'latin1'));
+  // Without streaming, some versions of Node 20 read this encoding as plain Latin-1.
+  return lines
+    .map((line) => (isUtf8(line) ? line.toString() : western.decode(line, { stream: true })))
+    .join('\n');
+}
+
 /** How long a replaced log must stay still. A writer that had just opened it writes within this time. */
 const SETTLE_MS = 100;
 const POLL_MS = 10;
@@ -62,7 +76,7 @@ function carryOver(old: number, start: number, path: string): void {
 }
 
 /** Renames a new log into place, and moves to it whatever the old one gained since it read as `before`. */
-export function renameKeepingAppends(temporary: string, path: string, before: string): void {
+export function renameKeepingAppends(temporary: string, path: string, before: string | Buffer): void {
   const catchUp = (old: number): number => {
     const [expected, present] = [Buffer.from(before), readFrom(old, 0)];
     if (!present.subarray(0, expected.length).equals(expected))

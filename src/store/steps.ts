@@ -5,7 +5,7 @@ import { ARRIVAL_MARK, differOnlyInCase, type Change } from '../core/model/chang
 import { conflict, type BoardError } from '../core/model/errors';
 import type { TextFile } from '../core/model/files';
 import { realPath } from './disk-files';
-import { append, renameKeepingAppends } from './log-files';
+import { append, recoded, renameKeepingAppends } from './log-files';
 import { rename } from './rename';
 import { errorCode, quietly, unless } from './system-errors';
 import { discard, temporaryBeside } from './temporaries';
@@ -64,6 +64,7 @@ export class DiskSteps {
     const { file, below } = change;
     switch (change.kind) {
       case 'edit':
+        if (change.recodes) return this.recode(realPath(file));
         return before && after && this.replace(realPath(file), before, after, change.keepsAppends);
       case 'create':
         return after && this.inFolderOf(file, below, () => this.create(change, after));
@@ -167,6 +168,15 @@ export class DiskSteps {
     this.undos.push(() => {
       requireUnchanged(file, after);
       this.replace(file, after, before);
+    });
+  }
+
+  private recode(file: string): void {
+    const before = fs.readFileSync(file);
+    this.publish(file, (temporary) => {
+      writeDurably(temporary, { path: file, text: recoded(before), bom: false }, file);
+      this.passPointOfNoReturn();
+      renameKeepingAppends(temporary, file, before);
     });
   }
 

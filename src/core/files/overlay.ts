@@ -138,6 +138,8 @@ export class OverlayFiles implements Files {
     const { file } = change;
     switch (change.kind) {
       case 'edit': {
+        // Only the bytes can tell what the new text is.
+        if (change.recodes) return;
         const old = this.read(file);
         if (!old) throw conflict(`${file} no longer exists.`, { file });
         return this.setText(file, applyEdits(old.text, change.edits), old.bom && !change.dropBom);

@@ -13,6 +13,8 @@ type Step =
       /** For a log: what a writer that takes no lock appends meanwhile is carried over to the new file. */
       readonly keepsAppends?: boolean;
       readonly dropBom?: boolean;
+      /** Instead of edits, for a log: each line that is not UTF-8 is read as Windows-1252 and saved as UTF-8. */
+      readonly recodes?: boolean;
     }
   /** Never overwrites. Makes missing folders. `like` lends its mode and byte-order mark. */
   | {
