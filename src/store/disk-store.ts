@@ -23,6 +23,8 @@ export interface StoreOptions {
   /** A long-lived process passes the cache that it keeps current. */
   readonly disk?: DiskFiles;
   readonly attendant?: Attendant;
+  /** Stops any program that is running for this store. */
+  readonly signal?: AbortSignal;
   readonly settings?: (name: string) => unknown;
   /** Sees each plan just before it is written, and may throw to refuse it. */
   readonly beforeCommit?: (changes: readonly Change[]) => void;
@@ -48,7 +50,7 @@ export class DiskStore implements Store {
     this.disk = options.disk ?? new DiskFiles();
     this.host = nodeHost(this.disk, cwd, options.settings);
     // Anything may have changed while a program ran.
-    this.programs = nodePrograms(this.host, () => this.refresh(this.disk.known()));
+    this.programs = nodePrograms(this.host, () => this.refresh(this.disk.known()), options.signal);
   }
 
   async remotes(): Promise<Remotes> {

@@ -24,7 +24,10 @@ function collect(stream: NodeJS.ReadableStream): () => string {
   return () => Buffer.concat(chunks).toString();
 }
 
-function execute({ command, args, cwd, env, input, timeoutMs }: Program): Promise<ProgramResult> {
+function execute(
+  { command, args, cwd, env, input, timeoutMs }: Program,
+  cancelling?: AbortSignal,
+): Promise<ProgramResult> {
   const { spawn } = process.getBuiltinModule('node:child_process');
   // In a process group of its own, so that whatever it starts can be stopped with it.
   const isGroup = process.platform !== 'win32';
@@ -47,6 +50,7 @@ function execute({ command, args, cwd, env, input, timeoutMs }: Program): Promis
     process.kill(process.pid, signal);
   };
   process.once('exit', stop);
+  cancelling?.addEventListener('abort', stop);
   for (const signal of SIGNALS) process.once(signal, stopAndPassOn);
 
   return new Promise((resolve) => {
@@ -66,6 +70,7 @@ function execute({ command, args, cwd, env, input, timeoutMs }: Program): Promis
     child.on('close', (code, signal) => {
       clearTimeout(timer);
       process.off('exit', stop);
+      cancelling?.removeEventListener('abort', stop);
       for (const name of SIGNALS) process.off(name, stopAndPassOn);
       if (code !== 0) failure ??= signal ? `was ended by ${signal}` : `exited with ${code}`;
       resolve({
@@ -79,7 +84,7 @@ function execute({ command, args, cwd, env, input, timeoutMs }: Program): Promis
 }
 
 /** Approvals are files in the user's own configuration, where no clone or pull can put one. */
-export function nodePrograms(host: Host, afterRun: () => void): Programs {
+export function nodePrograms(host: Host, afterRun: () => void, signal?: AbortSignal): Programs {
   const folderOf = (project: string): string => {
     const configured = host.env.XDG_CONFIG_HOME;
     const config = configured && isAbsolute(configured) ? configured : join(homedir(), '.config');
@@ -111,7 +116,8 @@ export function nodePrograms(host: Host, afterRun: () => void): Programs {
     requireConsent,
     async run(program, allowed) {
       requireConsent(program, allowed);
-      return execute(program).finally(afterRun);
+      signal?.throwIfAborted();
+      return execute(program, signal).finally(afterRun);
     },
     setApproved(approval, isApproved) {
       if (!isApproved) return rmSync(fileOf(approval), { force: true });
