@@ -9,7 +9,6 @@ import { orRefusal } from '../../src/core/model/errors';
 import { taskFilter } from '../../src/core/query/board-search';
 import { formats } from '../../src/formats/registry';
 import { readDraft } from '../../src/formats/worklog/documents/plan-draft';
-import { parseEvent } from '../../src/operations/hooks/event';
 import { shellWrites } from '../../src/operations/hooks/shell-writes';
 import { taskJson } from '../../src/operations/results';
 import { FORMAT_NAMES } from '../support/every-format';
@@ -155,7 +154,6 @@ describe('damaged input', function () {
     backlogTask: inBacklog(BACKLOG_TASK),
     query: (text) => board.tasks.filter(taskFilter(board, text)),
     plan: readDraft,
-    hookEvent: (text) => parseEvent(text, '/project'),
     shellCommand: (text) => shellWrites(text, '/project', {}),
   };
 

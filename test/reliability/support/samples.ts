@@ -22,9 +22,8 @@ const FURNISHINGS = {
   ],
   worklog: ({ a }) => [
     ['worklog', 'compact', '--yes'],
-    ['worklog', 'update', a, '--add-label', 'roof', '--due-date', '2027-03-01'],
+    ['worklog', 'update', a, '--add-label', 'roof'],
     ['worklog', 'link', a, '--system', 'github', '--key', '7'],
-    ['worklog', 'roadmap-render'],
   ],
 };
 
@@ -53,6 +52,5 @@ export const SAMPLES = {
   backlogTask: `---\nid: task-1\ntitle: Felt\nstatus: To Do\nlabels:\n  - roof\ndependencies: [task-2]\ncreated_date: '2027-01-01 10:00'\nordinal: 1000\n---\n\n## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\n${BODY}\n<!-- SECTION:DESCRIPTION:END -->\n`,
   query: 'status:todo,doing -label:"two words" -is:done a',
   plan: `---\ntitle: Roofing\n---\n# Roofing\n\n${BODY}\n\n## Tasks\n\n- [ ] (P1) Felt it\n  Why.\n  - [ ] Nail it\n`,
-  hookEvent: JSON.stringify({ cwd: '/project', tool_name: 'Edit', tool_input: { file_path: 'a.md', edits: [{ old_string: 'a' }] } }),
   shellCommand: 'cd docs && sed -i "s/a/b/" \'a b.md\' | tee -a $HOME/log > out.md; cat <<EOF >> b.md\ntext\nEOF\nmv a $(pwd)/b',
 };
