@@ -149,10 +149,17 @@ export class DiskStore implements Store {
       commit(this.disk, changes.slice(0, ordered), { temporaryMark, recheck });
       if (ordered < changes.length) await deleteTogether(changes.slice(ordered).map(({ file }) => file));
     } finally {
-      const reshaped = changes.filter(({ kind }) => kind === 'move' || kind === 'copy' || kind === 'delete');
-      const folders = new Set(reshaped.filter(({ file }) => this.disk.hasListed(file)).flatMap(pathsWritten));
-      this.refresh([...written, ...above, ...this.knownWithin(folders)], false);
+      // A watcher will have these files read again in any case, and a large one is worth reading only once.
+      if (this.options.catchUp) await this.options.catchUp();
+      else this.refresh([...written, ...above, ...this.knownWithinReshaped(changes)], false);
     }
+  }
+
+  private knownWithinReshaped(changes: readonly Change[]): string[] {
+    const reshaped = changes.filter(({ kind }) => kind === 'move' || kind === 'copy' || kind === 'delete');
+    return this.knownWithin(
+      new Set(reshaped.filter(({ file }) => this.disk.hasListed(file)).flatMap(pathsWritten)),
+    );
   }
 
   /** A file in a folder that is moved may be edited afterwards, from the text that was read here. */
