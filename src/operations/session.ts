@@ -2,7 +2,7 @@ import { basename, relative } from 'node:path';
 import { enclosingCheckout, isLinkedWorktree } from '../core/files/checkout';
 import { hostAfter } from '../core/files/overlay';
 import type { Actor, Board, BoardLocation, Planner } from '../core/model/board';
-import type { Change, Lock, Plan } from '../core/model/change';
+import { pathsWritten, type Change, type Lock, type Plan } from '../core/model/change';
 import { BoardError, notFound, orRefusal, usage } from '../core/model/errors';
 import type { Host } from '../core/model/host';
 import { lazy } from '../core/model/lazy';
@@ -156,13 +156,14 @@ export class Session {
   ): Promise<Written<P>> {
     const actor = this.actor(location);
     const formatLocks = this.format(location.format).lockFirst?.(location, this.host) ?? [];
+    let before: Board | undefined;
     let checked: Board | undefined;
     const committed = await this.commit<P>({
       ...options,
       location,
       lockFirst: [...(options.lockFirst ?? []), ...formatLocks],
       plan: (busyLocks) => {
-        const board = this.inspect(location);
+        const board = (before = this.inspect(location));
         const refusal = options.evenIfBroken ? undefined : (board.loadError ?? board.writeError);
         if (refusal) throw refusal;
         const { expect } = this.options;
@@ -171,7 +172,9 @@ export class Session {
       },
       check: (planned) => {
         if (!options.check) return;
-        checked = this.inspect(location, hostAfter(this.currentHost(), planned.changes));
+        const host = hostAfter(this.currentHost(), planned.changes);
+        checked =
+          before?.afterChanges?.(planned.changes.flatMap(pathsWritten), host) ?? this.inspect(location, host);
         options.check(checked, planned);
       },
     });
