@@ -51,7 +51,7 @@ describe('Lanework: reading again after edits', () => {
       for (const [path, text, isLookedAt] of edits) {
         const edited = project.path(project.at(path, 'index.md'));
         files.setText(edited, text);
-        const next = board.afterEdits([edited]);
+        const next = board.afterChanges([edited], board.host);
         if (next) spared++;
         board = next ?? read();
         if (isLookedAt) assert.deepEqual(view(board), view(read()));
