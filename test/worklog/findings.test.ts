@@ -37,6 +37,24 @@ async function choose(project, kind, title) {
 const json = (line) => JSON.stringify(line);
 
 describe('worklog findings', () => {
+  it('converts the lines that are Latin-1, and no other, before it offers any other rewrite', async () => {
+    const [sound, western] = [
+      lines(create(1, A, 'Crème')),
+      lines(create(2, B, 'Café \x93noir\x94'), '======='),
+    ];
+    const saved = () =>
+      new Project({ [TODO]: Buffer.concat([Buffer.from(`\ufeff${sound}`), Buffer.from(western, 'latin1')]) });
+    const project = saved();
+    assert.equal(findingsOf(project, 'merge-conflict')[0].choices, undefined);
+    await choose(project, 'corrupt-event', /^Convert 1 line from Latin-1/);
+    assert.equal(project.read(TODO), `\ufeff${sound}${lines(create(2, B, 'Café “noir”'), '=======')}`);
+
+    const mended = saved();
+    const { mended: count, notes } = await mended.run('worklog.mend');
+    assert.deepEqual([count, findingsOf(mended), itemOf(mended, B).title], [2, [], 'Café “noir”']);
+    assert.match(notes[0], /todo.jsonl:2: read as Latin-1/);
+  });
+
   it('reports merge debris by line, folds both sides, and changes nothing', async () => {
     const both = update(2, A, {}, { add: { labels: ['both'] } });
     const events = [

@@ -1,3 +1,4 @@
+import type { Change } from '../../../core/model/change';
 import type { Finding, Fix } from '../../../core/model/finding';
 import { remove, replace, textOf, type TextEdit } from '../../../core/text/edits';
 import { lineEndingOf, wholeLines } from '../../../core/text/lines';
@@ -59,7 +60,6 @@ function findingFor(file: LogFile, line: BadLine): Finding {
     };
   }
   const skipped = { ...place, kind: 'corrupt-event', message: `This line is skipped: ${line.reason}` };
-  // Rewriting the file would also change the bytes that did not decode.
   if (line.reason === NOT_UTF8) return skipped;
   const count = piecesOf(textOf(file.text, line)).filter(isEvent).length;
   if (count === 0)
@@ -77,14 +77,42 @@ function findingFor(file: LogFile, line: BadLine): Finding {
   };
 }
 
+/** What makes a log UTF-8 again, if some of its lines are not. */
+export function recoding({ path: file, bad }: LogFile): Fix | undefined {
+  const count = bad.filter(({ reason }) => reason === NOT_UTF8).length;
+  if (count === 0) return undefined;
+  return {
+    title: `Convert ${plural(count, 'line')} from Latin-1 (Windows-1252) to UTF-8`,
+    changes: [{ kind: 'edit', file, edits: [], keepsAppends: true, recodes: true }],
+  };
+}
+
 /** Only a person may rewrite a log, so none of these has a repair. */
 export const unreadableLines = ({ log }: WorkBoard): Finding[] =>
-  log.files.flatMap((file) => file.bad.map((line) => findingFor(file, line)));
+  log.files.flatMap((file) => {
+    const findings = file.bad.map((line) => findingFor(file, line));
+    const recode = recoding(file);
+    if (!recode) return findings;
+    // Any other rewrite would also change the bytes that did not decode, so it must wait for this one.
+    return findings.map((finding, index) => ({
+      ...finding,
+      choices: file.bad[index]?.reason === NOT_UTF8 ? () => [recode] : undefined,
+    }));
+  });
 
 export function* missingNewlines({ log }: WorkBoard): Generator<Finding> {
-  for (const { path: file, text } of log.files) {
+  for (const part of log.files) {
+    const { path: file, text } = part;
     if (text === '' || text.endsWith('\n')) continue;
     const end = { start: text.length, end: text.length };
+    // An append starts a new line by itself, and works on any bytes.
+    const append: Change = { kind: 'append', file, text: text.includes('\r\n') ? '\r\n' : '' };
+    const edit: Change = {
+      kind: 'edit',
+      file,
+      edits: [replace(end, lineEndingOf(text))],
+      keepsAppends: true,
+    };
     yield {
       severity: 'error',
       kind: 'missing-newline',
@@ -93,9 +121,8 @@ export function* missingNewlines({ log }: WorkBoard): Generator<Finding> {
       span: { start: text.length - 1, end: text.length },
       repair: () => ({
         title: 'Add the newline',
-        changes: [{ kind: 'edit', file, edits: [replace(end, lineEndingOf(text))], keepsAppends: true }],
-        // An append starts a new line by itself.
-        asWriter: () => ({ changes: [{ kind: 'append', file, text: text.includes('\r\n') ? '\r\n' : '' }] }),
+        changes: [recoding(part) ? append : edit],
+        asWriter: () => ({ changes: [append] }),
       }),
     };
   }

@@ -11,7 +11,8 @@ import { gitPast } from '../compaction/git-past';
 import { judgeAllItems, judgeCoveredItems, reissue } from '../compaction/rescue';
 import { republish, unpublishedItems } from '../compaction/snapshots';
 import { donePath, FOLDER, todoPath } from '../layout';
-import { harmlessEdit } from '../rules/unreadable-lines';
+import { NOT_UTF8 } from '../log/log-file';
+import { harmlessEdit, recoding } from '../rules/unreadable-lines';
 import { scaffold } from '../scaffold';
 import { describeEvent } from '../story';
 import { gitCommit, writeBoard } from './writing';
@@ -122,21 +123,34 @@ export const mergeRescue = defineVerb({
 
 export const mend = defineVerb({
   name: 'worklog.mend',
-  summary: 'Split fused lines and remove merge markers; lines that hold no whole event stay',
+  summary:
+    'Split fused lines, remove merge markers and convert Latin-1 lines; lines that hold no whole event stay',
   writes: true,
   input: (s) => s.object({}),
-  run: (_input, session) =>
-    writeBoard(session, ({ log }) => {
-      const steps = log.files.map((file) => ({
-        file: file.path,
-        edits: file.bad.flatMap((line) => harmlessEdit(file, line) ?? []),
-      }));
-      const mended = steps.reduce((sum, { edits }) => sum + edits.length, 0);
+  async run(_input, session) {
+    const { converted } = await writeBoard(session, ({ log }) => {
+      const fixes = log.files.flatMap((file) => recoding(file) ?? []);
+      const converted = log.files.flatMap(({ bad }) => bad).filter(({ reason }) => reason === NOT_UTF8);
+      return { changes: fixes.flatMap(({ changes }) => changes), converted, message: '' };
+    });
+    return writeBoard(session, ({ log }) => {
+      // A dry run leaves a log as it was, and so cannot go on to its other lines.
+      const steps = log.files
+        .filter((file) => !recoding(file))
+        .map((file) => ({
+          file: file.path,
+          edits: file.bad.flatMap((line) => harmlessEdit(file, line) ?? []),
+        }));
+      const mended = steps.reduce((sum, { edits }) => sum + edits.length, converted.length);
       const changes = steps.flatMap((step): Change[] =>
         step.edits.length > 0 ? [{ kind: 'edit', ...step, keepsAppends: true }] : [],
       );
-      return { changes, mended, message: `Mended ${plural(mended, 'line')}.` };
-    }),
+      const notes = converted.map(
+        ({ file, line }) => `${file}:${line}: read as Latin-1 (Windows-1252); check its accents`,
+      );
+      return { changes, mended, notes, message: `Mended ${plural(mended, 'line')}.` };
+    });
+  },
 });
 
 export const completeLayout = defineVerb({
