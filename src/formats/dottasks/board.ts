@@ -85,7 +85,7 @@ export class DotBoard implements Board {
   }
 
   find(id: string): DotTask | undefined {
-    return this.tree.live.byId.get(id);
+    return this.tree.live.find(id);
   }
 
   resolve(ref: string): Task | undefined {

@@ -39,6 +39,12 @@ export const DEFAULT_CONFIG: Config = {
   transitions: undefined,
 };
 
+/** A status as the settings spell it. An accent may be one character or two, and both look alike. */
+export const asListed = (statuses: readonly string[], word: string): string =>
+  statuses.includes(word)
+    ? word
+    : (statuses.find((status) => status.normalize() === word.normalize()) ?? word);
+
 export function allowedFrom({ statuses, transitions }: Config, from: string): string[] {
   if (transitions) return statuses.filter((to) => transitions.some(([a, b]) => a === from && b === to));
   const index = statuses.indexOf(from);
@@ -134,7 +140,8 @@ function readRoles(entry: Entry | undefined, statuses: readonly string[], report
   for (const [name, status] of Object.entries(entry.value)) {
     const role = ROLES.find((known) => known === name);
     if (!role) report(keySpan(entry), `"${name}" is not a role; the roles are ${ROLES.join(', ')}`);
-    else if (typeof status === 'string' && statuses.includes(status)) roles[role] = status;
+    else if (typeof status === 'string' && statuses.includes(asListed(statuses, status)))
+      roles[role] = asListed(statuses, status);
     else if (status !== null)
       report(
         keySpan(entry),
@@ -151,8 +158,9 @@ function readTransitions(entry: Entry, statuses: readonly string[], report: Repo
     const span = entry.items?.[index] ?? keySpan(entry);
     if (!isStrings(pair) || pair.length !== 2)
       return report(span, 'A transition must be a [from, to] pair') ?? [];
-    const unlisted = pair.find((status) => !statuses.includes(status));
+    const ends = pair.map((status) => asListed(statuses, status));
+    const unlisted = ends.find((status) => !statuses.includes(status));
     if (unlisted !== undefined) report(span, `A transition names "${unlisted}", which is not in "statuses"`);
-    return pair;
+    return ends;
   });
 }

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { ensureLines } from '../../core/files/line-files';
 import type { BoardLocation } from '../../core/model/board';
 import { BoardError, conflict, orRefusal } from '../../core/model/errors';
-import type { Files } from '../../core/model/files';
+import { parsedOrSalvaged, type Files, type Parser } from '../../core/model/files';
 import type { Host } from '../../core/model/host';
 import { lastEntry } from '../../core/text/yaml/mapping';
 import type { FormatPlugin } from '../../operations/plugin';
@@ -23,6 +23,9 @@ statuses:
   - DONE
 `;
 
+// The NULs are those of UTF-16, in which a tree must be recognised in order to be reported.
+const isTaskText: Parser<boolean> = ({ text }) => looksLikeTask(text.replaceAll('\0', ''));
+
 /** Other tools also use the name `.tasks`, so a tree is known by what it holds. */
 function isOurs(tree: string, files: Files): boolean {
   const holds = (test: () => boolean | undefined): boolean => {
@@ -41,7 +44,7 @@ function isOurs(tree: string, files: Files): boolean {
     holds(() =>
       files
         .list(folder)
-        .some((entry) => isTaskFile(entry) && holds(() => looksLikeTask(files.read(entry.path)?.text ?? ''))),
+        .some((entry) => isTaskFile(entry) && holds(() => parsedOrSalvaged(files, entry.path, isTaskText))),
     );
   // Hidden entries do not count, so that a tree is still ours while its first task is being written.
   const holdsNothing = (folder: string, depth: number): boolean =>

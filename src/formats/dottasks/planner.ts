@@ -7,7 +7,7 @@ import { appendToSection, listItem } from '../../core/text/markdown';
 import { localDate } from '../../core/text/time';
 import { requireOneLine } from '../../core/text/words';
 import type { DotBoard } from './board';
-import { transitionError } from './config';
+import { asListed, transitionError } from './config';
 import { graphLock } from './layout';
 import { planMove, planRemoval, planRename, planRestore } from './plans/moves';
 import { headingText, planAdd, requireName, scaffold } from './plans/new-task';
@@ -16,8 +16,6 @@ import { parseReference } from './references';
 import type { DotTask } from './task';
 import { bodyOf, findTitle } from './task-file';
 import type { Tree } from './tree';
-
-export { newFields, scaffold } from './plans/new-task';
 
 export class DotPlanner implements Planner {
   private readonly tree: Tree;
@@ -62,7 +60,8 @@ export class DotPlanner implements Planner {
     );
   }
 
-  status(task: DotTask, status: string, { evidence, reason }: StatusDetails): TaskPlan {
+  status(task: DotTask, typed: string, { evidence, reason }: StatusDetails): TaskPlan {
+    const status = asListed(this.tree.config.statuses, typed);
     refuseUnlessPlainStatus(this.board, status, task.id);
     const remark = [evidence, reason].filter(Boolean).join('; ');
     return this.transition(

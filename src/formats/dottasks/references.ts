@@ -30,7 +30,7 @@ export class Resolver {
   ) {}
 
   dependency(ref: string): Dependency {
-    const local = this.tree.live.byId.get(ref);
+    const local = this.tree.live.find(ref);
     if (local) return { ref, reason: local.role === 'done' ? null : 'not-done', target: local, local: true };
     const parsed = parseReference(ref);
     if (!parsed) return { ref, reason: 'missing', target: undefined, local: false };

@@ -3,7 +3,7 @@ import type { Claim, Dependency, State, Task } from '../../core/model/task';
 import type { Span } from '../../core/text/edits';
 import { trimBlankLines } from '../../core/text/lines';
 import { parseTime } from '../../core/text/time';
-import type { Config } from './config';
+import { asListed, type Config } from './config';
 import type { Fields } from './fields';
 import { bodyOf, type TaskFile } from './task-file';
 
@@ -38,9 +38,9 @@ export class DotTask implements Task {
     readonly shelf?: 'archived',
   ) {
     this.id = fields.id;
-    this.status = fields.status;
+    this.status = asListed(config.statuses, fields.status);
     this.file = source.path;
-    this.role = stateOfStatus(config, fields.status);
+    this.role = stateOfStatus(config, this.status);
   }
 
   get title(): string {

@@ -9,8 +9,6 @@ import { archivePath, configPath, PHASE_PATTERN } from './layout';
 import { DotTask, type Follow } from './task';
 import { parseTaskFile, type TaskFile } from './task-file';
 
-export type { DotTask };
-
 /** What was found in the phase folders, or in the archive. */
 export class Shelf {
   readonly tasks: DotTask[] = [];
@@ -19,6 +17,11 @@ export class Shelf {
   readonly repeatedIds = new Set<string>();
   readonly malformed: TaskFile[] = [];
   readonly unreadable: Finding[] = [];
+
+  /** An id with an accent is not valid, but its task shows, and must be within reach to be renamed. */
+  find(id: string): DotTask | undefined {
+    return this.byId.get(id) ?? this.byId.get(id.normalize('NFC')) ?? this.byId.get(id.normalize('NFD'));
+  }
 
   add(task: DotTask): void {
     this.tasks.push(task);

@@ -22,6 +22,7 @@ import { layoutOf, type Layout } from './layout';
 import { readOverlay, type Overlay } from './overlay';
 import { ManifestPlanner } from './planner';
 import { findingsOf, hiddenTaskFindings } from './rules';
+import { unreadableBrief } from './rules/side-files';
 import { submoduleScope } from './scope';
 import { readSetAside } from './set-aside';
 import { STATUSES } from './statuses';
@@ -106,6 +107,10 @@ export class ManifestBoard implements Board {
 
   hiddenTasks(): readonly Finding[] {
     return hiddenTaskFindings(this);
+  }
+
+  findingsWithin({ id }: Task): readonly Finding[] {
+    return unreadableBrief(this, id);
   }
 
   owns(file: string): boolean {

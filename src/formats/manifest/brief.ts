@@ -7,6 +7,7 @@ import { unfencedLines } from '../../core/text/fences';
 import { lineEndingOf, withLineEnding, type LineEnding } from '../../core/text/lines';
 import { appendToSection } from '../../core/text/markdown';
 import { localDate } from '../../core/text/time';
+import { collapseSpace } from '../../core/text/words';
 import { asProse, contentEnd } from './block-edits';
 import type { ManifestBoard } from './board';
 import type { Layout } from './layout';
@@ -28,7 +29,7 @@ export const BRIEF_HEADINGS = {
 
 export type BriefParts = Readonly<Partial<Record<keyof typeof BRIEF_HEADINGS, string>>>;
 
-const isHeading = (line: string): boolean => /^##? /.test(line);
+const isHeading = (line: string): boolean => /^##?[ \t]/.test(line);
 const asSectionText = (text: string, eol: LineEnding): string => asProse(text, eol, isHeading);
 
 export const renderBrief = (parts: BriefParts): string =>
@@ -60,7 +61,7 @@ export const createBrief = (board: ManifestBoard, id: string, text: string): Cha
 function sectionSpan(text: string, heading: string): Span | undefined {
   const headings = unfencedLines(text, '#').filter((line) => isHeading(line.text));
   const index = headings.findIndex(
-    (line) => line.text.trim().toLowerCase() === `## ${heading.toLowerCase()}`,
+    (line) => collapseSpace(line.text).toLowerCase() === `## ${heading.toLowerCase()}`,
   );
   const start = headings[index]?.end;
   return start === undefined

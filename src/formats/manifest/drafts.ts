@@ -16,15 +16,16 @@ export interface TaskDraft {
 }
 
 function parseDraft({ path: file, text: saved }: Omit<TextFile, 'bom'>): TaskDraft {
-  const text = saved.replace(/\r\n?/g, '\n');
-  const comment = text.startsWith(DRAFT_MARK) ? (/^[^]*?\n-->/.exec(text)?.[0] ?? '') : '';
-  const lines = [...comment.matchAll(/^([a-z-]+): *(.*)$/gm)].map(
+  const text = saved.replace(/\r\n?/g, '\n').trimStart();
+  const comment = text.startsWith(DRAFT_MARK) ? (/^[^]*?\n[ \t]*-->/.exec(text)?.[0] ?? '') : '';
+  const lines = [...comment.matchAll(/^[ \t]*([a-z-]+):(.*)$/gm)].map(
     ([, key = '', value = '']) => [key, value.trim()] as const,
   );
   const body = text.slice(comment.length).trim();
   const name = basename(file);
   const title =
-    /^# +(\S.*)/.exec(body)?.[1] ?? name.replace(/^draft-|(?:-\d+){2,3}\.md$/g, '').replaceAll('-', ' ');
+    /^#[ \t]+(\S.*)/.exec(body)?.[1]?.trimEnd() ??
+    name.replace(/^draft-|(?:-\d+){2,3}\.md$/g, '').replaceAll('-', ' ');
   return { name, file, title, header: Object.fromEntries(lines), body };
 }
 

@@ -20,7 +20,7 @@ export function looksLikeManifest(document: ManifestDocument, hasArchive: () => 
   return /^\s*(?:# Tasks: |$)/.test(preamble) && hasArchive();
 }
 
-export const isArchive = (text: string): boolean => text.startsWith('# Tasks Archive: ');
+export const isArchive = (text: string): boolean => /^\s*# Tasks Archive: /.test(text);
 
 /** Most files named TASKS.md belong to other tools, so a manifest is known by what it holds. */
 export function isManifest(path: string, { files }: Host): boolean {

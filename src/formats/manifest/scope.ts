@@ -12,6 +12,10 @@ export function submoduleScope(root: string, { files, cwd }: Host): Scope | unde
   if (submodule === undefined) return undefined;
   return {
     name: pathField(root, submodule) ?? '.',
-    includes: (task) => isWithin(join(root, (task as ManifestTask).block.value('path') ?? '.'), submodule),
+    includes: (task) =>
+      isWithin(
+        join(root, (task as ManifestTask).block.value('path') ?? '.').normalize(),
+        submodule.normalize(),
+      ),
   };
 }

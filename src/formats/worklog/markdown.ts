@@ -13,6 +13,10 @@ export const markdownTable = (header: readonly string[], rows: readonly (readonl
 export const linkTo = (label: string, target: string): string =>
   `[${literal(label)}](${target.replace(/[\s()<>|\\]/g, (unsafe) => encodeURIComponent(unsafe).replace('(', '%28').replace(')', '%29'))})`;
 
+/** In a file's path, these have no meaning of their own. */
+export const linkToFile = (label: string, path: string): string =>
+  linkTo(label, path.replace(/[%#?]/g, encodeURIComponent));
+
 /** The key of an item's ticket, as a link where it has a web address. */
 export function ticketLink({ item }: WorkTask): string | undefined {
   const ticket = ticketOf(item);

@@ -79,7 +79,7 @@ export function planRename(board: DotBoard, task: DotTask, id: string): TaskPlan
   // A file that was given the name already is the task's own, and so is no clash.
   if (task.file !== path || board.find(id) || !ID_PATTERN.test(id)) requireFree(board, id);
   const follow = (refs: readonly string[]): string[] => [
-    ...new Set(refs.map((ref) => (ref === task.id ? id : ref))),
+    ...new Set(refs.map((ref) => (board.find(ref) === task ? id : ref))),
   ];
   const dependants = (dependantsOf(board, task) as DotTask[]).filter((other) => other !== task);
   const others = joinPlans(

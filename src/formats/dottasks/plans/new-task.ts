@@ -6,6 +6,7 @@ import { trimBlankLines, withLineEnding } from '../../../core/text/lines';
 import { requireOneLine, slugOf } from '../../../core/text/words';
 import type { DotBoard } from '../board';
 import { canonicalFile } from '../canonical';
+import { asListed } from '../config';
 import type { Fields } from '../fields';
 import { archivePath, graphLock, ID_PATTERN, LONGEST_NAME, PHASE_PATTERN, taskLock } from '../layout';
 import { freeId, takenIds } from '../tree';
@@ -69,7 +70,7 @@ export function planAdd(board: DotBoard, task: NewTask): TaskPlan {
     'phase',
     givenPhase ?? config.activePhase ?? (phases.length === 1 ? phases[0] : undefined) ?? 'inbox',
   );
-  const status = task.status ?? config.roles.ready;
+  const status = asListed(config.statuses, task.status ?? config.roles.ready);
   refuseUnlessPlainStatus(board, status, id);
   const fields = { ...newFields(id, phase, status, nowOn(board)), depends_on: task.dependsOn };
   const text = canonicalFile(fields, withLineEnding(scaffold(title, task.body), '\n'), '\n');

@@ -25,6 +25,7 @@ function moveFix(board: DotBoard, task: DotTask, title: string, to: string): Fix
 export function* filenameMismatches(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
   for (const task of tasks.filter(({ file, id }) => !file.endsWith(`${sep}${id}.md`))) {
     const stem = stemOf(task.file);
+    if (stem.normalize() === task.id.normalize()) continue;
     const dependants = (): DotTask[] =>
       board.find(task.id) === task ? (dependantsOf(board, task) as DotTask[]) : [];
     yield {

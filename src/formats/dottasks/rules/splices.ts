@@ -41,7 +41,9 @@ export function dropReference({ source, fields, file }: DotTask, ref: string): C
 export function changeId(task: DotTask, id: string, to: string, dependants: readonly DotTask[]): Change[] {
   const references = (other: DotTask): TextEdit[] =>
     other.fields.depends_on.flatMap((ref, index) =>
-      ref === task.id ? replace(dependencySpan(other.source, index), wordScalar(id)) : [],
+      ref.normalize() === task.id.normalize()
+        ? replace(dependencySpan(other.source, index), wordScalar(id))
+        : [],
     );
   return [
     editFile(task.file, setField(task, 'id', id)),

@@ -1,5 +1,6 @@
 import { dependantsOf, rankReady } from '../../../core/graph/readiness';
 import { unmetDependencies, type Task } from '../../../core/model/task';
+import { foldText } from '../../../core/query/filter';
 import type { ManifestBoard } from '../board';
 import { allowedValues } from '../fields';
 import { groupBy } from '../grouping';
@@ -58,8 +59,8 @@ function connect<T>(items: readonly T[], keysOf: (item: T) => readonly string[])
 
 /** A task's areas or, with none, each pair of its words: two tasks are alike if they share two. */
 function affinities({ labels, title, block }: ManifestTask): string[] {
-  if (labels.length > 0) return [...labels];
-  const found = `${title} ${block.value('do') ?? ''}`.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
+  if (labels.length > 0) return labels.map((label) => label.normalize());
+  const found = foldText(`${title} ${block.value('do') ?? ''}`).match(/[\p{L}\p{M}\p{N}]{4,}/gu) ?? [];
   const words = [...new Set(found)]
     .filter((word) => !FILLER.has(word))
     .slice(0, MOST_WORDS)

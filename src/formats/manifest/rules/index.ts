@@ -10,6 +10,7 @@ import { returnedFlips, strandedFlips } from './flips';
 import { archivedGhosts, ghostIds } from './ghost-id';
 import { nearMissHeaders, oddBrackets, unknownStatuses } from './headers';
 import { likelyDuplicates } from './likely-duplicates';
+import { unreadableRecords } from './side-files';
 import { forbiddenDependencies, tombstones } from './tombstones';
 import { unclosedFences } from './unclosed-fence';
 
@@ -34,6 +35,7 @@ const OTHER_RULES: readonly Rule[] = [
   mergeConflicts,
   boardWide,
   competingManifests,
+  unreadableRecords,
 ];
 
 const run = (rules: readonly Rule[], board: ManifestBoard): Finding[] =>

@@ -11,7 +11,7 @@ import { at } from './section-fixes';
 
 /** What makes two tasks the same one, here and when a batch is applied again. */
 export const sameWorkKey = (title: string, instruction = '', path = ''): string =>
-  `${title}\n${instruction}\n${path === '-' ? '' : path}`;
+  `${title}\n${instruction}\n${path === '-' ? '' : path}`.normalize();
 
 export const workKeyOf = ({ title, block }: ManifestTask): string =>
   sameWorkKey(title, block.value('do'), block.value('path'));
@@ -24,8 +24,9 @@ function repeatedWork({ tasks }: ManifestBoard): [task: ManifestTask, first: Man
   tasks.forEach((task) => {
     if (isFinished(task)) return;
     // Nearly every title is unique, and looking it up costs less than building a key.
-    const namesake = byTitle.get(task.title);
-    if (!namesake) byTitle.set(task.title, task);
+    const title = task.title.normalize();
+    const namesake = byTitle.get(title);
+    if (!namesake) byTitle.set(title, task);
     if (!namesake || task.block.value('do') === undefined) return;
     const key = workKeyOf(task);
     const first = workKeyOf(namesake) === key ? namesake : byWork.get(key);

@@ -17,9 +17,15 @@ import { change, readBoard, tense } from './support';
 
 type Shelf = 'consumed' | 'rejected';
 
+/** File systems differ in how they store accents. */
+const isNamed =
+  (typed: string) =>
+  ({ name }: { name: string }): boolean =>
+    name.normalize() === typed.normalize();
+
 /** By its exact name in the listing, so that neither a path nor another case can reach a file that was not meant. */
 function findDraft(board: ManifestBoard, name: string): TaskDraft {
-  const draft = draftsOf(board).find((candidate) => candidate.name === name);
+  const draft = draftsOf(board).find(isNamed(name));
   if (draft) return draft;
   throw notFound(`There is no pending draft "${name}". Give its file name alone, as "gather" prints it.`);
 }
@@ -27,7 +33,7 @@ function findDraft(board: ManifestBoard, name: string): TaskDraft {
 /** One that was consumed already passes, so that a batch can be applied twice. */
 export function requireDraftName(board: ManifestBoard, name: string): void {
   const consumed = board.host.files.list(join(board.layout.drafts, 'consumed'));
-  if (!consumed.some((entry) => entry.name === name)) findDraft(board, name);
+  if (!consumed.some(isNamed(name))) findDraft(board, name);
 }
 
 function freePath({ host }: ManifestBoard, folder: string, name: string): string {
@@ -50,7 +56,7 @@ const shelve = (
 export async function consumeDrafts(session: Session, names: readonly string[]): Promise<void> {
   if (names.length === 0) return;
   await change(session, (writer) => {
-    const drafts = draftsOf(writer.board).filter(({ name }) => names.includes(name));
+    const drafts = draftsOf(writer.board).filter((draft) => names.some((name) => isNamed(name)(draft)));
     const after = drafts.map((draft) => shelve(writer.board, draft, 'consumed'));
     return { ...writer.rewrite([], { after }), outcome: { message: '' } };
   });
@@ -132,7 +138,7 @@ export const acceptDraft = defineVerb({
     // Refuses one that cannot be read, which the inbox lists all the same.
     board.host.files.read(file);
     const stated = (label: string): string | undefined =>
-      new RegExp(`^\\*\\*${label}:\\*\\* *(\\S.*)`, 'm').exec(body)?.[1]?.trim();
+      new RegExp(`^\\*\\*${label}:\\*\\*[ \\t]*(\\S.*)`, 'm').exec(body)?.[1]?.trim();
     const path = expectedInstead('path', header.path ?? '') ? undefined : header.path;
     const known = {
       do: stated('do'),

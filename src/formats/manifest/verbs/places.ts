@@ -4,6 +4,7 @@ import type { BoardLocation } from '../../../core/model/board';
 import type { Change } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
 import type { Files } from '../../../core/model/files';
+import { foldText } from '../../../core/query/filter';
 import { plural } from '../../../core/text/words';
 import { boardJson } from '../../../operations/results';
 import { defineVerb } from '../../../operations/verb';
@@ -168,9 +169,7 @@ export const backfillPath = defineVerb({
         .map(({ id, labels }) => ({
           id,
           paths: submodules.filter((path) =>
-            labels.some((label) =>
-              [path, basename(path)].some((name) => name.toLowerCase() === label.toLowerCase()),
-            ),
+            labels.some((label) => [path, basename(path)].some((name) => foldText(name) === foldText(label))),
           ),
         }));
       // Better empty than wrong.

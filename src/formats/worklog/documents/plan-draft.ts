@@ -21,6 +21,8 @@ export interface PlanDraft {
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]+(.*))?$/s;
 const CHECKBOX = /^([ \t]*)(?:[-*+]|\d+[.)])[ \t]+\[([ xX])\][ \t]+(?:\((P[0-3])\)[ \t]*)?(\S.*)$/s;
 
+const widthOf = (indent: string): number => indent.replaceAll('\t', '    ').length;
+
 function dedent(lines: readonly string[]): string {
   const margin = lines.reduce(
     (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
@@ -55,19 +57,19 @@ export function readDraft(draft: string): PlanDraft {
     const heading = isFenced ? null : HEADING.exec(line);
     const match = isFenced || !inTasks ? null : CHECKBOX.exec(line);
     if (heading) {
-      const words = (heading[2] ?? '').replace(/ #+$/, '').trim();
+      const words = (heading[2] ?? '').replace(/\s#+$/, '').trim();
       inTasks = /^tasks:?$/i.test(words);
       body = undefined;
       if (heading[1] === '#' && !inTasks) title ??= textIn(words);
     } else if (match) found.push({ match, body: (body = []) });
     else body?.push(line);
   }
-  const margin = found[0]?.match[1]?.length ?? 0;
+  const margin = widthOf(found[0]?.match[1] ?? '');
   const steps = found.map(({ match: [, indent = '', mark, priority = 'P2', name = ''], body: lines }) => ({
     title: name,
     priority,
     isDone: mark !== ' ',
-    isSubtask: indent.length > margin,
+    isSubtask: widthOf(indent) > margin,
     body: dedent(lines),
   }));
   return { title, supersedes: textIn(frontmatterValue(draft, 'supersedes')), steps };

@@ -1,13 +1,14 @@
 import { basename, join } from 'node:path';
 import { editFile, type Change, type Plan } from '../../../core/model/change';
 import { conflict, notFound, usage } from '../../../core/model/errors';
+import { foldText } from '../../../core/query/filter';
 import { insert } from '../../../core/text/edits';
 import { lineEndingOf, withLineEnding } from '../../../core/text/lines';
 import { collapseSpace, plural, requireOneLine, slugOf } from '../../../core/text/words';
 import { findFrontmatter, quotedScalar, wordScalar } from '../../../core/text/yaml/frontmatter';
 import type { WorkBoard } from '../board';
 import { isTooLongATitle, MAX_BODY_BYTES, MAX_TITLE_LENGTH } from '../fields';
-import { canonicalJson, spell, stringsIn } from '../log/event';
+import { canonicalJson, spell, stringsIn, textIn } from '../log/event';
 import { isUlid } from '../log/ulid';
 import { addCreate } from '../planner';
 import { shorten } from '../story';
@@ -69,8 +70,10 @@ function supersede(
   typed: string,
   successor: string,
 ): { name: string; changes: Change[]; notes: string[] } {
-  const wanted = basename(typed, '.md');
-  const old = plansOf(board).findLast(({ name, slug }) => name === wanted || slug === wanted);
+  const wanted = basename(typed, '.md').normalize();
+  const old = plansOf(board).findLast(
+    ({ name, slug }) => name.normalize() === wanted || slug.normalize() === wanted,
+  );
   const text = old && board.host.files.read(old.path)?.text;
   if (!old || text === undefined) throw notFound(`There is no plan "${typed}" in ${board.config().plans}.`);
   const already = frontmatterValue(text, 'superseded_by');
@@ -90,8 +93,10 @@ function supersede(
     : frontmatter?.closed
       ? insert(frontmatter.yaml.end, withLineEnding(line, eol))
       : insert(0, withLineEnding(`---\n${line}---\n\n`, eol));
-  const source = portablePath(board.location.root, old.path);
-  const open = board.tasks.filter((task) => task.item.fields.plan === source && isOpen(task)).length;
+  const source = portablePath(board.location.root, old.path).normalize();
+  const open = board.tasks.filter(
+    (task) => textIn(task.item.fields.plan)?.normalize() === source && isOpen(task),
+  ).length;
   const notes =
     open > 0
       ? [`${old.name} still has ${plural(open, 'open item')}. Cancel any that this plan replaces.`]
@@ -114,8 +119,10 @@ export function planCapture(board: WorkBoard, actor: string, request: CaptureReq
   const typedTitle = request.title || draft.title;
   if (!typedTitle) throw usage('The plan has no "# Title" line, so give it a title.');
   const title = requireOneLine('title', typedTitle);
-  const slug = requireFileName('slug', request.slug || slugOf(slugOf(title).slice(0, LONGEST_DERIVED_SLUG)));
-  const taken = plansOf(board).find((plan) => plan.slug.toLowerCase() === slug.toLowerCase());
+  const typedSlug = request.slug || slugOf(slugOf(title).slice(0, LONGEST_DERIVED_SLUG));
+  if (typedSlug === '') throw usage(`No slug can be made from the title "${title}". Give one with --slug.`);
+  const slug = requireFileName('slug', typedSlug);
+  const taken = plansOf(board).find((plan) => foldText(plan.slug) === foldText(slug));
   const promised = taken && unloggedIds(board, taken, request.draft);
   if (taken && promised?.length !== draft.steps.length + 1) {
     const message = `${taken.path} has that slug, and a plan is never rewritten. Choose another, and supersede it.`;

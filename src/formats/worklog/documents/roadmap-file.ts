@@ -11,14 +11,18 @@ export const UPSTREAM_GUARDS_IT =
   'leaves it alone. Run "worklog roadmap-render".';
 
 /** Whose the roadmap file is. Only a `generated` one is checked or replaced unasked. */
-export function roadmapKeeper(board: WorkBoard): 'absent' | 'upstream' | 'generated' | 'handwritten' {
+export function roadmapKeeper(
+  board: WorkBoard,
+): 'absent' | 'upstream' | 'generated' | 'handwritten' | 'unreadable' {
   const { files } = board.host;
   const { root } = board.location;
   const file = board.config().roadmap;
   if (!files.stat(file)) return 'absent';
   if (file === join(root, 'docs', 'roadmap.md') && files.stat(join(root, 'bin', 'render_roadmap.py')))
     return 'upstream';
-  return isGenerated(textOrNothing(files, file) ?? '') ? 'generated' : 'handwritten';
+  const text = textOrNothing(files, file);
+  if (text === undefined) return 'unreadable';
+  return isGenerated(text) ? 'generated' : 'handwritten';
 }
 
 const roadmapText = (board: WorkBoard): string =>
@@ -33,16 +37,25 @@ export function roadmapChanges(
   return writeWhole(board.host.files, file, renderRoadmap(board, dirname(file), withDiagram));
 }
 
+/** Without what an editor may change on saving, and no reader sees. */
+const asRead = (text: string): string =>
+  text
+    .normalize()
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trim();
+
 export function isRoadmapFresh(board: WorkBoard): boolean {
   const text = roadmapText(board);
   // The time gives most stale roadmaps away, and spares the rendering.
   if (!text.slice(0, 200).includes(roadmapTime(board))) return false;
   const fresh = renderRoadmap(board, dirname(board.config().roadmap), text.includes(DIAGRAM_HEADING));
-  return text.trimEnd() === fresh.trimEnd();
+  return asRead(text) === asRead(fresh);
 }
 
 export function requireFileName(what: string, name: string): string {
-  if (/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u.test(name)) return name;
+  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u.test(name)) return name.normalize();
   throw usage(`"${name}" cannot be a ${what}: use up to 100 letters, digits, dots, hyphens and underscores.`);
 }
 

@@ -6,7 +6,7 @@ import type { WorkBoard } from '../board';
 import { spell, textIn } from '../log/event';
 import { typeOf } from '../log/fold';
 import { timeOf } from '../log/ulid';
-import { linkTo, literal, markdownTable, mention, statusWord, ticketLink } from '../markdown';
+import { linkToFile, literal, markdownTable, mention, statusWord, ticketLink } from '../markdown';
 import { openConflicts } from '../sections';
 import { describeConflict, shorten } from '../story';
 import { isOpen, type WorkTask } from '../task';
@@ -61,7 +61,7 @@ function epicHeading(board: WorkBoard, epic: WorkTask, within: readonly WorkTask
         LONGEST_EPIC_SUMMARY,
       ),
     ),
-    plan && linkTo('The plan', portablePath(folder, resolve(board.location.root, `./${plan}`))),
+    plan && linkToFile('The plan', portablePath(folder, resolve(board.location.root, `./${plan}`))),
   ];
   const heading = [mention(epic), literal(epic.priority ?? ''), progress].filter(Boolean).join('  ·  ');
   return `### ${heading}\n${about.filter(Boolean).join(' ')}`.trimEnd();

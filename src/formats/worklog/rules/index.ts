@@ -4,7 +4,15 @@ import { hiddenWork, recoveredWork } from './covered';
 import { cycles, missingTargets, orphans } from './references';
 import { clashingIds, schemaViolations } from './schema';
 import { missingNewlines, unreadableLines } from './unreadable-lines';
-import { ledgerConflicts, longLog, missingSetup, sharedTickets, staleClaims, staleRoadmap } from './upkeep';
+import {
+  ledgerConflicts,
+  longLog,
+  missingSetup,
+  sharedTickets,
+  staleClaims,
+  staleRoadmap,
+  unreadableDocuments,
+} from './upkeep';
 
 const RULES: readonly ((board: WorkBoard) => Iterable<Finding>)[] = [
   unreadableLines,
@@ -19,6 +27,7 @@ const RULES: readonly ((board: WorkBoard) => Iterable<Finding>)[] = [
   staleClaims,
   sharedTickets,
   staleRoadmap,
+  unreadableDocuments,
   ledgerConflicts,
   missingSetup,
   longLog,

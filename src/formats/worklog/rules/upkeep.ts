@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { enclosingCheckout } from '../../../core/files/checkout';
 import { ancestors, isWithin } from '../../../core/files/paths';
 import { STALE_CLAIM_MS, staleClaim } from '../../../core/model/common-rules';
-import { FILE_START, type Finding } from '../../../core/model/finding';
+import { FILE_START, orReported, type Finding } from '../../../core/model/finding';
 import { conflictFindings } from '../../../core/text/conflict-fixes';
 import { lineAt } from '../../../core/text/lines';
 import type { WorkBoard } from '../board';
@@ -53,6 +53,14 @@ export function* staleRoadmap(board: WorkBoard): Generator<Finding> {
     span: lineAt(textOrNothing(board.host.files, file) ?? '', 0),
     repair: () => ({ title: 'Regenerate the roadmap', changes: roadmapChanges(board) }),
   };
+}
+
+/** Neither decides an item's state, so the board loads without them. */
+export function unreadableDocuments({ host, location, config }: WorkBoard): Finding[] {
+  const findings: Finding[] = [];
+  for (const file of [config().roadmap, ledgerPath(location.path)])
+    orReported(findings, () => host.files.read(file));
+  return findings.map((finding) => ({ ...finding, severity: 'warning' }));
 }
 
 export function ledgerConflicts({ host, location }: WorkBoard): Finding[] {

@@ -41,11 +41,15 @@ export const update = defineVerb({
         if (!isOpen(task)) throw conflict(`${task.id} is ${task.status}. Reopen it first.`, { id: task.id });
         if (!force) refuseIfHeldByAnother(task, draft.actor);
       }
+      // A label is the same one however its accents are composed.
+      const asStored = (typed: string): string =>
+        task.labels.find((label) => label.normalize() === typed.normalize()) ?? typed;
+      const unwanted = del_labels.map(asStored);
       if (add_labels.length + del_labels.length > 0)
         values.labels = [
           ...new Set([
-            ...task.labels.filter((label) => !del_labels.includes(label)),
-            ...checkedLabels(add_labels),
+            ...task.labels.filter((label) => !unwanted.includes(label)),
+            ...checkedLabels(add_labels).map(asStored),
           ]),
         ];
       if (add_depends_on.length + del_depends_on.length > 0) {

@@ -8,6 +8,10 @@ import type { WorkBoard } from '../board';
 
 export const readBoard = (session: Session): WorkBoard => session.read(session.location()) as WorkBoard;
 
+/** Settings say where documents go, so a write must not fall back on the defaults in silence. */
+const ignoredSettings = ({ config }: WorkBoard): string[] =>
+  config().findings.map(({ file, message }) => `${file}: ${message}.`);
+
 /** Commits a plan that carries its own outcome, and returns that. */
 export async function writeBoard<P extends Plan & Outcome>(
   session: Session,
@@ -17,7 +21,10 @@ export async function writeBoard<P extends Plan & Outcome>(
   const location = session.location();
   const written = await session.write(
     location,
-    ({ board, actor }) => plan(board as WorkBoard, actor),
+    ({ board, actor }) => {
+      const planned = plan(board as WorkBoard, actor);
+      return { ...planned, notes: [...(planned.notes ?? []), ...ignoredSettings(board as WorkBoard)] };
+    },
     options,
   );
   const outcome: Omit<P, keyof Plan> = { ...written.plan, changes: undefined, locks: undefined };
