@@ -1,4 +1,3 @@
-import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { board } from '../boards/worklog';
 import {
@@ -6,23 +5,20 @@ import {
   execute,
   judged,
   ms,
-  peakMemory,
   plainboard,
   printTable,
   timePrograms,
   writeProject,
   type Bench,
-  type Program,
 } from '../harness';
+import { reads, timeOwnVerbs, writes, type OwnVerb } from '../own-verbs';
 import { seedTasks } from '../tasks';
 
-const EVENTS_PER_ITEM = 3;
 /** Half of what the format's own tool is reported to take on such a machine. That tool is not run here. */
 const LIST_GOALS = new Map([
   [1000, 72],
   [10_000, 327],
 ]);
-const LARGEST_GROWTH = 12;
 
 function listing(runs: number): void {
   const rows = [...LIST_GOALS].map(([size, goal]) => {
@@ -37,41 +33,27 @@ function listing(runs: number): void {
   printTable('Worklog: `worklog list --all`', ['Items', 'Goal', 'Three events each', 'Compacted'], rows);
 }
 
-/** Each run starts from the same uncompacted log. */
-function fromScratch(events: number, args: readonly string[]): Program {
-  const files = board.files(seedTasks(events / EVENTS_PER_ITEM));
-  const cwd = writeProject(files);
-  const before = (): void => {
-    for (const made of ['.work/history', 'docs']) rmSync(join(cwd, made), { recursive: true, force: true });
-    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text, { flush: true });
-  };
-  return { cwd, before, command: () => plainboard('worklog', ...args) };
-}
+const FIRST = board.id(0);
+const PLAN = join(writeProject({ 'plan.md': '# A plan\n\n## Tasks\n- [ ] One\n- [ ] Two\n' }), 'plan.md');
+const TICKET = ['--system', 'github', '--key', '1'];
 
-function growth([small, large]: readonly number[], runs: number): void {
-  const rows = [['fold'], ['compact', '--yes'], ['roadmap-render']].map((args) => {
-    const programs = [small, large].map((events) => fromScratch(events, args));
-    const [less, more] = timePrograms(programs, runs);
-    programs[1].before(0);
-    const ratio = judged(`${(more / less).toFixed(1)}×`, more / less <= LARGEST_GROWTH);
-    return [
-      `\`${args[0]}\``,
-      ms(less),
-      ms(more),
-      ratio,
-      count(peakMemory(programs[1].cwd, programs[1].command(0))),
-    ];
-  });
-  printTable(
-    `Worklog: ten times the events (goal: at most ${LARGEST_GROWTH}× the time)`,
-    ['', `${count(small)} events`, `${count(large)} events`, 'Ratio', 'Peak memory, MiB'],
-    rows,
+/** A task has three events, so 100,000 of them are a log of 300,000. */
+const VERBS: readonly OwnVerb[] = [
+  ...reads(['list', '--all'], ['fold'], ['history', FIRST], ['plan-next']),
+  { name: 'status --emit-facts', args: ['status', '--kind', 'weekly', '--emit-facts'] },
+  ...writes(['status', '--kind', 'weekly', '--no-commit'], ['update', FIRST, '--add-label', 'new']),
+  ...writes(['ingest', FIRST, ...TICKET, '--rev', '2026-03-01T08:00:00Z', '--set', 'title=Retitled']),
+  ...writes(['plan-capture', '--file', PLAN], ['roadmap-render'], ['compact', '--yes'], ['merge-rescue']),
+];
+
+export function run(bench: Bench) {
+  if (!bench.boards.some(({ format }) => format === board.format)) return;
+  listing(bench.runs);
+  // A log has no YAML.
+  timeOwnVerbs(
+    bench,
+    board,
+    VERBS,
+    bench.shapes.filter(({ name }) => name !== 'block-yaml'),
   );
-}
-
-export function run({ sizes, boards, runs }: Bench) {
-  if (!boards.some(({ format }) => format === board.format)) return;
-  listing(runs);
-  const events = EVENTS_PER_ITEM * Math.max(...sizes);
-  growth([events, 10 * events], Math.min(runs, 3));
 }
