@@ -113,6 +113,17 @@ for (const [format, { files, questions, isLinted }] of Object.entries(SAMPLES)) 
       }
     });
 
+    it('names lone carriage returns as the cause', async () => {
+      for (const name of Object.keys(files).filter((path) =>
+        /(?:TASKS|ARCHIVE|floor)\.md$|\.yml$|todo\.jsonl$/.test(path),
+      )) {
+        const { findings } = await new Project({ ...files, [name]: files[name].replaceAll('\n', '\r') }).run(
+          'lint',
+        );
+        assert.match(findings.map(({ message }) => message).join(), /carriage return/, name);
+      }
+    });
+
     it('still knows a board all of whose files are UTF-16', async () => {
       const project = new Project(mapFiles(files, (text) => Buffer.from(`\ufeff${text}`, 'utf16le')));
       await assert.rejects(project.run('list'), /UTF-16/);

@@ -190,6 +190,19 @@ describe('plainboard manifest', () => {
     );
   });
 
+  it('merges every duplicate in one write, but for those that would together close a cycle', async () => {
+    const task = (id, title, deps = '-') => `## ${id} [todo] ${title}\ndeps: ${deps}\ndo: x\n`;
+    const board = new Board(
+      [task('T1', 'a', 'T4'), task('T2', 'b', 'T3'), task('T3', 'a'), task('T4', 'b'), task('T5', 'a')].join(
+        '',
+      ),
+    );
+    const { fixed, refused } = await board.do('hygiene', { apply: true });
+    assert.deepEqual([fixed, refused], [2, ['That would close a cycle: T4 → T2 → T3 → T1 → T4']]);
+    assert.deepEqual(board.text.match(/T\d(?=.*\nduplicate-of: T1)/g), ['T3', 'T5']);
+    assert.equal(board.read('.claude/TASKS_DEDUPE_LEDGER.jsonl').match(/merged/g).length, 2);
+  });
+
   it("relocates a board and its side files both ways, but not with flips pending, and leaves others' files", async () => {
     const sideFiles = {
       [ARCHIVE]: '## T9 [done] z\n',

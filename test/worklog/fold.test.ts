@@ -63,6 +63,25 @@ describe('worklog fold', () => {
     );
   });
 
+  it('keeps the order of a long list that changes member by member, and any repeats that it was given', () => {
+    const names = Array.from({ length: 100 }, (_, index) => `l${index}`);
+    const changes = (item, from) => [
+      ...names.map((name, index) => update(from + index, item, {}, { add: { labels: [name] } })),
+      update(from + 100, item, {}, { del: { labels: ['l1', 'l2'] }, add: { labels: ['l1', 'l3'] } }),
+    ];
+    const project = worklog(
+      create(1, A, 'a'),
+      ...changes(A, 10),
+      create(2, B, 'b', { labels: ['x', 'x'] }),
+      ...changes(B, 200),
+    );
+    const labels = ['l0', ...names.slice(3), 'l1'];
+    assert.deepEqual(
+      fold(project).map((item) => item.labels),
+      [labels, ['x', 'x', ...labels]],
+    );
+  });
+
   it('reads an edited log as it would from scratch, and reuses what did not change', () => {
     const events = [
       create(1, A, 'One'),

@@ -90,7 +90,10 @@ export function parseConfig({ path: file, text }: TextFile): ConfigFile {
 
   const version = entry('version');
   if (version && version.value !== 1) {
-    const message = `Version ${JSON.stringify(version.value)} of .tasks is not supported; Plainboard reads and writes version 1`;
+    const message =
+      version.value === '1'
+        ? 'The version must be the number 1, without quotes'
+        : `Version ${JSON.stringify(version.value)} of .tasks is not supported; Plainboard reads and writes version 1`;
     report(valueSpan(version), message, { kind: 'unsupported-version' });
     return refused;
   }

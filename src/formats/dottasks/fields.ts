@@ -19,7 +19,13 @@ export const FIELD_SPECS: readonly FieldSpec[] = [
     settable: false,
     description: "Lowercase words joined by hyphens; unique in the tree, and the file's name.",
   },
-  { name: 'phase', type: 'text', settable: true, description: 'The folder that holds the task.' },
+  {
+    name: 'phase',
+    type: 'text',
+    settable: true,
+    required: true,
+    description: 'The folder that holds the task.',
+  },
   { name: 'status', type: 'status', settable: false, description: 'One of the statuses in config.yml.' },
   {
     name: 'depends_on',

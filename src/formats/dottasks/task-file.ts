@@ -2,14 +2,14 @@ import type { TextFile } from '../../core/model/files';
 import { FILE_START } from '../../core/model/finding';
 import { spanAt, type Span } from '../../core/text/edits';
 import { unfencedLineStarts } from '../../core/text/fences';
-import { lineAt, lineEnd } from '../../core/text/lines';
+import { CARRIAGE_RETURNS, endsLinesWithCarriageReturns, lineAt, lineEnd } from '../../core/text/lines';
 import { findFrontmatter, readMapping, type Frontmatter } from '../../core/text/yaml/frontmatter';
 import { keySpan, lastEntry, valueSpan, type Entry, type Mapping } from '../../core/text/yaml/mapping';
 import { FIELD_NAMES, REQUIRED_FIELDS, type Fields } from './fields';
 
 /** Why a file is not a task. */
 export type Defect = { readonly message: string; readonly span: Span } & (
-  | { readonly cause: 'no-frontmatter' | 'unclosed' | 'yaml' | 'too-large' }
+  | { readonly cause: 'endings' | 'no-frontmatter' | 'unclosed' | 'yaml' | 'too-large' }
   | { readonly cause: 'missing'; readonly names: readonly string[] }
   | { readonly cause: 'repeated' | 'not-a-string' | 'not-a-list'; readonly entry: Entry }
 );
@@ -66,6 +66,8 @@ function whyUnreadable(
   frontmatter: Frontmatter | undefined,
   { problem }: Mapping,
 ): Defect | undefined {
+  if (!frontmatter && endsLinesWithCarriageReturns(text))
+    return { cause: 'endings', message: `Cannot read this file: ${CARRIAGE_RETURNS}`, span: FILE_START };
   if (!frontmatter)
     return {
       cause: 'no-frontmatter',

@@ -5,6 +5,7 @@ import type { Change } from '../../core/model/change';
 import { BoardError, conflict, orRefusal, usage } from '../../core/model/errors';
 import type { Annotation, Section as ListSection } from '../../core/model/extras';
 import type { Finding } from '../../core/model/finding';
+import { groupBy } from '../../core/model/grouping';
 import type { Host } from '../../core/model/host';
 import { lazy } from '../../core/model/lazy';
 import type { TaskSyntax } from '../../core/model/syntax';
@@ -15,9 +16,8 @@ import { factsOf, historyOf, ownFieldsOf, syntaxOf } from './details';
 import { FORMAT_VERSION, readDocument, type ManifestDocument, type Section } from './document';
 import { annotationsOf, sectionsOf, taskSnippet } from './extras';
 import { FIELDS } from './fields';
-import { groupBy } from './grouping';
 import { mintId } from './ids';
-import { readJournal } from './journal';
+import { journalLines } from './journal';
 import { layoutOf, type Layout } from './layout';
 import { readOverlay, type Overlay } from './overlay';
 import { ManifestPlanner } from './planner';
@@ -63,7 +63,7 @@ export class ManifestBoard implements Board {
   readonly archive = lazy(() => readDocument(this.host.files, this.layout.archive, this.unreadable));
   /** The path of each brief, by its task's id. */
   readonly briefs = lazy(() => listBriefs(this.host.files, this.layout));
-  readonly journalById = lazy(() => groupBy(readJournal(this.host.files, this.layout), ({ id }) => id));
+  readonly journalById = lazy(() => groupBy(journalLines(this.host.files, this.layout), ({ id }) => id));
   readonly setAside = lazy(() => readSetAside(this.host.files, this.layout));
 
   private readonly list: TaskList;

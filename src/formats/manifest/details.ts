@@ -9,6 +9,7 @@ import { proseSpans } from './block-edits';
 import type { ManifestBoard } from './board';
 import { place } from './document';
 import { expectedInstead, isKnownField, isVendorField } from './fields';
+import { inOrder } from './journal';
 import { timeOfFlip } from './overlay';
 import type { ManifestTask } from './task';
 
@@ -52,11 +53,13 @@ export function factsOf(host: Host, { block, flip, status }: ManifestTask): Task
 
 export function historyOf(board: ManifestBoard, { id }: ManifestTask): HistoryEntry[] {
   const words = (...parts: unknown[]): string => parts.filter((part) => typeof part === 'string').join(': ');
-  const journalled = (board.journalById().get(id) ?? []).map(({ ts, by, kind, title, evidence, choice }) => ({
-    at: Date.parse(ts),
-    by,
-    text: kind === 'note' ? words(title) : words(kind, evidence ?? choice),
-  }));
+  const journalled = inOrder(board.journalById().get(id) ?? []).map(
+    ({ ts, by, kind, title, evidence, choice }) => ({
+      at: Date.parse(ts),
+      by,
+      text: kind === 'note' ? words(title) : words(kind, evidence ?? choice),
+    }),
+  );
   const pending = (board.overlay.byId.get(id) ?? []).map(({ epoch, agent, status, evidence, fail }) => ({
     at: epoch * 1000,
     by: agent,

@@ -6,7 +6,7 @@ import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
 import { sharedEnds, shift, type Span } from '../../core/text/edits';
 import { unclosedFence, unfencedLines, unfencedLineStarts, type Fence } from '../../core/text/fences';
-import { countLineFeeds, lineEndingOf, type LineEnding } from '../../core/text/lines';
+import { CARRIAGE_RETURNS, countLineFeeds, lineEndingOf, type LineEnding } from '../../core/text/lines';
 import { Block } from './block';
 import { findLegacyTasks, hasLegacyLine, type LegacyTask } from './legacy';
 
@@ -176,8 +176,7 @@ export function readDocument(files: Files, path: string, unreadable: Finding[]):
   const document = orReported(unreadable, () => files.parsed(path, parseDocument));
   if (document?.isTooLarge) unreadable.push(tooManyTasks(path));
   if (document?.hasOnlyCarriageReturns) {
-    const reason = 'its lines end in a carriage return alone; save it with LF or CRLF endings';
-    unreadable.push(unreadableFinding(new UnreadableFile(path, 'malformed', reason)));
+    unreadable.push(unreadableFinding(new UnreadableFile(path, 'malformed', CARRIAGE_RETURNS)));
   }
   return document ?? parseDocument({ path, text: '' });
 }

@@ -34,12 +34,14 @@ const kept = (
   shape,
 });
 
+const REQUIRED = ['do', 'done-when', 'effort', 'exec', 'every'];
+
 /** In the order in which they are written. */
 export const FIELDS: readonly Field[] = [
   kept('duplicate-of', 'The task that this one was merged into.', 'ids'),
   kept('reason', 'Why a forbidden task must never run.'),
   kept('created', 'The day on which the task was created.', 'date'),
-  { name: 'deps', description: 'Tasks that must be done first, or `-`.', type: 'ids', settable: true },
+  { ...text('deps', 'Tasks that must be done first, or `-`.'), type: 'ids' as const },
   kept('every', 'How often a chore is due: a count of days, weeks or months, such as `7d`.', 'text', [
     /^0*[1-9]\d{0,4}[dwm]$/,
     'a count of days, weeks or months, such as 7d, 2w or 1m',
@@ -71,7 +73,7 @@ export const FIELDS: readonly Field[] = [
     ]),
     jsonKey: 'work_path',
   },
-  { name: 'area', description: 'Tags that group related tasks.', type: 'words', settable: true },
+  { ...text('area', 'Tags that group related tasks.'), type: 'words' as const },
   text('blocker', 'Something outside the board that the task waits for.'),
   text('waits-on', 'Who or what can lift the blocker.', [
     /^(?:user|(?:repo|session|upstream|event):\S.*)$/,
@@ -94,11 +96,10 @@ export const FIELDS: readonly Field[] = [
   kept('lease', 'Who holds the task, and until when in epoch milliseconds.'),
   kept('completed', 'The day on which the task was finished.', 'date'),
   kept('evidence', 'What showed that the task was finished.'),
-];
+].map((field) => (REQUIRED.includes(field.name) ? { ...field, required: true } : field));
 
 export const FIELD_NAMES = FIELDS.map(({ name }) => name);
 const FIELD_BY_NAME = new Map(FIELDS.map((field) => [field.name, field]));
-const REQUIRED = ['do', 'done-when', 'effort', 'exec', 'every'];
 
 export const isKnownField = (name: string): boolean => FIELD_BY_NAME.has(name);
 export const isVendorField = (name: string): boolean => /^x-[a-z-]*$/.test(name);

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import type { Change } from '../../core/model/change';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';
+import { groupBy } from '../../core/model/grouping';
 import type { Host } from '../../core/model/host';
 import { localDate, zonedSeconds } from '../../core/text/time';
 import { plural } from '../../core/text/words';
-import { groupBy } from './grouping';
 import { appendJsonLines, readJsonLines } from './json-lines';
 import type { Layout } from './layout';
 
@@ -51,16 +51,18 @@ export function skippedInJournal(files: Files, layout: Layout): string[] {
 const eventKey = ({ kind, id, ts, by, ref, all, status, choice }: JournalEvent): string =>
   JSON.stringify([kind, id, ts, by, ref, all, status, choice]);
 
-/** Every event once, oldest first, with those that are still `pending` among them. */
-export function readJournal(
-  files: Files,
-  layout: Layout,
-  pending: readonly JournalEvent[] = [],
-): JournalEvent[] {
-  const events = [...journalFiles(files, layout).flatMap((path) => eventsIn(files, path)), ...pending];
-  return [...groupBy(events, eventKey).values()]
-    .flatMap(([first]) => first ?? [])
-    .sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
+/** As the files have them, repeats included. */
+export const journalLines = (files: Files, layout: Layout): JournalEvent[] =>
+  journalFiles(files, layout).flatMap((path) => eventsIn(files, path));
+
+/** Each of these events once, oldest first. It costs far more than picking some out, so do that first. */
+export function inOrder(events: readonly JournalEvent[]): JournalEvent[] {
+  const seen = new Set<string>();
+  return events
+    .filter((event) => seen.size < seen.add(eventKey(event)).size)
+    .map((event) => ({ event, at: Date.parse(event.ts) }))
+    .sort((a, b) => a.at - b.at)
+    .map(({ event }) => event);
 }
 
 /** Leaves out the events that an interrupted pass has already written. */

@@ -21,5 +21,7 @@ export function readLedger({ host, layout }: ManifestBoard): (a: string, b: stri
   return (a, b) => byPair.get(pairKey(a, b));
 }
 
-export const recordVerdict = ({ host, layout }: ManifestBoard, verdict: Verdict): Change =>
-  appendJsonLines(layout.ledger, [{ ...verdict, date: localDate(host) }]);
+export function recordVerdicts({ host, layout }: ManifestBoard, verdicts: readonly Verdict[]): Change[] {
+  const records = verdicts.map((verdict) => ({ ...verdict, date: localDate(host) }));
+  return records.length > 0 ? [appendJsonLines(layout.ledger, records)] : [];
+}

@@ -1,9 +1,9 @@
 import type { Change } from '../../core/model/change';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';
+import { groupBy } from '../../core/model/grouping';
 import { remove, textOf, type Span } from '../../core/text/edits';
 import { wholeLines } from '../../core/text/lines';
-import { groupBy } from './grouping';
 import type { Layout } from './layout';
 import { parseFlipFile, type Flip } from './overlay';
 

@@ -16,12 +16,15 @@ export const PRIORITIES = ['P0', 'P1', 'P2', 'P3'];
 export const MAX_TITLE_LENGTH = 120;
 export const MAX_BODY_BYTES = 2048;
 
+export const REQUIRED_FIELDS = new Set(['title', 'status', 'priority', 'level', 'kind']);
+
 const GRADES = ['low', 'medium', 'high'];
 
 const text = (name: string, description: string): FieldSpec => ({
   name,
   type: 'text',
   settable: true,
+  required: REQUIRED_FIELDS.has(name) || undefined,
   description,
 });
 const choice = (name: string, values: readonly string[], description: string): FieldSpec => ({
@@ -78,8 +81,6 @@ export const ALLOWED_VALUES: ReadonlyMap<string, readonly string[]> = new Map([
     values && name !== 'unplanned' ? [[name, values] as const] : [],
   ),
 ]);
-
-export const REQUIRED_FIELDS = new Set(['title', 'status', 'priority', 'level', 'kind']);
 
 type JsonType = 'string' | 'array' | 'boolean' | 'object';
 

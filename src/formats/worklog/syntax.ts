@@ -64,24 +64,31 @@ function lineSyntax(log: Log, entry: Entry): TaskSyntax {
 export const syntaxOf = (log: Log, { origin, item }: WorkTask): TaskSyntax[] =>
   [origin, ...item.entries.filter((entry) => entry !== origin)].map((entry) => lineSyntax(log, entry));
 
-/** The place in the logs that last gave a task a reference, or else the task's own id. */
-export function placeOfReference(
-  log: Log,
-  task: WorkTask,
-  role: Reference['role'],
-  ref: string,
-): { file: string; span: Span } {
-  const field = role === 'parent' ? 'parent' : 'depends_on';
-  for (const entry of task.item.entries.filter(({ event }) => names(event, field)).reverse()) {
-    const found = referencesIn(log, entry, treeOf(log, entry)).find(
-      (other) => other.role === role && other.ref === ref,
-    );
-    if (found) return { file: entry.file, span: found.span };
-  }
-  return placeOfTask(log, task);
+interface Place {
+  readonly file: string;
+  readonly span: Span;
 }
 
-export const placeOfTask = (log: Log, { origin }: WorkTask): { file: string; span: Span } => ({
+/** One item may have thousands of references, each with a finding. */
+const placesByTask = new WeakMap<WorkTask, ReadonlyMap<string, Place>>();
+
+function placesOfReferences(log: Log, { item }: WorkTask): ReadonlyMap<string, Place> {
+  const places = new Map<string, Place>();
+  for (const entry of item.entries.filter(
+    ({ event }) => names(event, 'depends_on') || names(event, 'parent'),
+  ))
+    for (const { role, ref, span } of referencesIn(log, entry, treeOf(log, entry)).reverse())
+      places.set(`${role} ${ref}`, { file: entry.file, span });
+  return places;
+}
+
+/** The place in the logs that last gave a task a reference, or else the task's own id. */
+export function placeOfReference(log: Log, task: WorkTask, role: Reference['role'], ref: string): Place {
+  if (!placesByTask.has(task)) placesByTask.set(task, placesOfReferences(log, task));
+  return placesByTask.get(task)?.get(`${role} ${ref}`) ?? placeOfTask(log, task);
+}
+
+export const placeOfTask = (log: Log, { origin }: WorkTask): Place => ({
   file: origin.file,
   span: spanIn(log, origin, 'item'),
 });

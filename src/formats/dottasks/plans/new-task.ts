@@ -45,8 +45,12 @@ export function requireName(kind: 'id' | 'phase', name: string): string {
 
 function idFromTitle(board: DotBoard, title: string): string {
   const slug = slugOf(slugOf(title).slice(0, LONGEST_DERIVED_ID));
-  if (slug === '') throw usage(`No id can be made from the title "${title}". Give one with --id.`);
-  return freeId(board.tree, slug);
+  const id = freeId(board.tree, slug || 'task');
+  if (slug !== '') return id;
+  // The format forbids a writer to invent one, so whoever asked must choose it.
+  throw usage(`No id can be made from the title "${title}". Give one, as in --id ${id}.`, {
+    suggested_id: id,
+  });
 }
 
 export function requireFree(board: DotBoard, id: string): string {

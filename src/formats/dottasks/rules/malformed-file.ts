@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { editFix, type Finding, type Fix } from '../../../core/model/finding';
 import { conflictFixes } from '../../../core/text/conflict-fixes';
 import { conflictMarker } from '../../../core/text/conflicts';
-import { applyEdits, insert, remove, replace, textOf, type TextEdit } from '../../../core/text/edits';
+import { applyEdits, insert, remove, replace, spanAt, textOf, type TextEdit } from '../../../core/text/edits';
 import { lineEndingOf, wholeLines } from '../../../core/text/lines';
 import { utcSeconds } from '../../../core/text/time';
 import { nearest, slugOf, splitWords } from '../../../core/text/words';
@@ -54,6 +54,8 @@ function fixesFor(board: DotBoard, file: TaskFile, defect: Defect): Fix[] {
   switch (defect.cause) {
     case 'too-large':
       return [];
+    case 'endings':
+      return [editFix('End the lines with LF', path, replace(spanAt(0, text), text.replace(/\r\n?/g, '\n')))];
     case 'no-frontmatter':
     case 'unclosed':
     case 'yaml': {

@@ -1,9 +1,9 @@
 import { dependantsOf, rankReady } from '../../../core/graph/readiness';
+import { groupBy } from '../../../core/model/grouping';
 import { unmetDependencies, type Task } from '../../../core/model/task';
 import { foldText } from '../../../core/query/filter';
 import type { ManifestBoard } from '../board';
 import { allowedValues } from '../fields';
-import { groupBy } from '../grouping';
 import type { ManifestTask } from '../task';
 
 const MOST_WORDS = 12;

@@ -1,8 +1,8 @@
 import { rankReady } from '../../../core/graph/readiness';
+import { groupBy } from '../../../core/model/grouping';
 import { unmetDependencies } from '../../../core/model/task';
 import type { ManifestBoard } from '../board';
 import { choresOf, describeChore, type Chore } from '../chores';
-import { groupBy } from '../grouping';
 import type { ManifestTask } from '../task';
 import { describeEvent, refOf, unreviewedDecisions } from '../verbs/journal';
 import { report, type Report, type ReportPart } from '../verbs/support';

@@ -3,7 +3,7 @@ import { likelyTargets } from '../../../core/graph/likely-targets';
 import type { Finding, Fix } from '../../../core/model/finding';
 import type { Dependency } from '../../../core/model/task';
 import { replace, type Span, type TextEdit } from '../../../core/text/edits';
-import { idSpan } from '../block';
+import { idSpan, type FieldLine } from '../block';
 import { fieldEdits } from '../block-edits';
 import type { ManifestBoard } from '../board';
 import { isChoreId, isTaskId } from '../ids';
@@ -12,8 +12,23 @@ import { at, blockFix } from './section-fixes';
 
 type Pointer = 'deps' | 'duplicate-of';
 
-export const referenceSpan = ({ block, header }: ManifestTask, name: Pointer, ref: string): Span =>
-  block.words(block.field(name)).find(({ word }) => word === ref) ?? idSpan(header);
+/** One line may hold thousands of references, each with a finding. */
+const spansByLine = new WeakMap<FieldLine, ReadonlyMap<string, Span>>();
+
+export function referenceSpan({ block, header }: ManifestTask, name: Pointer, ref: string): Span {
+  const field = block.field(name);
+  if (field && !spansByLine.has(field))
+    spansByLine.set(
+      field,
+      new Map(
+        block
+          .words(field)
+          .reverse()
+          .map((span) => [span.word, span]),
+      ),
+    );
+  return (field && spansByLine.get(field)?.get(ref)) ?? idSpan(header);
+}
 
 export function dropReference(
   { document }: ManifestBoard,

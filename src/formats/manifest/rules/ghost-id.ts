@@ -11,6 +11,9 @@ import { isTaskId } from '../ids';
 import { STATE_OF_STATUS } from '../statuses';
 import { at, manifestFix } from './section-fixes';
 
+/** With more pairs of a ghost and a dangling id than this, `lint --fix` leaves the ghosts to a person. */
+const MOST_COMPARISONS = 250_000;
+
 /** Where each id is named in `deps` or `duplicate-of`. */
 export function referenceSpans({ document }: ManifestBoard): Map<string, Span[]> {
   const spans = new Map<string, Span[]>();
@@ -55,7 +58,10 @@ export function* ghostIds(board: ManifestBoard): Generator<Finding> {
     // If others already depend on an id much like this one, that may be what was meant.
     const meant = lazy(() => nearest(header.id, dangling()));
     const isPlain = (): boolean =>
-      STATE_OF_STATUS.has(header.token) && counts.get(header.id) === 1 && meant().length === 0;
+      STATE_OF_STATUS.has(header.token) &&
+      counts.get(header.id) === 1 &&
+      ghosts.length * dangling().length <= MOST_COMPARISONS &&
+      meant().length === 0;
     yield {
       severity: 'error',
       kind: 'ghost-id',

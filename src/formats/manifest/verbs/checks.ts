@@ -1,17 +1,18 @@
 import { relative } from 'node:path';
 import { BoardError, orRefusal } from '../../../core/model/errors';
 import type { Finding } from '../../../core/model/finding';
+import { groupBy } from '../../../core/model/grouping';
+import { lazy } from '../../../core/model/lazy';
 import { plural } from '../../../core/text/words';
-import { matchTask } from '../../../operations/lookup';
 import { dryRunReport, findingJson, type FindingJson } from '../../../operations/results';
 import type { Session } from '../../../operations/session';
 import { defineVerb } from '../../../operations/verb';
 import { dependencies } from '../../../operations/verbs/dependencies';
+import { refuseIfHeldByAnother } from '../../../operations/write-task';
 import type { ManifestBoard } from '../board';
 import { staleHeaders } from '../extras';
-import { groupBy } from '../grouping';
-import { merge } from './erase';
-import { asManifest, readBoard, report, SCOPED, scopeFilter } from './support';
+import { Verdicts } from '../plans/merge';
+import { asManifest, change, readBoard, report, SCOPED, scopeFilter, taskOn } from './support';
 import { pendingFlips, reconcile } from './upkeep';
 
 // Both are views of the board's findings, the same ones that an editor underlines.
@@ -58,13 +59,17 @@ export const doctor = defineVerb({
   },
 });
 
-/** The task that a cut-off id can only have meant. A whole id that dangles may be anything, and is left to a person. */
-function repointed(board: ManifestBoard, { kind, subject = '', task }: Finding): string | undefined {
-  const isDependency =
-    kind === 'malformed-ref' && board.find(task ?? '')?.block.summary.deps.includes(subject);
-  if (!isDependency || !/^k\w{2,3}$/.test(subject)) return undefined;
-  const match = orRefusal(() => matchTask([...board.tasks, ...board.shelved()], subject, true));
-  return match instanceof BoardError ? undefined : match?.id;
+/** Tells the task that a cut-off id can only have meant. A whole id that dangles may be anything, and is left to a person. */
+function repointer(board: ManifestBoard): (finding: Finding) => string | undefined {
+  const starts = [3, 4].map((length) =>
+    lazy(() => groupBy([...board.tasks, ...board.shelved()], ({ id }) => id.slice(0, length))),
+  );
+  return ({ kind, subject = '', task = '' }) => {
+    const isDependency = kind === 'malformed-ref' && board.find(task)?.block.summary.deps.includes(subject);
+    if (!isDependency || !/^k\w{2,3}$/.test(subject)) return undefined;
+    const [match, other] = starts[subject.length - 3]?.().get(subject) ?? [];
+    return other ? undefined : match?.id;
+  };
 }
 
 async function attempt(refused: string[], fix: () => unknown): Promise<number> {
@@ -78,24 +83,25 @@ async function attempt(refused: string[], fix: () => unknown): Promise<number> {
   }
 }
 
-async function applyFixes(
+/** In one write, since importing a board twice leaves as many duplicates as tasks. */
+async function mergeAll(
   session: Session,
-  board: ManifestBoard,
-  findings: readonly Finding[],
+  duplicates: readonly Finding[],
   refused: string[],
 ): Promise<number> {
-  let fixed = 0;
-  for (const finding of findings) {
-    const { kind, task: id = '', subject = '' } = finding;
-    const target = repointed(board, finding);
-    if (kind === 'likely-duplicate')
-      fixed += await attempt(refused, () => merge.run({ id, survivor: subject }, session));
-    else if (target)
-      fixed += await attempt(refused, () =>
-        dependencies.run({ id, add: [target], remove: [subject] }, session),
-      );
-  }
-  return fixed;
+  const { refusals } = await change(session, ({ board, actor }) => {
+    const verdicts = new Verdicts(board);
+    const reasons = duplicates.flatMap(({ task = '', subject = '' }) => {
+      const result = orRefusal(() => {
+        refuseIfHeldByAnother(taskOn(board, task), actor);
+        verdicts.merge(taskOn(board, task), taskOn(board, subject));
+      });
+      return result instanceof BoardError ? result.message : [];
+    });
+    return { ...verdicts.plan(), outcome: { message: '', refusals: reasons } };
+  });
+  for (const reason of refusals) refused.push(reason);
+  return duplicates.length - refusals.length;
 }
 
 export const hygiene = defineVerb({
@@ -117,9 +123,10 @@ export const hygiene = defineVerb({
       .filter(({ id }) => includes(id))
       .map(({ id, header, status }) => ({ id, header: header.token, status }));
     const [dead, duplicates] = [ofKinds(DEAD_DEPENDENCIES), ofKinds(['likely-duplicate'])];
+    const repointed = repointer(board);
     const asJson = (finding: Finding): FindingJson & { repoint?: string } => ({
       ...findingJson(session.host.files, finding),
-      repoint: repointed(board, finding),
+      repoint: repointed(finding),
     });
     const found = { stale_headers: stale, dead_deps: dead.map(asJson), duplicates: duplicates.map(asJson) };
 
@@ -127,7 +134,11 @@ export const hygiene = defineVerb({
     let fixed = 0;
     if (apply) {
       fixed += stale.length * (await attempt(refused, () => reconcile.run({ scoped }, session)));
-      fixed += await applyFixes(session, board, [...dead, ...duplicates], refused);
+      for (const { task, subject = '', repoint } of found.dead_deps) {
+        const input = { id: task ?? '', add: [repoint ?? ''], remove: [subject] };
+        if (repoint) fixed += await attempt(refused, () => dependencies.run(input, session));
+      }
+      fixed += await mergeAll(session, duplicates, refused);
     }
     const total = stale.length + dead.length + duplicates.length;
     const summary = report(

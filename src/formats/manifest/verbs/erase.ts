@@ -5,7 +5,7 @@ import { defineVerb } from '../../../operations/verb';
 import { refuseIfHeldByAnother } from '../../../operations/write-task';
 import type { ManifestBoard } from '../board';
 import { isTaskId } from '../ids';
-import { readJournal } from '../journal';
+import { journalLines } from '../journal';
 import { findAnywhere } from '../planner';
 import { isDroppable, planDrop } from '../plans/drop';
 import { planForget } from '../plans/forget';
@@ -70,7 +70,7 @@ export const drop = defineVerb({
 /** A dropped task has no block any more, but can still be forgotten by its whole id. */
 function idToForget(board: ManifestBoard, typed: string): string {
   const hasTrace = (): boolean =>
-    board.isTaken(typed) || readJournal(board.host.files, board.layout).some(({ id }) => id === typed);
+    board.isTaken(typed) || journalLines(board.host.files, board.layout).some(({ id }) => id === typed);
   return isTaskId(typed) && hasTrace() ? typed : findAnywhere(board, typed).id;
 }
 

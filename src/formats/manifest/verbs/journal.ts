@@ -1,14 +1,15 @@
 import { notFound, usage } from '../../../core/model/errors';
+import { groupBy } from '../../../core/model/grouping';
 import { foldText } from '../../../core/query/filter';
 import { localDate } from '../../../core/text/time';
 import { collapseSpace, plural, requireOneLine } from '../../../core/text/words';
 import { defineVerb } from '../../../operations/verb';
 import type { ManifestBoard } from '../board';
-import { groupBy } from '../grouping';
 import {
   dayOf,
   journalChanges,
-  readJournal,
+  inOrder,
+  journalLines,
   skippedInJournal,
   type JournalEvent,
   type NewEvent,
@@ -25,15 +26,20 @@ const oneLine = (name: string, text: string): string => requireOneLine(name, col
 /** A decision is named by its time and author. */
 export const refOf = ({ ts, by = '' }: JournalEvent): string => `${ts}@${by}`;
 
-const eventsOf = ({ host, layout }: ManifestBoard, pending: readonly JournalEvent[] = []): JournalEvent[] =>
-  readJournal(host.files, layout, pending);
+/** Decisions, and what reviews them. */
+const decisionEvents = ({ host, layout }: ManifestBoard): JournalEvent[] =>
+  inOrder(
+    journalLines(host.files, layout).filter(
+      ({ kind, status }) => kind === 'decided' || kind === 'ack' || status === 'reverted',
+    ),
+  );
 
 const isDecision = ({ kind, choice, status }: JournalEvent): boolean =>
   kind === 'decided' && typeof choice === 'string' && status !== 'reverted';
 
 /** What agents decided on their own, and nobody has acknowledged or reverted since. */
 export function unreviewedDecisions(board: ManifestBoard): JournalEvent[] {
-  const events = eventsOf(board);
+  const events = decisionEvents(board);
   const settled = new Set(
     events.filter(({ kind, status }) => kind === 'ack' || status === 'reverted').map(({ ref }) => ref),
   );
@@ -177,7 +183,7 @@ export const review = defineVerb({
       if (all === refs.length > 0 || (all && verdict === 'revert'))
         throw usage('Name the decisions, or acknowledge them all with --ack --all.');
       if (all) return planEvents(writer, [{ kind: 'ack', all }], () => 'Acknowledged every decision so far.');
-      const events = eventsOf(writer.board);
+      const events = decisionEvents(writer.board);
       const decisions = new Map(events.filter(isDecision).map((event) => [refOf(event), event]));
       const reviews = [...new Set(refs)].map((ref): NewEvent => {
         const decision = decisions.get(ref);
@@ -229,11 +235,14 @@ export const timeline = defineVerb({
     if (date !== undefined && !/^\d{4}-\d\d-\d\d$/.test(date))
       throw usage(`"${date}" is not a date such as 2026-03-01.`);
     const board = readBoard(session);
-    const byDay = groupBy(eventsOf(board, harvest(board)), dayOf);
+    const byDay = groupBy(
+      inOrder([...journalLines(board.host.files, board.layout), ...harvest(board)]),
+      dayOf,
+    );
     if (date !== undefined && !byDay.has(date))
       throw notFound(`The journal has nothing for ${date}.`, { date });
     const matches = (event: JournalEvent): boolean =>
-      foldText(describeEvent(event)).includes(foldText(grep ?? ''));
+      !grep || foldText(describeEvent(event)).includes(foldText(grep));
     const days = [...byDay]
       .filter(([day]) => day === (date ?? day))
       .sort(([a], [b]) => (a < b ? 1 : -1))

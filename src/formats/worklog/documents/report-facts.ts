@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { BoardError, orRefusal } from '../../../core/model/errors';
+import { groupBy } from '../../../core/model/grouping';
 import { utcSeconds } from '../../../core/text/time';
 import type { WorkBoard } from '../board';
 import type { ReportKind } from '../config';
@@ -81,42 +82,33 @@ function commitsByDate(
   { host, location }: WorkBoard,
   { from, to }: ReportWindow,
   actor?: string,
-): Map<string, string[]> {
+): Map<string, { subject: string }[]> {
   const range = [`--since=${utcSeconds(from)}`, ...(actor ? ['-i', '-F', `--author=${actor}`] : [])];
   const log = host.git(
     ['log', '--no-merges', '--no-show-signature', '--reverse', '--format=%at %s', ...range],
     location.root,
   );
-  const commits = new Map<string, string[]>();
-  for (const [, seconds, subject = ''] of (log ?? '').matchAll(/^(\d+) (.*)$/gm)) {
-    const at = Number(seconds) * 1000;
-    if (at >= from && at <= to) addTo(commits, utcDate(at), subject);
-  }
-  return commits;
+  const commits = [...(log ?? '').matchAll(/^(\d+) (.*)$/gm)]
+    .map(([, seconds, subject = '']) => ({ at: Number(seconds) * 1000, subject }))
+    .filter(({ at }) => at >= from && at <= to);
+  return byDate(commits);
 }
 
-function addTo<T>(groups: Map<string, T[]>, key: string, member: T): void {
-  const group = groups.get(key);
-  if (group) group.push(member);
-  else groups.set(key, [member]);
-}
+const byDate = <T extends { readonly at: number }>(things: readonly T[]): Map<string, T[]> =>
+  groupBy(things, ({ at }) => utcDate(at));
 
 function daysOf(
   moments: Record<'closed' | 'opened' | 'started' | 'touched', readonly Moment[]>,
-  commits: Map<string, string[]>,
+  commits: ReturnType<typeof commitsByDate>,
 ): Day[] {
   const [closed, opened, started, touched] = [
     moments.closed,
     moments.opened,
     moments.started,
     moments.touched,
-  ].map((list) => {
-    const byDate = new Map<string, Moment[]>();
-    for (const moment of list) addTo(byDate, utcDate(moment.at), moment);
-    return byDate;
-  });
+  ].map(byDate);
   const dates = new Set(
-    [closed, opened, started, touched, commits].flatMap((byDate) => [...(byDate?.keys() ?? [])]),
+    [closed, opened, started, touched, commits].flatMap((days) => [...(days?.keys() ?? [])]),
   );
   return [...dates].sort().map((date) => {
     const day = {
@@ -126,7 +118,7 @@ function daysOf(
     };
     const named = new Set(Object.values(day).flatMap((list) => list.map(({ task }) => task)));
     const others = (touched?.get(date) ?? []).filter(({ task }) => !named.has(task) && named.add(task));
-    return { date, ...day, touched: others, commits: commits.get(date) ?? [] };
+    return { date, ...day, touched: others, commits: commits.get(date)?.map(({ subject }) => subject) ?? [] };
   });
 }
 

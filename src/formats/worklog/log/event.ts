@@ -1,3 +1,4 @@
+import { endsLinesWithCarriageReturns } from '../../../core/text/lines';
 import { isRecord } from '../../../core/text/yaml/mapping';
 
 export type Fields = Readonly<Record<string, unknown>>;
@@ -62,7 +63,9 @@ export function readEvent(line: string): LogEvent | string {
   try {
     value = JSON.parse(line);
   } catch {
-    return 'it is not valid JSON';
+    return endsLinesWithCarriageReturns(line)
+      ? 'it has carriage returns where line feeds belong'
+      : 'it is not valid JSON';
   }
   return faultIn(value) ?? (value as LogEvent);
 }

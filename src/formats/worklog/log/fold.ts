@@ -40,14 +40,33 @@ export function assignmentsOf({ set }: LogEvent): Fields {
   return 'type' in set && !('level' in set || 'kind' in set) ? { ...set, ...taxonomyOf(set.type) } : set;
 }
 
+/** Beyond this, copying a list for each event that changes it would be quadratic. */
+const LONGEST_COPIED_LIST = 64;
+
+/** A long list with no repeats becomes a Set, which no JSON value is, until `settle` makes it a list again. */
 function changeMembers(fields: Record<string, unknown>, members: Members, adding: boolean): void {
   for (const name in members) {
     if (!isStored(name)) continue;
-    const present: readonly unknown[] = Array.isArray(fields[name]) ? fields[name] : [];
+    const value = fields[name];
     const named = new Set<unknown>(members[name]);
-    if (adding) present.forEach((value) => named.delete(value));
-    fields[name] = adding ? present.concat(Array.from(named)) : present.filter((value) => !named.has(value));
+    if (value instanceof Set) {
+      named.forEach((member) => (adding ? value.add(member) : value.delete(member)));
+      continue;
+    }
+    const present: readonly unknown[] = Array.isArray(value) ? value : [];
+    if (adding) present.forEach((member) => named.delete(member));
+    const list = adding ? present.concat(Array.from(named)) : present.filter((member) => !named.has(member));
+    const distinct = list.length > LONGEST_COPIED_LIST ? new Set(list) : undefined;
+    fields[name] = distinct?.size === list.length ? distinct : list;
   }
+}
+
+function settle(fields: Record<string, unknown>): Fields {
+  for (const name in fields) {
+    const value = fields[name];
+    if (value instanceof Set) fields[name] = Array.from(value);
+  }
+  return fields;
 }
 
 function apply(fields: Record<string, unknown>, event: LogEvent): void {
@@ -69,7 +88,7 @@ function apply(fields: Record<string, unknown>, event: LogEvent): void {
 export function statusAfter(status: unknown, event: LogEvent): unknown {
   const fields = { status };
   if (event.op !== 'conflict') apply(fields, event);
-  return fields.status;
+  return settle(fields).status;
 }
 
 /** Whether an event's `set`, `add` or `del` names a field. */
@@ -116,14 +135,16 @@ export function foldItem(entries: readonly Entry[], watermarks: readonly string[
       ? [base, ...entries.filter((entry) => !isSnapshot(entry) && entry.event.ev > cutoff)]
       : entries;
   const fields: Record<string, unknown> = {};
-  let conflicts = NONE;
+  let conflicts: Entry[] | undefined;
   for (const entry of applied) {
     const { event } = entry;
-    if (event.op === 'conflict') conflicts = [...conflicts, entry];
-    else apply(fields, event);
-    if (conflicts.length > 0) conflicts = conflicts.filter((open) => !names(event, open.event.set?.field));
+    if (event.op === 'conflict') (conflicts ??= []).push(entry);
+    else {
+      apply(fields, event);
+      conflicts = conflicts?.filter((open) => !names(event, open.event.set?.field));
+    }
   }
-  return { fields, conflicts, orphan, base, cutoff, applied };
+  return { fields: settle(fields), conflicts: conflicts ?? NONE, orphan, base, cutoff, applied };
 }
 
 /** An item as the format's own tools print it. */
