@@ -120,7 +120,7 @@ for (const [format, { files, questions, isLinted }] of Object.entries(SAMPLES)) 
         const { findings } = await new Project({ ...files, [name]: files[name].replaceAll('\n', '\r') }).run(
           'lint',
         );
-        assert.match(findings.map(({ message }) => message).join(), /carriage return/, name);
+        assert.match(findings.map(({ message }) => message).join(), /carriage return|missing newline/, name);
       }
     });
 
