@@ -15,7 +15,7 @@ export type Defect = { readonly message: string; readonly span: Span } & (
 );
 
 const NO_MAPPING: Mapping = { entries: [], comments: [] };
-const NO_DEFECTS: readonly Defect[] = [];
+const NONE: readonly never[] = [];
 
 export class TaskFile {
   readonly frontmatter: Frontmatter | undefined;
@@ -41,7 +41,7 @@ export class TaskFile {
     const heading = findTitle(text, frontmatter?.bodyStart ?? 0);
     this.frontmatter = frontmatter;
     this.fields = frontmatter && !unreadable ? readFields(mapping, frontmatter, defects) : undefined;
-    this.defects = defects.length > 0 ? defects : NO_DEFECTS;
+    this.defects = defects.length > 0 ? defects : NONE;
     this.title = heading && text.slice(heading.start, heading.end);
     this.titleStart = heading?.start ?? 0;
     this.hasExtras = mapping.comments.length > 0 || mapping.entries.some(isUnknown);
@@ -55,8 +55,11 @@ export class TaskFile {
 
 export const parseTaskFile = ({ path, text }: TextFile): TaskFile => new TaskFile(path, text);
 
-const KNOWN = new Set(FIELD_NAMES);
-export const isUnknown = ({ key }: Entry): boolean => !KNOWN.has(key);
+/** A key's place in canonical order, which is nearly always its place in the file. Negative for an unknown one. */
+const placeOf = ({ key }: Entry, index: number): number =>
+  FIELD_NAMES[index] === key ? index : FIELD_NAMES.indexOf(key);
+
+export const isUnknown = (entry: Entry, index = 0): boolean => placeOf(entry, index) < 0;
 
 const mappingOf = (text: string, frontmatter: Frontmatter | undefined): Mapping =>
   frontmatter?.closed ? readMapping(text, frontmatter.yaml) : NO_MAPPING;
@@ -107,20 +110,12 @@ export function findTitle(text: string, bodyStart: number): Span | undefined {
 }
 
 function readFields(mapping: Mapping, frontmatter: Frontmatter, defects: Defect[]): Fields | undefined {
-  const fields: Record<string, unknown> = {
-    id: undefined,
-    phase: undefined,
-    status: undefined,
-    depends_on: undefined,
-    created: undefined,
-    updated: undefined,
-    claimed_by: undefined,
-    claimed_at: undefined,
-  };
-  mapping.entries.forEach((entry) => {
+  const values = new Array<unknown>(FIELD_NAMES.length);
+  mapping.entries.forEach((entry, index) => {
     const { key, value } = entry;
-    if (isUnknown(entry)) return;
-    if (fields[key] !== undefined) {
+    const place = placeOf(entry, index);
+    if (place < 0) return;
+    if (values[place] !== undefined) {
       defects.push({ cause: 'repeated', entry, message: `"${key}" is set twice`, span: keySpan(entry) });
     } else if (key === 'depends_on') {
       checkList(entry, defects);
@@ -132,11 +127,23 @@ function readFields(mapping: Mapping, frontmatter: Frontmatter, defects: Defect[
         span: valueSpan(entry),
       });
     }
-    fields[key] = value;
+    values[place] = value;
   });
-  const names = REQUIRED_FIELDS.filter(
-    (name) => fields[name] === undefined || fields[name] === null || fields[name] === '',
-  );
+  const { 0: id, 1: phase, 2: status, 3: refs, 4: created, 5: updated, 6: by = null, 7: at = null } = values;
+  const fields = {
+    id,
+    phase,
+    status,
+    depends_on: refs ?? NONE,
+    created,
+    updated,
+    claimed_by: by,
+    claimed_at: at,
+  };
+  const names =
+    id && phase && status && created && updated
+      ? NONE
+      : REQUIRED_FIELDS.filter((name) => (fields[name] ?? '') === '');
   if (names.length > 0) {
     const empty = lastEntry(mapping, names[0] ?? '');
     const span = empty ? keySpan(empty) : spanAt(frontmatter.start, '---');
@@ -147,10 +154,7 @@ function readFields(mapping: Mapping, frontmatter: Frontmatter, defects: Defect[
       span,
     });
   }
-  fields.depends_on ??= [];
-  fields.claimed_by ??= null;
-  fields.claimed_at ??= null;
-  return defects.length > 0 ? undefined : (fields as unknown as Fields);
+  return defects.length > 0 ? undefined : (fields as Fields);
 }
 
 function checkList(entry: Entry, defects: Defect[]): void {

@@ -23,8 +23,9 @@ export interface LogEvent extends Payload {
 
 export const OPERATIONS = ['create', 'update', 'close', 'reopen', 'link', 'conflict', 'snapshot', 'compact'];
 
-export const isStrings = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((member) => typeof member === 'string');
+const isString = (value: unknown): value is string => typeof value === 'string';
+
+export const isStrings = (value: unknown): value is string[] => Array.isArray(value) && value.every(isString);
 
 export const isAbsent = (value: unknown): value is null | undefined => value === undefined || value === null;
 
@@ -36,15 +37,18 @@ const NONE: readonly string[] = [];
 
 export function stringsIn(value: unknown): readonly string[] {
   if (!Array.isArray(value)) return NONE;
-  return isStrings(value) ? value : value.filter((member) => typeof member === 'string');
+  return isStrings(value) ? value : value.filter(isString);
 }
 
 /** Any value, for people to read. */
 export const spell = (value: unknown): string =>
   isStrings(value) ? value.join(', ') : typeof value === 'string' ? value : JSON.stringify(value ?? null);
 
-const isMembers = (value: unknown): boolean =>
-  isAbsent(value) || (isRecord(value) && Object.values(value).every(isStrings));
+function isMembers(value: unknown): boolean {
+  if (!isRecord(value)) return isAbsent(value);
+  for (const name in value) if (!isStrings(value[name])) return false;
+  return true;
+}
 
 function faultIn(value: unknown): string | undefined {
   if (!isRecord(value)) return 'it is not a JSON object';

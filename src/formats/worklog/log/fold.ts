@@ -43,19 +43,26 @@ export function assignmentsOf({ set }: LogEvent): Fields {
 /** Beyond this, copying a list for each event that changes it would be quadratic. */
 const LONGEST_COPIED_LIST = 64;
 
+function without(list: readonly unknown[], unwanted: readonly unknown[]): readonly unknown[] {
+  if (unwanted.length === 0) return list;
+  const others = new Set(unwanted);
+  return list.filter((member) => !others.has(member));
+}
+
 /** A long list with no repeats becomes a Set, which no JSON value is, until `settle` makes it a list again. */
 function changeMembers(fields: Record<string, unknown>, members: Members, adding: boolean): void {
   for (const name in members) {
     if (!isStored(name)) continue;
     const value = fields[name];
-    const named = new Set<unknown>(members[name]);
+    const named: readonly unknown[] = members[name] ?? [];
     if (value instanceof Set) {
       named.forEach((member) => (adding ? value.add(member) : value.delete(member)));
       continue;
     }
     const present: readonly unknown[] = Array.isArray(value) ? value : [];
-    if (adding) present.forEach((member) => named.delete(member));
-    const list = adding ? present.concat(Array.from(named)) : present.filter((member) => !named.has(member));
+    const list = adding
+      ? present.concat(without(named.length > 1 ? [...new Set(named)] : named, present))
+      : without(present, named);
     const distinct = list.length > LONGEST_COPIED_LIST ? new Set(list) : undefined;
     fields[name] = distinct?.size === list.length ? distinct : list;
   }
