@@ -1,19 +1,18 @@
+const BREAKS = /[\r\n\t]+/g;
+
 /** Aligns columns and leaves out empty ones. The last is never padded, so put free text there. */
 export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
-  const columns = header
-    .map((title, index) => ({
-      index,
-      title,
-      width: rows.reduce((widest, row) => Math.max(widest, row[index]?.length ?? 0), 0),
-    }))
-    .filter(({ width }) => width > 0);
-  const line = (row: readonly string[]): string =>
-    columns
-      .map(({ index, title, width }, position) => {
-        const cell = (row[index] ?? '').replace(/[\r\n\t]+/g, ' ');
-        return position === columns.length - 1 ? cell : cell.padEnd(Math.max(width, title.length));
-      })
-      .join('  ')
-      .trimEnd();
-  return (header.some(Boolean) ? [header, ...rows] : rows).map(line).join('\n');
+  const widths = header.map(() => 0);
+  for (const row of rows)
+    for (let at = 0; at < widths.length; at++) widths[at] = Math.max(widths[at] ?? 0, row[at]?.length ?? 0);
+  const columns = header.flatMap((title, at) =>
+    widths[at] ? { at, width: Math.max(widths[at], title.length) + 2 } : [],
+  );
+  const last = columns.pop()?.at ?? 0;
+  const line = (row: readonly string[]): string => {
+    let text = '';
+    for (const { at, width } of columns) text += (row[at] ?? '').padEnd(width);
+    return (text + (row[last] ?? '')).replace(BREAKS, ' ').trimEnd();
+  };
+  return (header.some(Boolean) && widths.some(Boolean) ? [header, ...rows] : rows).map(line).join('\n');
 }
