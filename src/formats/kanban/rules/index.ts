@@ -108,6 +108,12 @@ export function findingsWithin(board: KanbanBoard, { id, item }: Card): Finding[
   return judged([...folders.inThread(entries), ...inComments], id);
 }
 
+/** All that is wrong in one card's own files. It leaves out cycles, which take the whole board. */
+export const findingsOfCard = (board: KanbanBoard, card: Card): Finding[] => [
+  ...inCard(board, new FolderRules(board), card),
+  ...findingsWithin(board, card),
+];
+
 export function hiddenCards(board: KanbanBoard): Finding[] {
   const copies = duplicateIds(board).filter(({ kind }) => kind === 'duplicate-id');
   return [...refusalFindings(board), ...copies.map(judge)];
