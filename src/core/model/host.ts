@@ -8,7 +8,7 @@ export interface Host {
   readonly pid: number;
   /** The folder that holds Plainboard's own built files. */
   readonly installation: string;
-  /** Trimmed, lowercase and without `.local`, which macOS adds or drops with the network. */
+  /** As `normaliseHostname` spells it. */
   hostname(): string;
   login(): string;
   /** Epoch milliseconds. */
@@ -24,3 +24,10 @@ export interface Host {
   /** An editor setting under `plainboard.`; outside an editor, the matching `PLAINBOARD_…` variable. */
   setting(name: string): unknown;
 }
+
+/** macOS adds or drops `.local` with the network. */
+export const normaliseHostname = (name: string): string =>
+  name
+    .trim()
+    .toLowerCase()
+    .replace(/\.local$/, '');

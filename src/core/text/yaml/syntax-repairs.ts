@@ -10,6 +10,8 @@ export interface SyntaxRepair {
 /** A run of lines that look like YAML: keys, list items, continuations, and comments with more below them. */
 const YAML_LINES = /(?:(?:(?:#[^\n]*|\r?)\n)?(?:[a-z_][\w-]*:|[ \t]+\S|- )[^\n]*(?:\n|$))+/y;
 const MOST_LINES_TRIED = 200;
+/** Each costs the caller a reading of the whole file, and one repair seldom mends many broken lines. */
+const MOST_TRIED_ALONE = 4;
 
 function endOfYamlLines(text: string, start: number): number {
   YAML_LINES.lastIndex = start;
@@ -57,5 +59,5 @@ export function syntaxRepairs(text: string): SyntaxRepair[] {
       ? [{ title: 'Repair each broken line', edits: repairs.flatMap(({ edits }) => edits) }]
       : [];
   // A rule further down the body may have been taken for the closing delimiter.
-  return [...repairs, ...all, ...delimiterRepairs(text)];
+  return [...(repairs.length > MOST_TRIED_ALONE ? [] : repairs), ...all, ...delimiterRepairs(text)];
 }
