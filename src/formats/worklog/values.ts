@@ -28,7 +28,8 @@ const SETTABLE = [
   ...FIELD_SPECS.filter(({ settable }) => settable).map(({ name }) => name),
 ];
 
-export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
+export const byteLength = (text: string): number =>
+  /[\x80-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
 
 export const splitList = (typed: string): string[] => [
   ...new Set(typed.split(',').flatMap((member) => member.trim() || [])),

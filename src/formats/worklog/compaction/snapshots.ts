@@ -38,13 +38,26 @@ export class Snapshots {
   linesFor(item: Item, through: string): { snapshot: string; conflicts: string[] } {
     const { id, entries, fields } = item;
     for (const entry of entries) this.archive(entry);
-    const derived = { item: id, history: this.name, history_lines: entries.length };
+    const [history, history_lines] = [this.name, entries.length];
     let ev = greater(floorOf(item), through);
-    const line = (rest: object): string =>
-      canonicalJson({ ...rest, ...derived, ev: (ev = this.minter.next(ev)) });
+    const nextId = (): string => (ev = this.minter.next(ev));
+    const { actor, ts } = this.stamp;
+    const set = { ...fields, type: typeOf(fields) };
     return {
-      snapshot: line({ ...this.stamp, op: 'snapshot', set: { ...fields, type: typeOf(fields) }, through }),
-      conflicts: item.conflicts.map(({ event }) => line(event)),
+      snapshot: canonicalJson({
+        actor,
+        ev: nextId(),
+        history,
+        history_lines,
+        item: id,
+        op: 'snapshot',
+        set,
+        through,
+        ts,
+      }),
+      conflicts: item.conflicts.map(({ event }) =>
+        canonicalJson({ ...event, item: id, history, history_lines, ev: nextId() }),
+      ),
     };
   }
 
@@ -66,7 +79,7 @@ export class Snapshots {
       .map((entry) => log.textOf(entry))
       .concat('')
       .join('\n');
-    if (text.length * 3 > MAX_FILE_BYTES && byteLength(text) > MAX_FILE_BYTES)
+    if (byteLength(text) > MAX_FILE_BYTES)
       throw conflict('The history of this compaction would be larger than a file may be.');
     return { kind: 'create', file: historyPath(location.path, this.name), text };
   }

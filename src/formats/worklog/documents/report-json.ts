@@ -13,21 +13,29 @@ const ageInDays = ({ host }: WorkBoard, { at }: Moment): number =>
 export function factsJson(board: WorkBoard, facts: Facts): Fields {
   const brief = (task: WorkTask | undefined): Fields | null =>
     task ? { id: task.id, title: task.title } : null;
-  const item = (task: WorkTask): Fields => {
+  // One literal and no spread, since a week's report on a large log has a hundred thousand of these.
+  const item = (task: WorkTask, at?: number): Fields => {
     const { level, kind, assignee, resolution, discovered_during } = task.item.fields;
-    const { status, priority = null } = task;
-    const interrupted = isUnplanned(task) ? brief(interruptedBy(board, task)) : undefined;
-    const rest = {
-      unplanned: isUnplanned(task),
+    const { id, title, status, priority = null } = task;
+    const unplanned = isUnplanned(task);
+    return {
+      id,
+      title,
+      status,
+      priority,
+      level,
+      kind,
+      assignee,
+      resolution,
+      unplanned,
       discovered_during,
-      interrupted,
+      interrupted: unplanned ? brief(interruptedBy(board, task)) : undefined,
       epic: brief(task.epic),
       ticket: ticketOf(task.item),
+      at: at === undefined ? undefined : utcSeconds(at),
     };
-    return { ...brief(task), status, priority, level, kind, assignee, resolution, ...rest };
   };
-  const dated = (moments: readonly Moment[]): Fields[] =>
-    moments.map(({ task, at }) => ({ ...item(task), at: utcSeconds(at) }));
+  const dated = (moments: readonly Moment[]): Fields[] => moments.map(({ task, at }) => item(task, at));
   const { kind, window, through } = facts;
   const head = {
     kind,
@@ -58,8 +66,8 @@ export function factsJson(board: WorkBoard, facts: Facts): Fields {
       ),
       waiting_on: task.waitingOn,
     })),
-    unplanned_in_window: facts.unplanned.map(item),
-    slipped: facts.slipped.map(item),
+    unplanned_in_window: facts.unplanned.map((task) => item(task)),
+    slipped: facts.slipped.map((task) => item(task)),
     conflicts: board.tasks.flatMap((task) =>
       openConflicts(task).map(({ set }) => ({ ...set, ...brief(task) })),
     ),

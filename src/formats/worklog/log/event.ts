@@ -91,8 +91,12 @@ function sortedJson(value: unknown, indent: string, margin: string): string {
       if (value[key] !== undefined)
         parts.push(JSON.stringify(key) + colon + sortedJson(value[key], indent, inner));
   } else for (const member of value as unknown[]) parts.push(sortedJson(member, indent, inner));
-  const body = parts.length === 0 ? '' : inner + parts.join(`,${inner}`) + margin;
-  return isRecord(value) ? `{${body}}` : `[${body}]`;
+  const { 0: open, 1: close } = isRecord(value) ? '{}' : '[]';
+  if (parts.length === 0) return `${open}${close}`;
+  // The brackets go in before the join, which spares a copy of what may be a whole board.
+  parts[0] = `${open}${inner}${parts[0]}`;
+  parts.push(`${parts.pop()}${margin}${close}`);
+  return parts.join(`,${inner}`);
 }
 
 /** Whether two values that were read from JSON are the same, whatever the order of their keys. */
