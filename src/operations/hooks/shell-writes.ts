@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 
 const TOKEN =
-  /(?<comment>#.*)|(?<heredoc><<-?\s*(?:'[^']*'|"[^"]*"|[\w\\]+))|(?<operator>\d*>&[\d-]|[\d&]*>[>|]?|<+|[;&|()`\n])|(?<word>(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|[^\s;&|()<>`'"\\])+)/g;
+  /(?<comment>#.*)|(?<heredoc><<-?\s*(?:'[^']*'|"[^"]*"|[\w\\]+))|(?<operator>\d{0,9}>&[\d-]|(?:\d{1,9}|&)?>[>|]?|<+|[;&|()`\n])|(?<word>(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|[^\s;&|()<>`'"\\])+)/g;
 const WRAPPERS = /^(?:sudo|env|command|exec|time|nohup|xargs|then|else|do|if|while|!|\{|\w+=.*)$/;
 /** Every operand of these is written or removed. */
 const WRITERS =
