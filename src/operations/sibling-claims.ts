@@ -37,10 +37,12 @@ export function claimLockForWorktrees(location: BoardLocation, host: Host): Lock
   ];
 }
 
-/** A sibling's version of a task, if it holds or has newly finished it. An older version only predates ours. */
+/** A sibling's version of a task, if it holds it, or has newly begun or finished it. An older version only predates ours. */
 export function takenIn(sibling: Board, board: Board, task: Task): Task | undefined {
   const theirs = sibling.find(task.id) ?? sibling.resolve(task.id);
-  if (!theirs || !(theirs.claim || (isFinished(theirs) && !isFinished(task)))) return undefined;
+  if (!theirs) return undefined;
+  const isAhead = isFinished(theirs) ? !isFinished(task) : theirs.state === 'active' && task.state !== 'active';
+  if (!theirs.claim && !isAhead) return undefined;
   const isOlder = (sibling.facts(theirs).updated ?? Infinity) < (board.facts(task).updated ?? 0);
   return isOlder ? undefined : theirs;
 }

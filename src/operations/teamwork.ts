@@ -2,6 +2,7 @@ import type { Actor, Board, BoardLocation } from '../core/model/board';
 import type { Plan } from '../core/model/change';
 import { BoardError, orRefusal } from '../core/model/errors';
 import type { Files, FolderEntry } from '../core/model/files';
+import type { Finding } from '../core/model/finding';
 import type { Host } from '../core/model/host';
 import type { State, Task } from '../core/model/task';
 import type { Session } from './session';
@@ -136,6 +137,10 @@ export const shellBlock = (...lines: string[]): string => ['```sh', ...lines, '`
 export interface Hooks {
   /** Why an agent may not write this file directly, and what to do instead. */
   guard?(location: BoardLocation, file: string, host: Host): string | undefined;
+  /** The only findings that an edit of this file can have changed, where those cost less than all of them. */
+  findingsAround?(board: Board, file: string): readonly Finding[] | undefined;
+  /** When a done task was finished, where the rest of its facts would take further reading. */
+  finishedAt?(task: Task): number | undefined;
   /** One line for every prompt. */
   readonly reminder?: string;
   /** What is wrong with the set-up, when a session starts. */

@@ -14,8 +14,8 @@ export interface PlacedClaim extends Claim {
   readonly isElsewhere?: boolean;
 }
 
-/** Stands for the holder of a task that is finished on a branch, and stays taken until that is merged. */
-const FINISHED: Claim = { by: 'finished' };
+/** Stands for the holder of a task that a branch has begun or finished with no claim. */
+const unclaimed = (task: Task): Claim => ({ by: isFinished(task) ? 'finished' : 'begun' });
 
 /** What the other worktrees of a repository have taken. It reads none of this worktree's own board. */
 export class WorktreeClaims {
@@ -45,7 +45,7 @@ export class WorktreeClaims {
     for (const { board: copy, branch } of this.copies) {
       for (const task of board.tasks) {
         const theirs = task.claim || isFinished(task) ? undefined : takenIn(copy, board, task);
-        const claim = theirs && (theirs.claim ?? FINISHED);
+        const claim = theirs && (theirs.claim ?? unclaimed(theirs));
         if (claim && (claim.until ?? Infinity) > now)
           claims.set(task, { ...claim, branch, isElsewhere: true });
       }

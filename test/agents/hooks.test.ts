@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { HOOKS, hookCommand } from '../../src/operations/hooks/commands';
 import { Project, REPOSITORY } from '../support/project';
 import { boardOf, DONE, FORMATS, shell } from './support/boards';
@@ -241,6 +242,26 @@ describe('the hooks', () => {
       /pour\.md.*dependency-missing/,
     );
     assert.equal(await context(project, 'check', { tool_input: { file_path: 'src/main.c' } }), undefined);
+  });
+
+  it("check a card's own files after an edit to it, and the whole board after one to a relation", async () => {
+    const { project, ids } = await boardOf('kanban', 'Dig', 'Pour', 'Level');
+    await project.run('dependencies', { id: ids[0], add: [ids[2]] });
+    await project.run('dependencies', { id: ids[1], add: [ids[0]] });
+    const edit = (file_path, old_string, new_string) => {
+      writeFileSync(file_path, readFileSync(file_path, 'utf8').replace(old_string, new_string));
+      return context(project, 'check', { tool_input: { file_path, old_string, new_string } });
+    };
+    const { path } = await project.run('show', { id: ids[0] });
+    assert.equal(await edit(path, 'Dig', 'Dig deep'), undefined);
+    const relations = join(dirname(path), 'relations');
+    const relation = join(relations, readdirSync(relations)[0], 'index.md');
+    assert.match(await edit(relation, ids[2], ids[1]), /\[cycle\]/);
+    const conflict = '<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n';
+    assert.match(await edit(path, '\n---\n', `\n---\n${conflict}`), /1 new problem:\n.*\[merge-conflict\]$/);
+    assert.equal(await edit(path, `title: "Dig deep"`, 'title: Dig'), undefined);
+    await edit(path, conflict, 'Settled\n');
+    assert.match(await edit(path, 'title: ', 'title: ['), /\[malformed\]/);
   });
 
   it('capture an approved plan, or tell the agent to', async () => {

@@ -42,6 +42,13 @@ describe('four agents in four worktrees', () => {
       await worktree.run('release', { id: ids[1] });
       assert.deepEqual(await offered(), ['B', 'C']);
     });
+
+  for (const [format, status] of Object.entries({ kanban: 'Doing', worklog: 'in_progress' }))
+    it(`leave alone a ${format} task that another has begun without a claim`, async () => {
+      const { project, ids } = await boardOf(format, 'A');
+      await project.commit().worktree('north').run('status', { id: ids[0], status });
+      assert.match(project.refused(4, 'claim', ids[0]).message, /in progress in the worktree .*north/);
+    });
 });
 
 describe("views of other worktrees' claims", () => {

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { Installer } from './command';
 import type { Change } from '../../core/model/change';
 import type { Host } from '../../core/model/host';
@@ -49,8 +49,10 @@ function policyChanges({ files }: Host, root: string, remove: boolean): Change[]
     const unlink: Change[] = isOurLink ? [{ kind: 'delete', file: link }] : [];
     return [...unlink, ...withText(files, file, old.replace(BLOCK, ''))];
   }
+  // Windows lets only some accounts make a link, and git checks one out there as a plain file.
+  const links = !linkKind && sep === '/';
   const eol = lineEndingOf(old);
-  const origin = `written by "plainboard setup claude"${wasLinked || !linkKind ? LINK_REMARK : ''}`;
+  const origin = `written by "plainboard setup claude"${wasLinked || links ? LINK_REMARK : ''}`;
   const block = withLineEnding(
     `<!-- plainboard:begin: ${origin} -->\n${POLICY}\n<!-- plainboard:end -->\n`,
     eol,
@@ -58,7 +60,7 @@ function policyChanges({ files }: Host, root: string, remove: boolean): Change[]
   const text = BLOCK.test(old)
     ? old.replace(BLOCK, (found) => found.slice(0, found.indexOf('<')) + block)
     : old + blankLineAfter(old, eol) + block;
-  const linking: Change[] = linkKind ? [] : [{ kind: 'copy', file, to: link, asLink: true }];
+  const linking: Change[] = links ? [{ kind: 'copy', file, to: link, asLink: true }] : [];
   return [...withText(files, file, text), ...linking];
 }
 

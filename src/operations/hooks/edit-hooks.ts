@@ -60,8 +60,7 @@ function hostBefore(host: Host, file: string, text: string | null): Host {
   return { ...host, files };
 }
 
-const problemsOf = (board: Board): Finding[] =>
-  board.findings().filter(({ severity }) => severity === 'error' || severity === 'warning');
+const isProblem = ({ severity }: Finding): boolean => severity === 'error' || severity === 'warning';
 
 const identity = ({ file, kind, task, subject, message }: Finding): string =>
   [file, kind, task, subject ?? message].join('\n');
@@ -72,15 +71,19 @@ export const checkEdit: Hook = async (event, session) => {
   const named = namedFile(event);
   if (!named) return {};
   const file = host.files.realPath(named);
-  const fresh = (await boardsOf(event, session)).flatMap(({ location }) => {
+  const fresh = (await boardsOf(event, session)).flatMap(({ location, hooks }) => {
     const home = host.files.stat(location.path)?.kind === 'file' ? dirname(location.path) : location.path;
     if (!isWithin(file, home)) return [];
-    const problems = problemsOf(session.inspect(location));
+    const problemsOf = (board: Board): Finding[] =>
+      (hooks.findingsAround?.(board, file) ?? board.findings()).filter(isProblem);
+    const board = session.inspect(location);
+    const problems = problemsOf(board);
     if (problems.length === 0) return [];
     const before = textBefore(event, host.files.read(file)?.text ?? '');
     if (before === undefined) return problems.filter((finding) => finding.file === file);
+    const earlier = hostBefore(host, file, before);
     const known = new Set(
-      problemsOf(session.inspect(location, hostBefore(host, file, before))).map(identity),
+      problemsOf(board.afterChanges?.([file], earlier) ?? session.inspect(location, earlier)).map(identity),
     );
     return problems.filter((finding) => !known.has(identity(finding)));
   });

@@ -4,6 +4,7 @@ import { STATES, type Task } from '../../core/model/task';
 import { collapseSpace } from '../../core/text/words';
 import type { Session } from '../session';
 import { claimable } from '../sibling-claims';
+import type { Hooks } from '../teamwork';
 import { boardsOf, stringIn, type Hook } from './event';
 
 const MOST_LISTED = 3;
@@ -24,24 +25,24 @@ function countsOf({ tasks }: Board): string {
 }
 
 /** One pass, since sorting every finished task would cost more than the rest of the banner. */
-function lastFinished(board: Board): Task[] {
+function lastFinished(board: Board, hooks: Hooks): Task[] {
   let latest: { task: Task; at: number }[] = [];
   for (const task of board.tasks) {
     if (task.state !== 'done') continue;
-    const at = board.facts(task).finished ?? 0;
+    const at = (hooks.finishedAt ? hooks.finishedAt(task) : board.facts(task).finished) ?? 0;
     if (at > (latest[MOST_LISTED - 1]?.at ?? -1))
       latest = [...latest, { task, at }].sort((a, b) => b.at - a.at).slice(0, MOST_LISTED);
   }
   return latest.map(({ task }) => task);
 }
 
-function detailsOf(session: Session, board: Board): string[] {
+function detailsOf(session: Session, board: Board, hooks: Hooks): string[] {
   const name = ({ id, title, claim }: Task): string => `${id} "${title}"${claim ? ` (${claim.by})` : ''}`;
   const next = claimable(session, board).filter((task) => board.scope?.includes(task) ?? true);
   return [
     ...listed('In progress', board.tasks.filter(({ state }) => state === 'active').map(name)),
     ...listed('Next', next.slice(0, MOST_LISTED).map(name)),
-    ...listed('Recently finished', lastFinished(board).map(name)),
+    ...listed('Recently finished', lastFinished(board, hooks).map(name)),
     ...(board.sections?.() ?? []).flatMap(({ title, items }) =>
       listed(
         title,
@@ -64,7 +65,7 @@ export const banner: Hook = async (event, session) => {
     if (board.tasks.length === 0 && problems.length === 0) return [];
     const headline = `Board ${relative(event.cwd, location.path)}: ${countsOf(board) || 'no tasks'}`;
     const summary = [headline, ...listed('Problems, which "plainboard lint" explains', problems)];
-    return { summary, details: [...summary, ...detailsOf(session, board)] };
+    return { summary, details: [...summary, ...detailsOf(session, board, hooks)] };
   });
   return {
     toPerson: reports.flatMap(({ summary }) => summary).join('\n'),

@@ -2,7 +2,7 @@ import { rankReady } from '../../core/graph/readiness';
 import type { Board, ClaimTerms } from '../../core/model/board';
 import type { TaskPlan } from '../../core/model/change';
 import { BoardError, conflict, notFound, orRefusal, usage } from '../../core/model/errors';
-import { unmetDependencies, type Task } from '../../core/model/task';
+import { isFinished, unmetDependencies, type Task } from '../../core/model/task';
 import { taskFilter } from '../../core/query/board-search';
 import { parseDuration } from '../../core/text/time';
 import { findTask } from '../lookup';
@@ -29,7 +29,7 @@ function siblingGuard(session: Session, board: Board): (task: Task) => void {
     const where = ` in the worktree ${taken.worktree}${taken.branch ? ` (${taken.branch})` : ''}`;
     throw taken.theirs.claim
       ? alreadyClaimed(task.id, taken.theirs.claim, where)
-      : conflict(`${task.id} is finished${where}.`);
+      : conflict(`${task.id} is ${isFinished(taken.theirs) ? 'finished' : 'in progress'}${where}.`);
   };
 }
 

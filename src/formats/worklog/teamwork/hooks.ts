@@ -9,7 +9,6 @@ import { readConfig } from '../config';
 import { isGenerated, snapshotFolder, textOrNothing } from '../documents/frozen';
 import { donePath, historyFolder, todoPath } from '../layout';
 import { missingSetup, staleRoadmap } from '../rules/upkeep';
-import { capturePlan } from '../verbs/documents';
 
 const MOST_NAMED = 5;
 
@@ -58,6 +57,7 @@ export const hooks: Hooks = {
 
   async capturePlan(location, draft, session) {
     try {
+      const { capturePlan } = await import('../verbs/documents');
       const { message } = await capturePlan.run({ draft }, session.on(location));
       return `${message} Work from those items, and do not capture this plan again.`;
     } catch (error) {
