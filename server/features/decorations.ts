@@ -13,6 +13,7 @@ import { atHome, locationOf } from './places';
 
 /** VS Code cuts off the hints of a line at this many characters between them. */
 const ROOM_ON_A_LINE = 43;
+const ROOM_FOR_TITLES = 26;
 const SHORTEST_USEFUL_TITLE = 6;
 
 function labelWithin(room: number, task: Task): string {
@@ -31,11 +32,10 @@ function neededElsewhere({ board, path }: BoardFile, task: Task): Task[] {
 }
 
 function needsHint(position: Position, needed: readonly Task[]): InlayHint {
-  const lead = 'needs ';
-  const room = (ROOM_ON_A_LINE - lead.length) / needed.length;
+  const room = Math.max(SHORTEST_USEFUL_TITLE, Math.floor(ROOM_FOR_TITLES / needed.length));
   return {
     position,
-    label: lead + needed.map((task) => labelWithin(room, task)).join(', '),
+    label: `needs ${needed.map((task) => `${shorten(task.title, room)} (${standingOf(task)})`).join(', ')}`,
     tooltip: needed.map((task) => `${standingOf(task)} · ${shorten(task.title, 200)}`).join('\n'),
     paddingLeft: true,
   };

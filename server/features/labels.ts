@@ -20,3 +20,12 @@ export function nameOf({ capabilities }: Board, { id, title }: Task): string {
   if (shown === '' || shown === id) return id;
   return capabilities.opaqueIds ? shown : `${id} ${shown}`;
 }
+
+/** A message for people: where ids are not meant for them, each gives way to its task's title. */
+export function withTitles(board: Board | undefined, message: string): string {
+  if (!board?.capabilities.opaqueIds) return message;
+  return message.replace(/(?<=^|[\s(])[\w-]+(?=[\s,.:;)]|$)/g, (word) => {
+    const task = board.find(word);
+    return task?.title ? `"${shorten(task.title, 60)}"` : word;
+  });
+}

@@ -8,6 +8,7 @@ import { claimable } from '../../src/operations/sibling-claims';
 import type { Requests } from '../../src/protocol';
 import type { Context } from '../context';
 import { BoardFile, declarationOf } from '../features/board-file';
+import { withTitles } from '../features/labels';
 import type { Handlers } from '../handlers';
 import { actorOn, boardAt, cancelled, planningSession, run } from '../verbs';
 import type { Snapshot } from '../workspace/snapshot';
@@ -30,7 +31,8 @@ export function serveViews(context: Context, { guarded }: Handlers): void {
   const whyNot = (snapshot: Snapshot, task: Task, { name }: Status): string | null => {
     const { board, latest } = snapshot;
     const refusal = latest.loadError ?? latest.writeError;
-    return (refusal ?? moveRefusal(board, actorOn(workspace, snapshot), task, name))?.message ?? null;
+    const { message } = refusal ?? moveRefusal(board, actorOn(workspace, snapshot), task, name) ?? {};
+    return message === undefined ? null : withTitles(board, message);
   };
 
   const handlers: Answerers = {
@@ -44,7 +46,8 @@ export function serveViews(context: Context, { guarded }: Handlers): void {
           return { result: (await run(workspace, params, cancelling.signal)) ?? null };
         } catch (error) {
           const { code, message, details } = cancelling.signal.aborted ? cancelled() : toBoardError(error);
-          return { error: { code, message, details } };
+          const board = workspace.snapshotAt(params.board ?? '')?.board;
+          return { error: { code, message: withTitles(board, message), details } };
         } finally {
           await context.published();
         }

@@ -91,7 +91,7 @@ export class OpenBoard implements FoundBoard {
     const { around, changedPaths, format } = this;
     const previous = this.last?.board;
     const board =
-      (changedPaths && previous?.afterEdits?.([...changedPaths])) ?? format.read(this.location, host);
+      (changedPaths && previous?.afterChanges?.([...changedPaths], host)) ?? format.read(this.location, host);
     if (!board.loadError) this.changedPaths = new Set();
     this.expireWith(
       board.tasks.map(({ claim }) => claim),

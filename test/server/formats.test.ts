@@ -51,11 +51,21 @@ describe('language server: every format', () => {
       const besideHang = await editor.askFile('inlayHint', relative(project.root, hang.path), {
         range: whole,
       });
-      assert.match(besideHang.map(({ label }) => label).join(), /ready · Sand the door/);
+      assert.match(
+        besideHang.map(({ label }) => label).join(),
+        /ready · Sand the door|needs Sand the door \(ready\)/,
+      );
 
       const [item] = await editor.request('textDocument/prepareCallHierarchy', onSand);
       const [{ from }] = await editor.request('callHierarchy/incomingCalls', { item });
       assert.match(from.name, /Hang the door/);
+
+      const claiming = { verb: 'claim', input: { id: hang.id }, board: hang.board.path };
+      const { error } = await editor.request('plainboard/run', claiming);
+      assert.match(
+        error.message,
+        /^\S{1,16} is blocked by \S{1,16}$|^"Hang the door" is blocked by "Sand the door"/,
+      );
 
       for (const title of ['Claim', 'Finish']) {
         const lens = (await editor.askFile('codeLens', home)).find(({ command }) => command?.title === title);

@@ -7,13 +7,15 @@ import { report, type Client } from '../client';
 import { withoutIcons } from '../messages';
 import { fieldsOfGroup } from '../tree/grouping';
 import type { TreeNode } from '../tree/nodes';
-import { dependencyName, mention } from '../wording';
+import { dependencyName, mention, titleOf } from '../wording';
 import { askAll, askText } from './prompts';
 import { boardOf, forEachTarget, pickTask, targetOf, targetsOf, type CommandArguments } from './targets';
 import { tellWithUndo } from './undo';
-import { announce, writeOrOfferForce } from './work';
+import { announce } from './work';
 
 const NO_TASK = 'There is no task.';
+/** Its value is a task's id, which nobody should have to type. */
+const PARENT = 'parent';
 const TITLE: FieldSpec = { name: 'title', description: 'One line', type: 'text', settable: true };
 
 export async function add(client: Client, given: CommandArguments): Promise<void> {
@@ -53,7 +55,9 @@ export async function editField(client: Client, given: CommandArguments): Promis
   const items = [TITLE, ...own].map((field) => ({
     field,
     label: field.name,
-    description: withoutIcons(card.values[field.name] ?? ''),
+    description: withoutIcons(
+      (field.name === PARENT && board.task(task.parent ?? '')?.title) || (card.values[field.name] ?? ''),
+    ),
     detail: field.description,
   }));
   const field = (await window.showQuickPick(items, { placeHolder: `Edit ${mention(board, task)}` }))?.field;
@@ -62,10 +66,15 @@ export async function editField(client: Client, given: CommandArguments): Promis
     {
       name: field.name,
       label: field.description,
-      kind: field.type === 'choice' ? 'pick' : 'text',
+      kind: field.type === 'choice' || field.name === PARENT ? 'pick' : 'text',
       optional: field !== TITLE,
       initial: card.values[field.name],
-      options: field.values?.map((value) => ({ value, label: value })),
+      options:
+        field.name === PARENT
+          ? board.tasks.flatMap((other) =>
+              other.id === task.id ? [] : { value: other.id, label: titleOf(other) },
+            )
+          : field.values?.map((value) => ({ value, label: value })),
     },
   ]);
   if (answers)
@@ -101,7 +110,9 @@ export async function removeDependency(client: Client, given: CommandArguments):
   const items = task.dependencies.map((dependency) => ({
     ref: dependency.ref,
     label: withoutIcons(dependencyName(board, dependency)),
-    description: withoutIcons(board.task(dependency.id ?? '')?.title ?? ''),
+    description: board.view.capabilities.opaqueIds
+      ? ''
+      : withoutIcons(board.task(dependency.id ?? '')?.title ?? ''),
   }));
   const chosen = await window.showQuickPick(items, {
     placeHolder: `${mention(board, task)} no longer needs`,
@@ -122,30 +133,6 @@ export async function rename(client: Client, given: CommandArguments): Promise<v
     initial: id,
   });
   if (to && to !== id) await client.run('rename', { id, to }, { board: target.board.path });
-}
-
-export async function remove(client: Client, given: CommandArguments): Promise<void> {
-  const targets = await targetsOf(client, given, {
-    placeHolder: 'Remove which task? It is archived, trashed or cancelled, never erased',
-    none: NO_TASK,
-    suits: ({ board }) => board.view.can.remove,
-  });
-  const override = { button: 'Remove Anyway', reasons: ['dependents', 'claimed_by'] };
-  await writeOrOfferForce(targets, override, ({ board, task }, force) =>
-    client.attempt('remove', { id: task.id, force }, { board: board.path }),
-  );
-}
-
-export async function restore(client: Client, given: CommandArguments): Promise<void> {
-  const targets = await targetsOf(client, given, {
-    placeHolder: 'Restore which task?',
-    none: 'There is no task to restore.',
-    shelved: true,
-    suits: ({ board }) => board.view.can.restore,
-  });
-  await forEachTarget(targets, ({ board, task }) =>
-    client.attempt('restore', { id: task.id }, { board: board.path }),
-  );
 }
 
 export async function fixAll(client: Client, given: CommandArguments): Promise<void> {

@@ -1,18 +1,9 @@
 import { commands, Disposable } from 'vscode';
 import type { Client } from '../client';
 import { createBoard } from './create-board';
-import {
-  add,
-  addDependency,
-  editField,
-  fixAll,
-  note,
-  remove,
-  removeDependency,
-  rename,
-  restore,
-} from './editing';
+import { add, addDependency, editField, fixAll, note, removeDependency, rename } from './editing';
 import { copyId, getStarted, openFiles, reveal, revealItem, showDetails } from './navigation';
+import { remove, restore } from './removing';
 import type { CommandArguments } from './targets';
 import { claim, claimNext, finish, release, renew, setStatus } from './work';
 

@@ -1,6 +1,6 @@
 import { commands, window } from 'vscode';
 import type { Status, StatusDetails } from '../../core/model/board';
-import { isFinished } from '../../core/model/task';
+import { isFinished, type State } from '../../core/model/task';
 import { plural } from '../../core/text/words';
 import type { WrittenTask } from '../../operations/write-task';
 import type { Answer } from '../../protocol';
@@ -19,11 +19,11 @@ import { boardOf, forEachTarget, targetsOf, type CommandArguments, type Target }
 export function writeOrOfferForce(
   targets: readonly Target[],
   { button, reasons }: { readonly button: string; readonly reasons: readonly string[] },
-  write: (target: Target, force?: true) => Promise<Answer<unknown>>,
+  write: (target: Target, force?: true) => Promise<Answer<unknown> | undefined>,
 ): Promise<void> {
   return forEachTarget(targets, async (target) => {
     const answer = await write(target);
-    if ('result' in answer || targets.length > 1) return answer;
+    if (!answer || 'result' in answer || targets.length > 1) return answer;
     const { message, details = {} } = answer.error;
     if (!reasons.some((reason) => reason in details)) return answer;
     void warn(message.replace(/ Use --force.*/, ''), button).then(
@@ -84,11 +84,22 @@ export async function renew(client: Client, given: CommandArguments): Promise<vo
 const subjectOf = ([first, ...others]: readonly Target[]): string =>
   first && others.length === 0 ? mention(first.board, first.task) : plural(others.length + 1, 'task');
 
+function announceFreed(freed: readonly Target[]): void {
+  const [first, second] = freed;
+  if (!first) return;
+  const [button, command] = second ? ['Show Up Next', 'upNext.focus'] : ['Claim It', 'claim'];
+  const given = second ? [] : [{ board: first.board.path, key: first.task.key }];
+  void inform(`${subjectOf(freed)} ${second ? 'are' : 'is'} ready now.`, button).then(
+    (chosen) => chosen && commands.executeCommand(`plainboard.${command}`, ...given),
+  );
+}
+
 /** Asks once for the evidence or the reason, where it can be recorded, and moves every task. */
 async function moveAll(
   client: Client,
   targets: readonly Target[],
   statusOn: (board: MirroredBoard) => Status | undefined,
+  prepare?: (target: Target) => Promise<void>,
 ): Promise<void> {
   const recording = targets.find(({ board }) => board.view.capabilities.evidence);
   const state = recording && statusOn(recording.board)?.state;
@@ -100,17 +111,33 @@ async function moveAll(
     if (text === undefined) return;
     if (text.trim() !== '') details = { [name]: text };
   }
-  await forEachTarget(targets, ({ board, task }) => {
+  const blocked = [...new Set(targets.map(({ board }) => board))].flatMap((board) =>
+    board.tasks.filter((task) => task.state === 'blocked').map((task) => ({ board, task })),
+  );
+  await forEachTarget(targets, async ({ board, task }) => {
+    await prepare?.({ board, task });
     const status = statusOn(board)?.name;
     if (status === undefined)
-      return Promise.resolve({ error: { code: 'USAGE', message: `${board.view.name} has no such status.` } });
+      return { error: { code: 'USAGE', message: `${board.view.name} has no such status.` } };
     const isNeeded = status !== task.status || (task.state === 'active' && !task.claim);
     return isNeeded ? moveTask(client, board, task, status, details) : undefined;
   });
+  announceFreed(blocked.filter(({ board, task }) => board.task(task.key)?.state === 'ready'));
 }
 
 export const moveTo = (client: Client, targets: readonly Target[], status: string): Promise<void> =>
   moveAll(client, targets, ({ view }) => view.statuses.find(({ name }) => name === status));
+
+const firstStatus = ({ view }: MirroredBoard, wanted: State): Status | undefined =>
+  view.statuses.find(({ state }) => state === wanted);
+
+/** Some boards finish only what has been started. */
+async function startIfNeeded(client: Client, { board, task }: Target): Promise<void> {
+  const [done, active] = [firstStatus(board, 'done'), firstStatus(board, 'active')];
+  if (task.state !== 'ready' || !done || !active) return;
+  const refusals = await client.request('plainboard/moves', { board: board.path, key: task.key });
+  if (refusals[done.name] && !refusals[active.name]) await moveTask(client, board, task, active.name);
+}
 
 export async function finish(client: Client, given: CommandArguments): Promise<void> {
   const targets = await targetsOf(client, given, {
@@ -118,7 +145,12 @@ export async function finish(client: Client, given: CommandArguments): Promise<v
     none: 'There is no task to finish.',
     suits: ({ task }) => !isFinished(task),
   });
-  await moveAll(client, targets, ({ view }) => view.statuses.find(({ state }) => state === 'done'));
+  await moveAll(
+    client,
+    targets,
+    (board) => firstStatus(board, 'done'),
+    (target) => startIfNeeded(client, target),
+  );
 }
 
 export async function setStatus(client: Client, given: CommandArguments): Promise<void> {

@@ -157,10 +157,11 @@ export function itemOf(board: MirroredBoard, node: TreeNode, verbs: readonly str
         label: node.text,
         tooltip: node.text,
         iconPath: new ThemeIcon(node.icon),
-        command:
-          node.icon === 'error'
-            ? { title: 'Show Problems', command: 'workbench.action.problems.focus' }
-            : undefined,
+        command: {
+          error: { title: 'Show Problems', command: 'workbench.action.problems.focus' },
+          add: { title: 'Add Task', command: 'plainboard.add', arguments: [{ board: board.path }] },
+          filter: { title: 'Clear Task Filter', command: 'plainboard.clearFilter' },
+        }[node.icon],
       };
     case 'more':
       return {

@@ -90,6 +90,8 @@ export function rowsOfBoard(
   );
   if (rowless > 0 && !view.loadError)
     rows.push(noticeNode(node, `${plural(rowless, 'error')} outside these tasks`, 'error'));
+  if (all.length === 0 && rows.length === 0 && !matches)
+    rows.push(noticeNode(node, 'No task yet. Add one', 'add'));
   if (matches?.length === 0) rows.push(noticeNode(node, 'No task matches the filter', 'filter'));
   if (axis === 'parent') return rows.concat(nestedRows(node, tasks));
   for (const group of groupTasks(view, tasks, axis)) {
