@@ -1,99 +1,148 @@
-import { once } from 'node:events';
-import { execFileSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import { Editor, eventually } from '../../test/server/support/client';
 import {
   count,
   judged,
+  median,
   ms,
   percentile,
   printTable,
-  writeProject,
+  runsAt,
+  sharedCrowd,
+  sharedProject,
   type Bench,
   type BoardMaker,
 } from '../harness';
-import { seedTasks } from '../tasks';
+import { ProbedServer, REQUESTS } from '../probed-server';
+import { SHAPE_SIZE } from '../shapes';
 
 const KEYSTROKE_GOALS = { 1000: 16, 10000: 50 };
-const REQUEST_GOAL = 20;
-const SAMPLES_PER_RUN = 20;
+const REQUEST_GOALS = { hover: 20, completion: 20, definition: 20 };
+const SCALING_GOAL = 12;
+/** Below this, a time is that of the pipe, and says nothing about scaling. */
+const FLOOR_MS = 2;
+const KEYS_PER_RUN = 12;
 /** A quick typist. Views catch up meanwhile, as they do in the editor. */
 const BETWEEN_KEYS_MS = 100;
+const EDITS = 10_000;
+const IDLE_MS = 2000;
 
-async function timed(step: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await step();
-  return performance.now() - started;
-}
+type Figures = Record<string, number>;
 
-async function measure(board: BoardMaker, size: number, samples: number): Promise<string[]> {
-  const tasks = seedTasks(size);
-  const files = board.files(tasks);
-  const needed = board.id(tasks.slice(size / 2).find(({ deps }) => deps.length > 0).deps[0]);
-  const root = writeProject(files);
-  const started = performance.now();
-  const editor = await Editor.start(root, { views: true });
-  await eventually(() => editor.listed[0].length, 120_000);
-  const loading = performance.now() - started;
-
-  const { file, ...position } = await editor.request('plainboard/locate', {
-    board: editor.listed[0],
-    key: needed,
-  });
-  const declaration = { textDocument: { uri: editor.uri(file.slice(root.length)) }, position };
-  const context = { includeDeclaration: false };
-  const [{ uri, range }] = await editor.request('textDocument/references', { ...declaration, context });
-  const name = editor.nameOf(uri);
-  // Otherwise every other key would restore the saved text, whose parse is cached.
-  await editor.open(name, `${editor.text(name)}\n`);
-  await editor.request('plainboard/formats', {});
-
-  // Each key breaks a reference or mends it, so each one changes the diagnostics.
-  const last = { start: { ...range.end, character: range.end.character - 1 }, end: range.end };
-  const times = { key: [], hover: [], completion: [], definition: [] };
-  for (let sample = 0; sample < samples; sample++) {
-    const isMended = sample % 2 === 1;
-    times.key.push(
-      await timed(async () => {
-        const published = once(editor, 'textDocument/publishDiagnostics');
-        await editor.change(name, [{ range: last, text: isMended ? needed.at(-1) : 'u' }]);
-        await published;
-      }),
-    );
-    // Asked straight after a key, so nothing is left over from the last time.
-    for (const feature of isMended ? ['completion', 'hover', 'definition'] : []) {
-      const params = { textDocument: { uri }, position: last.start };
-      times[feature].push(await timed(() => editor.request(`textDocument/${feature}`, params)));
-    }
-    await setTimeout(BETWEEN_KEYS_MS);
+/** Hover, completion and definition are asked straight after a key, so nothing is left from the last time. */
+async function measure(root: string, keys: number, asked = Object.keys(REQUESTS)): Promise<Figures> {
+  const server = await ProbedServer.start(root);
+  const samples: Record<string, number[]> = {};
+  const time = async (name: string, step: () => Promise<unknown>) => {
+    const started = performance.now();
+    await step();
+    (samples[name] ??= []).push(performance.now() - started);
+  };
+  const disk = await server.timeChangeOnDisk();
+  await server.openAtReference();
+  for (let key = 0; key < keys; key++) {
+    await time('key', () => server.typeKey());
+    if (key % 2 === 1) for (const name in REQUEST_GOALS) await time(name, () => REQUESTS[name](server));
+    if (keys > KEYS_PER_RUN) await setTimeout(BETWEEN_KEYS_MS);
   }
-  const memory = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(editor.process.pid)])) / 1024;
-  await editor.stop();
-
-  const p95 = (list: number[], goal = Infinity) =>
-    judged(ms(percentile(list, 0.95)), percentile(list, 0.95) <= goal);
-  const requests = [times.hover, times.completion, times.definition].map((list) => p95(list, REQUEST_GOAL));
-  const keys = [ms(percentile(times.key, 0.5)), p95(times.key, KEYSTROKE_GOALS[size])];
-  return [board.format, count(size), ms(loading), ...keys, ...requests, count(memory)];
+  const { residentMiB } = await server.probe();
+  for (const name of asked) if (!samples[name]) await time(name, () => REQUESTS[name](server));
+  const { liveMiB } = await server.probe('collect');
+  await server.editor.stop();
+  return {
+    'Start to all tasks sent': server.startMs,
+    'A change on disk to the views': disk,
+    'Key to diagnostics, median': median(samples.key),
+    ...Object.fromEntries(Object.entries(samples).map(([name, times]) => [name, percentile(times, 0.95)])),
+    'Memory in use, MiB': liveMiB,
+    'Resident while typing, MiB': residentMiB,
+  };
 }
 
-export async function run({ sizes, boards, runs }: Bench): Promise<void> {
-  const rows = [];
-  for (const board of boards)
-    for (const size of sizes) rows.push(await measure(board, size, runs * SAMPLES_PER_RUN));
+const goalOf = (name: string, size: number): number =>
+  (name === 'key' ? KEYSTROKE_GOALS[size] : size <= SHAPE_SIZE && REQUEST_GOALS[name]) || Infinity;
+
+const titleOf = (name: string): string =>
+  name === 'key' ? 'Key to diagnostics, p95' : name in REQUEST_GOALS ? `${name}, p95` : name;
+
+async function bySize({ sizes, boards, runs }: Bench): Promise<void> {
+  const columns: Figures[][] = [];
+  for (const board of boards) {
+    columns.push([]);
+    for (const size of sizes) {
+      const keys = KEYS_PER_RUN * (size in KEYSTROKE_GOALS ? runsAt(size, runs) : 0.5);
+      columns.at(-1).push(await measure(sharedProject(board, size), keys));
+    }
+  }
+  const cell = (name: string, column: Figures[]) =>
+    column.map((figures, at) => {
+      const scaled =
+        (Math.max(column[at - 1]?.[name] ?? Infinity, FLOOR_MS) * sizes[at]) / (sizes[at - 1] ?? 1);
+      return judged(
+        ms(figures[name]),
+        figures[name] <= Math.min(goalOf(name, sizes[at]), (scaled * SCALING_GOAL) / 10),
+      );
+    });
   printTable(
-    'Language server (goals: a key to diagnostics in 16 ms at 1,000 tasks and 50 ms at 10,000; requests in 20 ms)',
-    [
-      'Format',
-      'Tasks',
-      'Start to tree',
-      'Key, median',
-      'Key, p95',
-      'Hover, p95',
-      'Completion, p95',
-      'Definition, p95',
-      'MiB',
-    ],
+    `Language server at ${sizes.map(count).join(' / ')} tasks (goals: a key in 16 ms at 1,000 and 50 at 10,000; hover, completion and definition in 20; ten times the tasks, at most 12×)`,
+    ['', ...boards.map(({ format }) => format)],
+    Object.keys(columns[0][0]).map((name) => [
+      titleOf(name),
+      ...columns.map((column) => cell(name, column).join(' / ')),
+    ]),
+  );
+}
+
+async function byShape({ shapes, boards }: Bench): Promise<void> {
+  const rows = [];
+  for (const shape of shapes) {
+    rows.push([shape.name]);
+    for (const board of boards) {
+      const figures = await measure(sharedProject(board, SHAPE_SIZE, shape), 6, []);
+      const [start, disk, key] = Object.values(figures);
+      rows.at(-1).push(`${ms(start)} / ${ms(disk)} / ${judged(ms(key), key <= KEYSTROKE_GOALS[SHAPE_SIZE])}`);
+    }
+  }
+  const title =
+    'Language server on other shapes of 10,000 tasks: start / a change on disk / a key, median (goal: 50)';
+  if (rows.length > 0) printTable(title, ['', ...boards.map(({ format }) => format)], rows);
+}
+
+/** Ten keys in the title of each task in turn, after one in each, which fills the caches that are kept by file. */
+async function endure(board: BoardMaker): Promise<string[]> {
+  const server = await ProbedServer.start(sharedProject(board, EDITS / 10));
+  const { tasks } = server;
+  const live = [];
+  for (const keys of [1, EDITS / tasks.length]) {
+    for (const task of tasks) await server.typeInTitle(task, keys);
+    live.push((await server.probe('collect')).liveMiB);
+  }
+  const idle = await idleCpu(server);
+  await server.editor.stop();
+  return [board.format, ms(live[0]), judged(ms(live[1]), live[1] <= live[0] * 1.1), idle];
+}
+
+/** Less than a thousandth of a core is what asking costs. */
+async function idleCpu(server: ProbedServer): Promise<string> {
+  await setTimeout(IDLE_MS / 2);
+  const before = await server.probe();
+  await setTimeout(IDLE_MS);
+  const used = (await server.probe()).cpuMs - before.cpuMs;
+  return judged(ms(used), used <= IDLE_MS / 1000);
+}
+
+export async function run(bench: Bench): Promise<void> {
+  await bySize(bench);
+  await byShape(bench);
+  const rows = [];
+  for (const board of bench.boards) rows.push(await endure(board));
+  printTable(
+    'Language server over time, 1,000 tasks (goals: no growth, to within a tenth; no CPU use when idle)',
+    ['', 'MiB in use after 1,000 edits', 'After 10,000 more', 'CPU ms in 2 s idle'],
     rows,
   );
+  if (bench.shapes.length === 0) return;
+  const crowd = await measure(sharedCrowd(bench.boards), KEYS_PER_RUN, ['references', 'workspaceSymbol']);
+  printTable('Language server with 30 boards among 200,000 other files', Object.keys(crowd).map(titleOf), [
+    Object.values(crowd).map(ms),
+  ]);
 }

@@ -1,0 +1,141 @@
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { Editor } from '../test/server/support/client';
+
+const PATIENCE_MS = 120_000;
+const LINES_ON_SCREEN = 60;
+
+/** A language server that is driven as an editor drives it, and can be asked what it has used. */
+export class ProbedServer {
+  startMs: number;
+  /** The file, and the last letter of the reference in it, at which the typing is done. */
+  name: string;
+  letter;
+  private letters: string[];
+
+  private constructor(readonly editor: Editor) {}
+
+  static async start(root: string): Promise<ProbedServer> {
+    const started = performance.now();
+    const nodeOptions = ['--expose-gc', '--require', join(__dirname, 'server-probe.cjs')];
+    const server = new ProbedServer(await Editor.start(root, { views: true, nodeOptions }));
+    await server.next('plainboard/boards');
+    server.startMs = performance.now() - started;
+    return server;
+  }
+
+  get board(): string {
+    return this.editor.listed[0];
+  }
+
+  get tasks() {
+    const { order, tasks } = this.editor.boards.get(this.board);
+    return order.map((key) => tasks.get(key));
+  }
+
+  async probe(question = 'look') {
+    this.editor.process.send(question);
+    return (await once(this.editor.process, 'message'))[0];
+  }
+
+  /** Another program changes a title, and then changes it back. */
+  async timeChangeOnDisk(): Promise<number> {
+    const { file, title } = this.tasks[0];
+    const text = readFileSync(file, 'utf8');
+    const times = [];
+    for (const version of [text.replace(title, `X${title.slice(1)}`), text]) {
+      writeFileSync(file, version);
+      const started = performance.now();
+      while ((await this.next('plainboard/changed')).changed.length === 0);
+      times.push(performance.now() - started);
+    }
+    return Math.max(...times);
+  }
+
+  /** A reference in the middle of the board or, where none names a task, the first that is underlined. */
+  async openAtReference(): Promise<void> {
+    const { editor, tasks } = this;
+    const dependant = tasks.slice(tasks.length / 2).find(({ dependencies }) => dependencies[0]?.id);
+    const [name, [underlined]] = [...editor.diagnostics][0] ?? ['', []];
+    const { uri, range } = dependant
+      ? await this.useOf(dependant.dependencies[0].id)
+      : { ...underlined, uri: editor.uri(name) };
+    this.name = editor.nameOf(uri);
+    this.letter = { start: { ...range.end, character: range.end.character - 1 }, end: range.end };
+    this.letters = ['u', editor.document(this.name).getText(this.letter)];
+    // Otherwise every other key would restore the saved text, whose parse is cached.
+    await editor.open(this.name, `${editor.text(this.name)}\n`);
+    await editor.request('plainboard/run', { verb: 'boards', input: {} });
+  }
+
+  /** Each key breaks the reference or mends it, so each one changes the diagnostics. */
+  async typeKey(): Promise<void> {
+    const published = this.next('textDocument/publishDiagnostics');
+    await this.editor.change(this.name, [{ range: this.letter, text: this.letters.reverse()[1] }]);
+    await published;
+  }
+
+  /** A file that holds only this task is closed again, unsaved. */
+  async typeInTitle({ file, title, key }, keys: number): Promise<void> {
+    const { editor } = this;
+    const name = relative(editor.root, file);
+    if (this.name !== name && this.name) await editor.close(this.name);
+    this.name = name;
+    const { position } = editor.at(name, `${title}‸`);
+    const range = { start: position, end: position };
+    for (let typed = 0; typed < keys; typed++) void editor.change(name, [{ range, text: typed ? 'e' : 's' }]);
+    await editor.request('plainboard/locate', { board: this.board, key });
+    editor.received.length = 0;
+  }
+
+  ask(feature: string, more = {}) {
+    const { start } = this.letter;
+    const range = { start, end: { line: start.line + LINES_ON_SCREEN, character: 0 } };
+    return this.editor.askFile(feature, this.name, { position: start, range, ...more });
+  }
+
+  private async next(method: string) {
+    return (await once(this.editor, method, { signal: AbortSignal.timeout(PATIENCE_MS) }))[0];
+  }
+
+  private async useOf(key: string) {
+    const { editor } = this;
+    const { file, ...position } = await editor.request('plainboard/locate', { board: this.board, key });
+    const context = { includeDeclaration: false };
+    return (await editor.askFile('references', relative(editor.root, file), { position, context })).at(-1);
+  }
+}
+
+async function calls(server: ProbedServer, direction: string) {
+  const [item] = (await server.ask('prepareCallHierarchy')) ?? [];
+  return item && server.editor.request(`callHierarchy/${direction}`, { item });
+}
+
+const plain = (feature: string, more = {}) => ({
+  [feature]: (server: ProbedServer) => server.ask(feature, more),
+});
+
+/** Every request that the server answers, by the name that the tables give it. */
+export const REQUESTS: Record<string, (server: ProbedServer) => Promise<unknown>> = {
+  ...plain('completion'),
+  ...plain('hover'),
+  ...plain('definition'),
+  ...plain('references', { context: { includeDeclaration: true } }),
+  ...plain('documentHighlight'),
+  // A format that keeps its ids refuses, which is an answer too.
+  prepareRename: (server) => server.ask('prepareRename').catch(() => undefined),
+  ...plain('codeAction', { context: { diagnostics: [] } }),
+  'fix all': (server) => server.ask('codeAction', { context: { diagnostics: [], only: ['source.fixAll'] } }),
+  ...plain('inlayHint'),
+  ...plain('codeLens'),
+  ...plain('documentSymbol'),
+  ...plain('foldingRange'),
+  ...plain('documentLink'),
+  ...plain('semanticTokens/range'),
+  ...plain('semanticTokens/full', { range: undefined }),
+  incomingCalls: (server) => calls(server, 'incomingCalls'),
+  outgoingCalls: (server) => calls(server, 'outgoingCalls'),
+  workspaceSymbol: ({ editor }) => editor.request('workspace/symbol', { query: 'billing' }),
+  'Up next': ({ editor, board }) => editor.request('plainboard/next', { board, most: 20 }),
+};
