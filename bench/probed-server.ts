@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Editor } from '../test/server/support/client';
@@ -47,7 +47,7 @@ export class ProbedServer {
     for (const version of [text.replace(title, `X${title.slice(1)}`), text]) {
       writeFileSync(file, version);
       const started = performance.now();
-      while ((await this.next('plainboard/changed')).changed.length === 0);
+      await this.next('plainboard/changed', ({ changed }) => changed.length > 0);
       times.push(performance.now() - started);
     }
     return Math.max(...times);
@@ -71,9 +71,9 @@ export class ProbedServer {
 
   /** Each key breaks the reference or mends it, so each one changes the diagnostics. */
   async typeKey(): Promise<void> {
-    const published = this.next('textDocument/publishDiagnostics');
-    await this.editor.change(this.name, [{ range: this.letter, text: this.letters.reverse()[1] }]);
-    await published;
+    void this.editor.change(this.name, [{ range: this.letter, text: this.letters.reverse()[1] }]);
+    const uri = this.editor.uri(this.name);
+    await this.next('textDocument/publishDiagnostics', (published) => published.uri === uri);
   }
 
   /** A file that holds only this task is closed again, unsaved. */
@@ -95,8 +95,9 @@ export class ProbedServer {
     return this.editor.askFile(feature, this.name, { position: start, range, ...more });
   }
 
-  private async next(method: string) {
-    return (await once(this.editor, method, { signal: AbortSignal.timeout(PATIENCE_MS) }))[0];
+  private async next(method: string, isAwaited = (_params) => true): Promise<void> {
+    for await (const [params] of on(this.editor, method, { signal: AbortSignal.timeout(PATIENCE_MS) }))
+      if (isAwaited(params)) return;
   }
 
   private async useOf(key: string) {

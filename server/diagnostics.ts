@@ -89,32 +89,40 @@ export class Diagnostics {
 
   constructor(private readonly context: Context) {}
 
-  publish(): void {
-    const byFile = this.collect();
-    for (const [file, { uri }] of this.published) {
-      if (byFile.has(file)) continue;
-      this.published.delete(file);
-      this.send(uri, []);
-    }
-    for (const [file, findings] of byFile) this.publishFile(file, findings);
+  publishAll(): void {
+    const files = this.context.workspace
+      .snapshots()
+      .flatMap((snapshot) => [...snapshot.findingsByFile().keys()]);
+    this.publish(new Set([...this.published.keys(), ...files, ...this.context.workspace.buffers.paths()]));
   }
 
-  private collect(): Map<string, readonly Shown[]> {
+  /** All that a keystroke waits for. A board may have findings in thousands of other files. */
+  publishOpen(): void {
+    this.publish(this.context.workspace.buffers.paths());
+  }
+
+  private publish(files: Iterable<string>): void {
     const { workspace } = this.context;
-    const byFile = new Map<string, readonly Shown[]>();
-    const add = (file: string, findings: readonly Shown[]): unknown =>
-      byFile.set(file, byFile.get(file)?.concat(findings) ?? findings);
-    for (const snapshot of workspace.snapshots())
-      for (const [file, findings] of snapshot.findingsByFile()) add(file, findings);
-    for (const path of workspace.buffers.paths()) {
-      const findings = BoardFile.at(workspace, path)?.findings() ?? [];
-      if (findings.length > (byFile.get(path)?.length ?? 0)) byFile.set(path, findings);
+    const snapshots = workspace.snapshots();
+    const redirects = workspace.redirects();
+    for (const file of files) {
+      const ofBoards = snapshots.flatMap((snapshot) => snapshot.findingsByFile().get(file) ?? []);
+      const whenOpen = (workspace.buffers.at(file) && BoardFile.at(workspace, file)?.findings()) ?? [];
+      let findings: readonly Shown[] = whenOpen.length > ofBoards.length ? whenOpen : ofBoards;
+      const redirect = redirects.get(file);
+      if (redirect) {
+        const finding = redirectFinding(file, redirect, workspace.buffers.lines(file).text);
+        findings = findings.concat(workspace.settings.adjust([finding]));
+      }
+      if (findings.length > 0) this.publishFile(file, findings);
+      else this.clear(file);
     }
-    for (const [file, redirect] of workspace.redirects()) {
-      const finding = redirectFinding(file, redirect, workspace.buffers.lines(file).text);
-      add(file, workspace.settings.adjust([finding]));
-    }
-    return byFile;
+  }
+
+  private clear(file: string): void {
+    const old = this.published.get(file);
+    this.published.delete(file);
+    if (old) this.send(old.uri, []);
   }
 
   private publishFile(file: string, findings: readonly Shown[]): void {

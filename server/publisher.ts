@@ -9,7 +9,7 @@ import type { Snapshot } from './workspace/snapshot';
 const VIEW_PAUSE_MS = 150;
 const LONGEST_VIEW_DELAY_MS = 1000;
 
-/** Tells the client what has changed: diagnostics at once, everything else shortly after. */
+/** Tells the client what has changed: the diagnostics of open files at once, everything else shortly after. */
 export class Publisher {
   private readonly diagnostics: Diagnostics;
   private readonly deltas: Deltas | undefined;
@@ -37,12 +37,12 @@ export class Publisher {
 
   /** A timer rather than an immediate, so that edits which are already queued are taken in together. */
   schedule(): void {
-    this.soon ??= setTimeout(() => this.publishDiagnostics(), 0);
+    this.soon ??= setTimeout(() => this.publishDiagnostics('publishOpen'), 0);
     const now = performance.now();
     this.viewsDueAt ??= now + LONGEST_VIEW_DELAY_MS;
     clearTimeout(this.later);
     const delay = Math.min(this.typedAt + VIEW_PAUSE_MS, this.viewsDueAt) - now;
-    this.later = setTimeout(() => void this.publishViews(), Math.max(0, delay));
+    this.later = setTimeout(() => void this.flush(), Math.max(0, delay));
   }
 
   typed(): void {
@@ -51,15 +51,21 @@ export class Publisher {
   }
 
   async flush(): Promise<void> {
-    this.publishDiagnostics();
-    await this.publishViews();
+    clearTimeout(this.later);
+    this.viewsDueAt = undefined;
+    if (!this.isRunning) return;
+    this.publishDiagnostics('publishAll');
+    for (const message of this.context.workspace.refusals())
+      if (this.warned.size < this.warned.add(message).size) tell(this.context, message, MessageType.Warning);
+    this.refreshDecorations();
+    await this.deltas?.publish();
   }
 
-  private publishDiagnostics(): void {
+  private publishDiagnostics(which: 'publishOpen' | 'publishAll'): void {
     clearTimeout(this.soon);
     this.soon = undefined;
     try {
-      if (this.isRunning) this.diagnostics.publish();
+      if (this.isRunning) this.diagnostics[which]();
     } catch (error) {
       this.context.onError(error);
     }
@@ -75,15 +81,5 @@ export class Publisher {
     for (const feature of ['codeLens', 'inlayHint', 'semanticTokens'] as const)
       if (client.workspace?.[feature]?.refreshSupport)
         connection.sendRequest(`workspace/${feature}/refresh`).catch(() => {});
-  }
-
-  private async publishViews(): Promise<void> {
-    clearTimeout(this.later);
-    this.viewsDueAt = undefined;
-    if (!this.isRunning) return;
-    for (const message of this.context.workspace.refusals())
-      if (this.warned.size < this.warned.add(message).size) tell(this.context, message, MessageType.Warning);
-    this.refreshDecorations();
-    await this.deltas?.publish();
   }
 }
