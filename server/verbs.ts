@@ -75,6 +75,7 @@ function savedSession(
   const disk = new DiskStore(cwd, {
     disk: workspace.disk,
     settings: (name) => workspace.settings.get(name),
+    signal,
     // Elsewhere events may come late, so the store reads again all that its locks guard.
     catchUp: process.platform === 'linux' ? () => workspace.disk.catchUpFully().then(() => false) : undefined,
     beforeCommit(changes) {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { CancellationTokenSource } from 'vscode-jsonrpc/node';
 import { taskFile, tree } from '../support/dottasks';
 import { ids, Project } from '../support/project';
 import { editors, eventually } from './support/client';
@@ -45,6 +46,19 @@ describe('language server: views', () => {
     assert.deepEqual(await next(), { keys: ['T3', 'T2'], isOutOfScope: false });
     for (const id of ['T2', 'T3']) await api.run('claim', { id });
     await eventually(async () => assert.deepEqual(await next(), { keys: ['T1'], isOutOfScope: true }));
+  });
+
+  it('stops the program that a cancelled write was waiting for, and writes nothing', async () => {
+    const verify = 'touch started && sleep 600';
+    const project = new Project({ '.claude/TASKS.md': `## T1 [doing] Hang the door\nverify: ${verify}\n` });
+    const editor = await start(project);
+    const cancelling = new CancellationTokenSource();
+    const params = { verb: 'status', input: { id: 'T1', status: 'done' }, allow: [verify] };
+    const answer = editor.request('plainboard/run', params, cancelling.token);
+    await eventually(() => assert.ok(project.exists('started')));
+    cancelling.cancel();
+    assert.deepEqual((await answer).error.details, { cancelled: true });
+    assert.equal(project.ok('show', 'T1').status, 'doing');
   });
 
   it('sends each board whole, and then only what a verb changed, before the answer', async () => {
