@@ -1,5 +1,5 @@
 import { insert, type TextEdit } from './edits';
-import { unclosedFence, unfencedLines } from './fences';
+import { findFences, unclosedFence, unfencedLines } from './fences';
 import { blankLineAfter, lineEnd, withLineEnding, type LineEnding } from './lines';
 
 export interface Checklist {
@@ -7,13 +7,20 @@ export interface Checklist {
   readonly total: number;
 }
 
+const CHECK_ITEM = /^[ \t]*(?:[-*+]|\d+[.)]) +\[([ xX])\] +\S/gm;
+
+/** It runs on every task after every change, so it makes no list of lines. */
 export function checklistOf(markdown: string): Checklist | undefined {
-  if (!/\[[ xX]\] +\S/.test(markdown)) return undefined;
-  const marks = unfencedLines(markdown).flatMap(
-    ({ text }) => /^\s*(?:[-*+]|\d+[.)]) +\[([ xX])\] +\S/.exec(text)?.[1] ?? [],
-  );
-  if (marks.length === 0) return undefined;
-  return { done: marks.filter((mark) => mark !== ' ').length, total: marks.length };
+  if (!markdown.includes('] ')) return undefined;
+  const fences = findFences(markdown);
+  let [done, total, next] = [0, 0, 0];
+  for (let item; (item = CHECK_ITEM.exec(markdown));) {
+    while ((fences[next]?.end ?? Infinity) <= item.index) next++;
+    if (item.index >= (fences[next]?.start ?? Infinity)) continue;
+    total++;
+    if (item[1] !== ' ') done++;
+  }
+  return total === 0 ? undefined : { done, total };
 }
 
 /** A list item whose further lines are indented, so that none of them reads as a heading or a fence. */
