@@ -12,7 +12,7 @@ import { openKey, soleKey, tab } from './state/view';
 import { Toolbar } from './toolbar';
 import { Icon } from './ui/icon';
 import { Menu } from './ui/menu';
-import { Notices } from './ui/notices';
+import { Loading, Notices } from './ui/notices';
 
 const VIEWS = { graph: Graph, flow: Flow, trash: Shelf };
 
@@ -30,7 +30,7 @@ function Absent({ reason }: { readonly reason: string }): JSX.Element {
 
 function Page(): JSX.Element {
   if (absence.value !== undefined) return <Absent reason={absence.value} />;
-  if (!loaded.value) return <div class="loading" role="progressbar" aria-label="Reading the board" />;
+  if (!loaded.value) return <Loading what="the board" />;
   if (needsDecision.value) return <DecisionSurface />;
   if (soleKey.value !== undefined) {
     return (

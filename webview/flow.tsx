@@ -4,9 +4,10 @@ import { plural } from '../src/core/text/words';
 import { flowOf, WEEKS_SHOWN, type ActiveAge, type Flow as Figures } from '../src/views/flow';
 import { openCard } from './card/open';
 import { request } from './host';
-import { now, tasks, titleOf } from './state/board';
+import { board, now, shelfVersion, tasks, titleOf } from './state/board';
 import { useFetched } from './state/fetched';
 import { shortDay } from './ui/dates';
+import { Loading } from './ui/notices';
 
 const MOST_AGES = 20;
 
@@ -31,7 +32,7 @@ function Headlines({ flow: { weeks, ages, unplanned } }: { readonly flow: Figure
         `${Math.round((100 * unplanned.count) / unplanned.of)}%`,
         `${unplanned.count} of the ${unplanned.of} finished`,
       ]
-    : ['–', unplanned ? 'Nothing was finished in these weeks' : 'No task on this board records it'];
+    : ['–', unplanned ? 'Nothing was finished in these weeks' : 'This format does not record it'];
   return (
     <div class="figures">
       <Figure
@@ -104,10 +105,11 @@ function Ages({ ages }: { readonly ages: readonly ActiveAge[] }): JSX.Element {
 }
 
 export function Flow(): JSX.Element {
-  const { data, failure } = useFetched(() => request('shelved', {}));
-  if (!data.value) return <div class="empty">{failure.value}</div>;
-  // What was thrown away was not finished.
-  const flow = flowOf([...tasks.value, ...data.value.filter(({ shelf }) => shelf !== 'trashed')], now.value);
+  const { data, failure } = useFetched(() => request('archivedWork', {}), shelfVersion);
+  if (failure.value !== undefined && !data.value) return <div class="empty">{failure.value}</div>;
+  if (!data.value) return <Loading what="the archive" />;
+  const recordsPlanning = board.value.fields.some(({ name }) => name === 'unplanned');
+  const flow = flowOf(tasks.value, data.value, now.value, recordsPlanning);
   return (
     <div class="page flow" tabIndex={0}>
       <Headlines flow={flow} />

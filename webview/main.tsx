@@ -6,7 +6,7 @@ import type { HostMessage, Subject } from '../src/views/messages';
 import { App } from './app';
 import { listen, request } from './host';
 import { onKeyDown } from './keyboard';
-import { absence, hasShownBoard, hostState, loaded, order } from './state/board';
+import { absence, hasShownBoard, hostState, loaded, order, reworded, shelfVersion } from './state/board';
 import { inform } from './state/notices';
 import { graphFocus, preferences, soleKey, tab } from './state/view';
 
@@ -18,6 +18,7 @@ function receiveDelta(delta: BoardDelta): void {
   if (!delta.isLastPart) return;
   mirror ??= new MirroredBoard(delta.board);
   mirror.apply(parts);
+  if (delta.order ?? parts.every(({ changed }) => changed.length === 0)) shelfVersion.value++;
   parts = [];
   order.value = delta.order ?? order.value;
   loaded.value = { view: mirror.view, tasks: mirror.tasks };
@@ -35,7 +36,7 @@ function turnTo(subject: Subject): void {
 function receive(message: HostMessage): void {
   if (message.type === 'delta') receiveDelta(message.delta);
   else if (message.type === 'state') hostState.value = message.state;
-  else if (message.type === 'notice') inform(message.text);
+  else if (message.type === 'notice') inform(reworded(message.text));
   else if (message.type === 'absent') absence.value = message.reason;
   else if (message.type === 'start') {
     turnTo(message.subject);

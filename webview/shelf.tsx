@@ -5,11 +5,12 @@ import { plural } from '../src/core/text/words';
 import type { TaskView } from '../src/protocol';
 import type { Step } from '../src/views/messages';
 import { request, snapshot } from './host';
-import { board, can, describe, now, shownId, titleOf } from './state/board';
+import { board, can, describe, now, shelfVersion, shownId, titleOf } from './state/board';
 import { useFetched } from './state/fetched';
 import { ask, perform } from './state/gestures';
 import { ago } from './ui/dates';
 import { Icon, IconButton, StateIcon } from './ui/icon';
+import { Loading } from './ui/notices';
 import { Windowed } from './ui/windowed';
 
 const ROW_PX = 37;
@@ -57,17 +58,18 @@ function ShelvedTask({ task }: { readonly task: TaskView }): JSX.Element {
 
 /** The archive, or the trash. */
 export function Shelf(): JSX.Element {
-  const { data, failure } = useFetched(() => request('shelved', {}));
+  const { data, failure } = useFetched(() => request('shelved', {}), shelfVersion);
   const typed = useSignal('');
   const { shelvedLanes: lanes = [], capabilities } = board.value;
   const place = capabilities.shelf === 'trash' ? 'trash' : 'archive';
   const inLanes = new Set(lanes.flatMap((lane) => lane.tasks));
   const tasks = data.value?.filter(({ id }) => !inLanes.has(id));
+  if (!tasks && failure.value === undefined) return <Loading what={`the ${place}`} />;
   if (!tasks || tasks.length + lanes.length === 0) {
     return (
       <div class="empty">
         <Icon name={place} />
-        <p>{failure.value ?? (tasks && `The ${place} is empty.`)}</p>
+        <p>{failure.value ?? `The ${place} is empty.`}</p>
       </div>
     );
   }

@@ -58,6 +58,7 @@ export function snapshotHost(
     searchTexts: () =>
       cards.map(({ id, values, brief }) => [id, `${values.body ?? ''}\n${brief?.text ?? ''}`]),
     shelved: () => shelved,
+    archivedWork: () => shelved.filter(({ state }) => state === 'done'),
     actions: () => [],
     prefer: () => undefined,
   };

@@ -23,9 +23,12 @@ export interface Flow {
   readonly undated: number;
   /** Oldest first. */
   readonly ages: readonly ActiveAge[];
-  /** Among the tasks finished in those weeks. Absent where no task says whether it was planned. */
+  /** Among the tasks finished in those weeks. Absent where the format does not record it. */
   readonly unplanned?: { readonly count: number; readonly of: number };
 }
+
+/** A task that is done. */
+export type Finish = Pick<TaskView, 'finished' | 'unplanned'>;
 
 function mondays(now: number): number[] {
   const today = new Date(now);
@@ -45,10 +48,14 @@ function ageOf(task: TaskView, now: number): ActiveAge {
   return { task, basis, ms: Math.max(0, now - since) };
 }
 
-/** `tasks` are the live and the shelved ones, as finished work is often archived. */
-export function flowOf(tasks: readonly TaskView[], now: number): Flow {
+export function flowOf(
+  tasks: readonly TaskView[],
+  archived: readonly Finish[],
+  now: number,
+  recordsPlanning: boolean,
+): Flow {
   const weeks = mondays(now).map((start): Week => ({ start, finished: 0, unplanned: 0 }));
-  const done = tasks.filter(({ state }) => state === 'done');
+  const done = [...tasks.filter(({ state }) => state === 'done'), ...archived];
   for (const { finished, unplanned } of done) {
     // A date without a time, from a zone further east, can lie up to a day ahead.
     if (finished === undefined || finished > now + DAY_MS) continue;
@@ -59,12 +66,11 @@ export function flowOf(tasks: readonly TaskView[], now: number): Flow {
   }
   const sum = (part: 'finished' | 'unplanned'): number =>
     weeks.reduce((total, week) => total + week[part], 0);
-  const recordsPlanning = tasks.some(({ unplanned }) => unplanned !== undefined);
   return {
     weeks,
     undated: done.filter(({ finished }) => finished === undefined).length,
     ages: tasks
-      .filter(({ state, shelf }) => state === 'active' && !shelf)
+      .filter(({ state }) => state === 'active')
       .map((task) => ageOf(task, now))
       .sort((a, b) => b.ms - a.ms),
     unplanned: recordsPlanning ? { count: sum('unplanned'), of: sum('finished') } : undefined,

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Answer, BoardDelta, TaskView, ActionView } from '../protocol';
 import type { CardDetails } from './card';
+import type { Finish } from './flow';
 import { SWIMLANES } from './grid';
 
 // What a page and its host say to each other. A page is not trusted: all that it sends must fit these schemas.
@@ -27,7 +28,9 @@ const step = z.discriminatedUnion('kind', [
     labels: maybe(texts),
     fields: maybe(values),
   }),
-  object({ kind: z.enum(['claim', 'release', 'remove']), ...about }),
+  object({ kind: z.enum(['claim', 'release']), ...about }),
+  // With `force`, even if other tasks are left waiting for it.
+  object({ kind: z.literal('remove'), ...about, force: maybe(z.boolean()) }),
   object({ kind: z.literal('restore'), ...about, status: maybe(text), before: maybe(text) }),
   object({ kind: z.literal('note'), ...about, text }),
   object({ kind: z.literal('comment'), ...about, text, replyTo: maybe(text) }),
@@ -69,6 +72,7 @@ export const PARAMS = {
   searchTexts: nothing,
   moves: object({ keys: texts }),
   shelved: nothing,
+  archivedWork: nothing,
   image: link,
   attach: object({ ...about, name: text, base64: z.base64() }),
   detach: object({ ...about, attachment: text }),
@@ -85,7 +89,8 @@ export const PARAMS = {
   openFile: object({ file: text, reveal: maybe(z.boolean()) }),
   openLink: link,
   export: nothing,
-  compareConflict: object({ key: text }),
+  /** The editor's own commands on a task, which ask their questions there. */
+  command: object({ name: z.enum(['compareConflict', 'release']), key: text }),
   showProblems: nothing,
   close: nothing,
 };
@@ -116,6 +121,7 @@ interface Results {
   /** Why the tasks may not move to a status, for each status that one of them may not. */
   moves: readonly (readonly [status: string, reason: string])[];
   shelved: readonly TaskView[];
+  archivedWork: readonly Finish[];
   /** A `data:` address. */
   image: string;
   actions: readonly ActionView[];

@@ -9,6 +9,7 @@ import { defineVerb, type Verb } from '../operations/verb';
 import { move } from '../operations/verbs/move';
 import { unsupported } from '../operations/write-task';
 import { cardState } from './card';
+import type { Finish } from './flow';
 
 const card = defineVerb({
   name: 'card',
@@ -31,6 +32,23 @@ const searchTexts = defineVerb({
   run(_input, session) {
     const board = session.read(session.location());
     return board.tasks.map((task) => [task.id, foldText(searchTextOf(board, task))]);
+  },
+});
+
+const archivedWork = defineVerb({
+  name: 'archivedWork',
+  summary: 'When each archived task was finished; what is in the trash was not',
+  writes: false,
+  input: (s) => s.object({}),
+  run(_input, session): Finish[] {
+    const board = session.read(session.location());
+    const archived = board.capabilities.shelf === undefined ? board.shelved() : [];
+    return archived
+      .filter(({ state }) => state === 'done')
+      .map((task) => {
+        const { finished, unplanned } = board.facts(task);
+        return { finished, unplanned };
+      });
   },
 });
 
@@ -89,4 +107,12 @@ const exportPage = defineVerb({
 });
 
 /** The verbs that only the editor's views need. */
-export const viewVerbs: readonly Verb[] = [card, exportPage, move, searchTexts, takeBack, unchanged];
+export const viewVerbs: readonly Verb[] = [
+  archivedWork,
+  card,
+  exportPage,
+  move,
+  searchTexts,
+  takeBack,
+  unchanged,
+];

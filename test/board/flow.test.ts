@@ -9,7 +9,12 @@ const done = (finished, more) => ({ state: 'done', finished, ...more });
 describe('the flow of work', () => {
   it('counts finished work in local weeks that start on Monday', () => {
     const tasks = [done(at(16, 0)), done(at(15, 23)), done(at(9, 0)), done(at(-200)), done(undefined)];
-    const { weeks, undated, unplanned } = flowOf([...tasks, { state: 'dropped', finished: NOW }], NOW);
+    const { weeks, undated, unplanned } = flowOf(
+      [...tasks, { state: 'dropped', finished: NOW }],
+      [],
+      NOW,
+      false,
+    );
     assert.deepEqual(
       weeks.map(({ finished }) => finished),
       [...Array(10).fill(0), 2, 1],
@@ -19,8 +24,13 @@ describe('the flow of work', () => {
     assert.equal(unplanned, undefined);
   });
 
-  it('gives the share of unplanned work only where tasks record it', () => {
-    const { unplanned } = flowOf([done(NOW, { unplanned: true }), done(NOW), done(at(2))], NOW);
+  it('gives the share of unplanned work where the format records it, archived work included', () => {
+    const { unplanned } = flowOf(
+      [done(NOW, { unplanned: true }), done(NOW)],
+      [{ finished: at(2) }],
+      NOW,
+      true,
+    );
     assert.deepEqual(unplanned, { count: 1, of: 3 });
   });
 
@@ -33,7 +43,7 @@ describe('the flow of work', () => {
       { id: 'ready', state: 'ready', created: at(1) },
     ];
     assert.deepEqual(
-      flowOf(tasks, NOW).ages.map(({ task, basis, ms }) => [task.id, basis, ms / 3_600_000]),
+      flowOf(tasks, [], NOW, false).ages.map(({ task, basis, ms }) => [task.id, basis, ms / 3_600_000]),
       [
         ['old', 'created', 48],
         ['claimed', 'claimed', 24],

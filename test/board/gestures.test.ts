@@ -65,6 +65,7 @@ describe('gestures on the board', () => {
 
       it('starts a finished task again', async () => {
         const id = await fresh('Rehang the door', { status: board.status('done') });
+        assert.equal(new Map(await page.ok('moves', { keys: [id] })).get(board.status('active')), undefined);
         await page.perform(move(id, 'active'));
         assert.match(await standing(id), /^active \S*tester/);
         await page.ok('undo');
@@ -213,6 +214,15 @@ describe('gestures on the board', () => {
       });
     });
   }
+
+  it('starts a Worklog item straight from the blocked column, and returns it there', async () => {
+    const page = await host.connect({ board: boards.worklog.path });
+    const id = await boards.worklog.add('Mend the fence', { status: 'blocked' });
+    await page.perform({ kind: 'move', id, status: 'in_progress' });
+    assert.equal((await boards.worklog.show(id)).claimed_by, 'tester');
+    await page.ok('undo');
+    assert.equal((await boards.worklog.show(id)).status, 'blocked');
+  });
 
   it("gives a Worklog item back to its assignee when a person's claim is undone", async () => {
     const board = boards.worklog;

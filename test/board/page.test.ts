@@ -178,6 +178,28 @@ describe('the board page', () => {
     assert.ok((await drawn()) < 60);
   });
 
+  it('warns of a move with no way back before it is made, and asks before it strands a task', async function () {
+    const config = 'version: 1\ntransitions: [[PENDING, IN_PROGRESS], [IN_PROGRESS, DONE]]\n';
+    const project = new Project({
+      '.tasks/config.yml': config,
+      ...tree({ dig: {}, pour: { deps: ['dig'] } }),
+    });
+    const { page, card, press, announced, shows, toast, button } = await open(this, project);
+    await card('dig').press('Alt+ArrowRight');
+    await page.locator('.caution', { hasText: 'no way back to PENDING' }).waitFor();
+    await announced('Cannot be undone');
+    assert.equal(await field(project, 'dig', 'status'), 'PENDING');
+    await press('Space');
+    await announced('Done: Move');
+    await shows('dig', 'IN_PROGRESS');
+
+    await press('Delete');
+    assert.equal(await toast('waiting').locator('p').innerText(), 'pour would be left waiting for dig.');
+    await button('Archive Anyway').click();
+    await announced('Archived');
+    assert.deepEqual(project.list('.tasks/.archive'), ['dig.md']);
+  });
+
   it('shows the graph, its cycles and what finishing a task frees', async function () {
     const tasks = {
       dig: {},

@@ -7,6 +7,7 @@ import type { PlacedClaim } from '../../src/operations/worktree-claims';
 import type { TaskView } from '../../src/protocol';
 import { REASON_WORDS } from '../../src/views/graph';
 import { board, nameOf, now, shownId, tasks, titleOf } from '../state/board';
+import { swimlanes } from '../state/grid';
 import { codiconFor, colorFor, colorsFor, cssColor } from '../ui/appearance';
 import { day, daysUntil } from '../ui/dates';
 import { Icon, stateIcon } from '../ui/icon';
@@ -33,8 +34,14 @@ function dueFact(task: TaskView, instant: number): Fact {
   return { icon: 'calendar', text, tone, spoken: `${tone === 'error' ? 'Overdue since' : 'Due'} ${text}` };
 }
 
+const showsPhases = computed(
+  () =>
+    swimlanes.value !== 'phase' && tasks.value.some(({ phase }, _index, [first]) => phase !== first?.phase),
+);
+
 function factsOf(task: TaskView): Fact[] {
   const { checklist, due, attachments, comments, problems } = task;
+  const phase = showsPhases.value && task.phase;
   const counted = (count: number | undefined, icon: string, noun: string, tone?: Fact['tone']): Fact[] =>
     count ? [{ icon, tone, text: String(count), spoken: plural(count, noun) }] : [];
   const progress = checklist && {
@@ -44,6 +51,7 @@ function factsOf(task: TaskView): Fact[] {
     tone: checklist.done === checklist.total ? ('done' as const) : undefined,
   };
   return [
+    ...(phase ? [{ icon: 'milestone', text: phase, spoken: `Phase ${phase}` }] : []),
     ...(progress ? [progress] : []),
     ...(due === undefined ? [] : [dueFact(task, due)]),
     ...counted(comments, 'comment', 'comment'),
@@ -64,7 +72,11 @@ function obstacleOf(task: TaskView): { icon: string; tone: string; text: string 
   });
   const more = unmet.length > MOST_BLOCKERS ? ` and ${unmet.length - MOST_BLOCKERS} more` : '';
   if (task.waitingOn !== undefined)
-    return { icon: stateIcon('waiting'), tone: 'waiting', text: `Waiting: ${task.waitingOn}` };
+    return {
+      icon: stateIcon('waiting'),
+      tone: 'waiting',
+      text: task.waitingOn === task.status ? 'Waiting' : `Waiting: ${task.waitingOn}`,
+    };
   if (unmet.length === 0) return undefined;
   return {
     icon: stateIcon('blocked'),

@@ -62,6 +62,7 @@ export async function showCardMenu(
   const areMine = cards.every(isMine);
   const isFree = cards.every((task) => !task.claim && !isFinished(task));
   const actions = isOne ? await actionItems(key) : [];
+  const holder = areMine || first.claim?.isElsewhere ? undefined : first.claim?.by;
   const groups: MenuGroups = [
     [
       isOne && onBoard && { label: 'Open', hint: 'Enter', run: () => openCard(key, 'panel') },
@@ -77,6 +78,13 @@ export async function showCardMenu(
           label: areMine ? 'Release' : 'Claim',
           hint: 'C',
           run: () => claimOrRelease(cards),
+        },
+      isOne &&
+        writes &&
+        holder !== undefined && {
+          label: `Release from ${holder}…`,
+          hint: 'No undo',
+          run: () => ask('command', { name: 'release', key }),
         },
     ],
     can('receive') && onBoard

@@ -18,7 +18,10 @@ export function trackerItems({
     open: href
       ? { label: `Open Ticket ${ticket.key}`, run: () => ask('openLink', { id, address: href }) }
       : undefined,
-    compare: conflicts && { label: 'Compare Conflict', run: () => ask('compareConflict', { key }) },
+    compare: conflicts && {
+      label: 'Compare Conflict',
+      run: () => ask('command', { name: 'compareConflict', key }),
+    },
   };
 }
 

@@ -2,7 +2,7 @@ import { batch, computed, signal } from '@preact/signals';
 import type { TaskView } from '../../src/protocol';
 import { swimlaneField } from '../../src/views/grid';
 import { request } from '../host';
-import { board, byKey, readOnly } from '../state/board';
+import { board, byKey, readOnly, reworded } from '../state/board';
 import { isPlaced, moveCards, type Destination } from '../state/gestures';
 import { columns, swimlanes } from '../state/grid';
 import { announce, warn } from '../state/notices';
@@ -41,7 +41,9 @@ export function askAboutMoves(cards: readonly TaskView[]): void {
     .map(({ name }) => [name, 'This is not a status on this board.'] as const);
   refusals.value = new Map(unknown);
   request('moves', { keys: cards.map(({ key }) => key) }).then(
-    (reasons) => asked === lastAsked && (refusals.value = new Map([...unknown, ...reasons])),
+    (reasons) =>
+      asked === lastAsked &&
+      (refusals.value = new Map([...unknown, ...reasons.map(([to, why]) => [to, reworded(why)] as const)])),
     // The write itself is checked again, and will say why.
     () => undefined,
   );

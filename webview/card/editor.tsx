@@ -5,7 +5,7 @@ import type { Step } from '../../src/views/messages';
 import { showCardMenu } from '../board/card-menu';
 import { TrackerFacts } from '../board/card-tracker';
 import { request, snapshot } from '../host';
-import { byKey, describe, shownId } from '../state/board';
+import { byKey, describe, reworded, shownId } from '../state/board';
 import { useFetched } from '../state/fetched';
 import { ask, copyIds, perform } from '../state/gestures';
 import { soleKey } from '../state/view';
@@ -89,6 +89,7 @@ function Editor({ task, isGone }: { readonly task: TaskView; readonly isGone: bo
     setField,
     draftName,
   };
+  const inPanel = soleKey.value === undefined;
   const trouble = isGone ? 'This task is no longer on the board.' : failure.value;
 
   return (
@@ -117,7 +118,7 @@ function Editor({ task, isGone }: { readonly task: TaskView; readonly isGone: bo
           ].map(({ severity, message }) => (
             <p class="remark">
               <Icon name={severity === 'hint' ? 'info' : severity} class={`severity-${severity}`} />
-              <span>{message}</span>
+              <span>{reworded(message)}</span>
             </p>
           ))}
         </div>
@@ -125,11 +126,12 @@ function Editor({ task, isGone }: { readonly task: TaskView; readonly isGone: bo
           <>
             <div class="editor-side">
               <Fields card={card} />
-              <Dependencies card={card} />
+              {!inPanel && <Dependencies card={card} />}
             </div>
             <div class="editor-main">
               <Body card={card} />
               <Brief card={card} />
+              {inPanel && <Dependencies card={card} />}
               <Attachments card={card} />
               <Comments card={card} />
               <History card={card} />

@@ -4,7 +4,9 @@ import type { BoardView, TaskView } from '../../src/protocol';
 import { DependencyGraph } from '../../src/views/graph';
 import type { HostState } from '../../src/views/messages';
 import { shortener } from '../../src/views/short-ids';
+import { forPage } from '../../src/views/wording';
 import { snapshot } from '../host';
+import { moment } from '../ui/dates';
 
 const CLOCK_TICK_MS = 15_000;
 
@@ -12,6 +14,8 @@ const CLOCK_TICK_MS = 15_000;
 export const loaded = signal<Pick<MirroredBoard, 'view' | 'tasks'> | undefined>(undefined);
 /** This page has shown the board, so a file that breaks now gets a banner over the last good state. */
 export const hasShownBoard = signal(false);
+/** Grows with each delta that may have changed the archive or the trash, which are fetched apart. */
+export const shelfVersion = signal(0);
 export const absence = signal<string | undefined>(undefined);
 export const hostState = signal<HostState>({});
 
@@ -68,3 +72,10 @@ export function describe(cards: readonly Pick<TaskView, 'title'>[]): string {
   const [only] = cards;
   return only && cards.length === 1 ? `"${titleOf(only)}"` : `${cards.length} cards`;
 }
+
+/** A message from the host, in the words of this page. */
+export const reworded = (message: string): string =>
+  forPage(message, {
+    titleFor: (word) => (loaded.value && nameOf(word) !== word ? nameOf(word) : undefined),
+    time: moment,
+  });

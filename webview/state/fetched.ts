@@ -11,8 +11,8 @@ export interface Fetched<T> {
   readonly refresh: () => Promise<void>;
 }
 
-/** Asks the host for something, and again whenever the board changes, with one request at a time. */
-export function useFetched<T>(fetch: () => Promise<T>): Fetched<T> {
+/** Asks the host for something, and again whenever the board (or `trigger`) changes, with one request at a time. */
+export function useFetched<T>(fetch: () => Promise<T>, trigger: Signal<unknown> = loaded): Fetched<T> {
   const data = useSignal<T | undefined>(undefined);
   const failure = useSignal<string | undefined>(undefined);
   const queue = useRef<{ running: Promise<void>; next?: Promise<void> }>({
@@ -28,6 +28,6 @@ export function useFetched<T>(fetch: () => Promise<T>): Fetched<T> {
     }
   };
   const refresh = (): Promise<void> => (queue.next ??= queue.running = queue.running.then(load));
-  useEffect(() => loaded.subscribe(() => void refresh()), []);
+  useEffect(() => trigger.subscribe(() => void refresh()), []);
   return { data, failure, refresh };
 }

@@ -1,9 +1,10 @@
 import type { TaskView } from '../../src/protocol';
+import type { BoardError } from '../../src/core/model/errors';
 import { isFinished } from '../../src/core/model/task';
 import { swimlaneField } from '../../src/views/grid';
 import type { GestureResult, Params, RequestName, Step } from '../../src/views/messages';
 import { request } from '../host';
-import { board, byKey, can, describe, isMine, removal, shownId } from './board';
+import { board, byKey, can, describe, isMine, removal, reworded, shownId } from './board';
 import { pendingMoves, swimlanes, type PendingMove } from './grid';
 import { announce, inform, showFailure, toast, warn } from './notices';
 import { cardsIn, cursor, locate, moveCursor, revealCard, select, type Cell } from './selection';
@@ -13,10 +14,12 @@ export function ask<Name extends RequestName>(name: Name, params: Params<Name>):
   request(name, params).catch(showFailure);
 }
 
+const linesOf = (...messages: string[]): string => messages.map(reworded).join('\n');
+
 export function reported(result: GestureResult): GestureResult {
   const { label, notes, refusals } = result;
-  if (refusals.length > 0) warn([...refusals, ...notes].join('\n'));
-  else if (notes.length > 0) inform(notes.join('\n'));
+  if (refusals.length > 0) warn(linesOf(...refusals, ...notes));
+  else if (notes.length > 0) inform(linesOf(...notes));
   else announce(`Done: ${label}.`);
   return result;
 }
@@ -30,9 +33,8 @@ export function perform(label: string, ...steps: Step[]): Promise<GestureResult 
 export function travel(direction: 'undo' | 'redo'): void {
   toast.value = undefined;
   request(direction, {}).then(({ label, ids: [id], notes, refusals }) => {
-    const text = [`${direction === 'undo' ? 'Undone' : 'Redone'}: ${label}.`, ...refusals, ...notes].join(
-      '\n',
-    );
+    const text =
+      `${direction === 'undo' ? 'Undone' : 'Redone'}: ${label}.\n${linesOf(...refusals, ...notes)}`.trim();
     (refusals.length > 0 ? warn : inform)(text);
     if (id !== undefined && byKey.value.has(id) && !document.activeElement?.closest('.editor'))
       revealCard(id);
@@ -108,23 +110,29 @@ export function addCard(title: string, { status, row }: Cell): Promise<GestureRe
   return perform(`Add "${title}"`, { kind: 'add', title, status, ...(field && lane) });
 }
 
-export async function removeCards(chosen: readonly TaskView[]): Promise<void> {
+export async function removeCards(chosen: readonly TaskView[], force?: true): Promise<void> {
   const { verb, past } = removal.value;
   const cards =
     board.value.capabilities.shelf === 'none' ? chosen.filter((task) => !isFinished(task)) : chosen;
   if (cards.length === 0) return inform('Finished work stays on this board.');
   const at = locate();
   const keys = at ? cardsIn(at).map(({ key }) => key) : [];
-  const result = await perform(
-    `${verb} ${describe(cards)}`,
-    ...cards.map(({ id }): Step => ({ kind: 'remove', id })),
+  const label = `${verb} ${describe(cards)}`;
+  const steps = cards.map(({ id }): Step => ({ kind: 'remove', id, force }));
+  const anyway = { title: `${verb} Anyway`, run: () => void removeCards(cards, true) };
+  toast.value = undefined;
+  const result = await request('gesture', { label, steps }).then(reported, (refusal: BoardError) =>
+    // Forcing would also override a claim, which is not what the message asks about.
+    refusal.details?.dependents && cards.every((task) => !task.claim || isMine(task))
+      ? void warn(reworded(refusal.message), anyway)
+      : showFailure(refusal),
   );
   if (!result) return;
   select([]);
   const ids = new Set(result.ids);
   const removed = cards.filter(({ id }) => ids.has(id));
   if (result.refusals.length === 0)
-    inform([`${past} ${describe(removed)}.`, ...result.notes].join('\n'), UNDO);
+    inform(`${past} ${describe(removed)}.\n${linesOf(...result.notes)}`.trim(), UNDO);
   if (at?.key === undefined) return;
   const index = keys.indexOf(at.key);
   const remains = (key: string): boolean => byKey.value.has(key);

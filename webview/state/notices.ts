@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import { toBoardError } from '../../src/core/model/errors';
+import { reworded } from './board';
 
 export interface Toast {
   readonly text: string;
@@ -20,12 +21,12 @@ export function inform(text: string, action?: Toast['action']): void {
   announce(text);
 }
 
-export function warn(text: string): void {
-  toast.value = { text, kind: 'warning' };
+export function warn(text: string, action?: Toast['action']): void {
+  toast.value = { text, kind: 'warning', action };
   announce(text);
 }
 
 export function showFailure(thrown: unknown): undefined {
   const { message, details } = toBoardError(thrown);
-  if (!details?.cancelled) warn(message);
+  if (!details?.cancelled) warn(reworded(message));
 }

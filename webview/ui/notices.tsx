@@ -7,7 +7,11 @@ import { Icon, IconButton } from './icon';
 
 const SHOWN_MS = { info: 6000, warning: 15_000 };
 
-/** It fades in only if the gesture lasts. */
+export function Loading({ what }: { readonly what: string }): JSX.Element {
+  return <div class="loading" role="progressbar" aria-label={`Reading ${what}`} />;
+}
+
+/** It shows only if the gesture lasts. */
 function Progress(): JSX.Element | null {
   const { label, done = 0, total = 0 } = hostState.value.progress ?? {};
   if (total < 2) return null;

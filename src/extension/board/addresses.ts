@@ -27,7 +27,9 @@ function virtualUri(title: string, address: Address): Uri {
 
 export function boardUri({ path, view }: MirroredBoard): Uri {
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
-  return isFile ? uriOf(path) : virtualUri(`${view.name} (Board)`, { board: path });
+  return isFile
+    ? uriOf(path)
+    : virtualUri(/\bboard$/i.test(view.name) ? view.name : `${view.name} (Board)`, { board: path });
 }
 
 export const graphUri = ({ path, view }: MirroredBoard): Uri =>

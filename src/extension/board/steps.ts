@@ -11,7 +11,8 @@ type Add = Extract<Step, { kind: 'add' }> & { readonly id?: string };
 
 /** The steps that a page may send, and those that only the host makes. */
 export type HostStep =
-  | Exclude<Step, { kind: 'move' | 'add' }>
+  | Exclude<Step, { kind: 'move' | 'add' | 'restore' }>
+  | (Extract<Step, { kind: 'restore' }> & { readonly forced?: boolean })
   | Move
   | Add
   | { readonly kind: 'takeBack'; readonly id: string; readonly add: Add }
@@ -74,7 +75,7 @@ async function changeTask(gesture: Gesture, step: TaskStep, edit: TaskEdit): Pro
   const place = view.capabilities.namedLanes
     ? { status: back.status, before: back.before ?? undefined }
     : { before: view.can.reorder ? edit.next() : undefined };
-  const restore: HostStep = { kind: 'restore', id, ...place };
+  const restore = { kind: 'restore', id, ...place } as const;
   const setBack = (field: string): HostStep => ({ kind: 'set', id, field, value: values[field] ?? '' });
   const set = (field: string, value: string): Promise<HostStep> =>
     edit.write('set', { fields: { [field]: value } }).then(() => setBack(field));
@@ -107,10 +108,12 @@ async function changeTask(gesture: Gesture, step: TaskStep, edit: TaskEdit): Pro
       };
     }
     case 'remove':
-      return (await edit.write('remove')).shelf ? restore : back;
+      return (await edit.write('remove', { force: step.force })).shelf
+        ? { ...restore, forced: step.force }
+        : back;
     case 'restore':
       await edit.write('restore', { status: step.status, before: edit.stillIn(step.status, step.before) });
-      return { kind: 'remove', id };
+      return { kind: 'remove', id, force: step.forced };
     case 'takeBack': {
       const kept = await takeBack(gesture, edit);
       return kept === null ? { ...step.add, id } : { live: back, shelved: restore }[kept];

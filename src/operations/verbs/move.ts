@@ -24,8 +24,10 @@ const has = ({ statuses }: Board, status: string, wanted: State): boolean =>
 const readyStatus = ({ statuses }: Board): string | undefined =>
   statuses.find(({ state }) => state === 'ready')?.name;
 
-/** A person may start any task that nothing holds back, whichever status it is in. */
-const isFree = (task: Task): boolean => unmetDependencies(task).length === 0 && task.waitingOn === undefined;
+/** A person may start any task that nothing holds back, whichever status it is in: a waiting one too. */
+const isFree = (board: Board, task: Task): boolean =>
+  unmetDependencies(task).length === 0 &&
+  (task.waitingOn === undefined || has(board, task.status, 'waiting'));
 
 const isRefused = (plan: () => unknown): boolean => orRefusal(plan) instanceof BoardError;
 
@@ -71,7 +73,7 @@ function writesOf({ board, planner, actor }: Mover, task: Task, to: string, wasH
   const mustReopen =
     ready !== undefined &&
     isFinished(task) &&
-    (isReturn || isFree(task)) &&
+    (isReturn || isFree(board, task)) &&
     !board.transitionError(task, to) &&
     isRefused(() => planner.claim(task, { force: true }));
   return [...(mustReopen ? [{ verb: 'status', status: ready } as const] : []), { verb: 'claim' }, arrive];
@@ -83,7 +85,7 @@ export function moveRefusal(board: Board, actor: Actor, task: Task, to: string):
   return orRefusal(() => {
     refuseIfHeldByAnother(task, actor);
     const [first] = task.status === to ? [] : writesOf({ board, planner, actor }, task, to);
-    if (first?.verb === 'claim') planClaim(task, { planner }, { force: isFree(task) });
+    if (first?.verb === 'claim') planClaim(task, { planner }, { force: isFree(board, task) });
     return board.transitionError(task, to);
   });
 }
@@ -116,7 +118,7 @@ export const move = defineVerb({
     let [board, task] = read();
     const take = (): Promise<WrittenTask> =>
       claim.run(
-        { id, lease, force: was_held !== undefined || isFree(task) },
+        { id, lease, force: was_held !== undefined || isFree(board, task) },
         session,
       ) as Promise<WrittenTask>;
     if (to === undefined) return { ...(await take()), claimed: true };
