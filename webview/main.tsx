@@ -6,7 +6,7 @@ import type { HostMessage, Subject } from '../src/views/messages';
 import { App } from './app';
 import { listen, request } from './host';
 import { onKeyDown } from './keyboard';
-import { absence, hasShownBoard, hostState, loaded, order, reworded, shelfVersion } from './state/board';
+import { absence, hasShownBoard, hostState, keys, loaded, reworded, shelfVersion } from './state/board';
 import { inform } from './state/notices';
 import { graphFocus, preferences, soleKey, tab } from './state/view';
 
@@ -17,10 +17,11 @@ function receiveDelta(delta: BoardDelta): void {
   parts.push(delta);
   if (!delta.isLastPart) return;
   mirror ??= new MirroredBoard(delta.board);
-  mirror.apply(parts);
+  const { removed } = mirror.apply(parts);
+  if (delta.order && (removed.length > 0 || delta.order.length !== keys.value.length))
+    keys.value = delta.order;
   if (delta.order ?? parts.every(({ changed }) => changed.length === 0)) shelfVersion.value++;
   parts = [];
-  order.value = delta.order ?? order.value;
   loaded.value = { view: mirror.view, tasks: mirror.tasks };
   absence.value = undefined;
   hasShownBoard.value ||= mirror.view.loadError === undefined;

@@ -56,7 +56,11 @@ export function snapshotHost(
       URL.revokeObjectURL(href);
     },
     searchTexts: () =>
-      cards.map(({ id, values, brief }) => [id, `${values.body ?? ''}\n${brief?.text ?? ''}`]),
+      cards.map(({ id, values, brief }) => ({
+        id,
+        digest: '',
+        text: `${values.body ?? ''}\n${brief?.text ?? ''}`,
+      })),
     shelved: () => shelved,
     archivedWork: () => shelved.filter(({ state }) => state === 'done'),
     actions: () => [],

@@ -36,7 +36,7 @@ export function fieldValues(board: Board, task: Task): FieldValues {
 }
 
 /** Two 32-bit multiplicative hashes. They guard against accidents, not forgery. */
-function digest(text: string): string {
+export function digest(text: string): string {
   let [a, b] = [0x811c9dc5, text.length];
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);

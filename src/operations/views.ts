@@ -43,7 +43,7 @@ export const dependencyViews = ({ dependencies }: Task): DependencyView[] =>
   dependencies.map(({ ref, reason, local, target }) => ({ ref, reason, id: local ? target?.id : undefined }));
 
 export function taskView(board: Board, task: Task, key = task.id, problems?: ProblemCount): TaskView {
-  return {
+  const view: TaskView = {
     key,
     id: task.id,
     title: task.title,
@@ -61,8 +61,8 @@ export function taskView(board: Board, task: Task, key = task.id, problems?: Pro
     shelf: task.shelf,
     checklist: checklistOf(board.body(task)),
     problems,
-    ...board.facts(task),
   };
+  return Object.assign(view, board.facts(task));
 }
 
 /** The live tasks in board order, one at a time so that a caller can pause between them. */

@@ -43,8 +43,8 @@ async function graphReply(call: Call, session: Session): Promise<Reply> {
       text,
       nodes: nodes.map(({ id: name, title, status, state }) => ({ id: name, title, status, state })),
       edges: edges.map(({ from, to }) => ({ from: from.id, to: to.id })),
-      cycles: graph.cycles.map(ids),
-      critical_path: ids(graph.criticalPath),
+      cycles: graph.cycles().map(ids),
+      critical_path: ids(graph.criticalPath()),
     },
     text: () => text,
     notes: [

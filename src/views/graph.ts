@@ -1,4 +1,5 @@
 import { cyclicGroups } from '../core/graph/cycles';
+import { lazy } from '../core/model/lazy';
 import { isFinished, type State, type UnmetReason } from '../core/model/task';
 import type { TaskView } from '../protocol';
 
@@ -63,22 +64,23 @@ function link(tasks: readonly GraphTask[]): GraphNode[] {
 /** A board's dependencies, analysed in linear time. */
 export class DependencyGraph {
   readonly nodes: readonly GraphNode[];
-  readonly cycles: readonly (readonly GraphNode[])[];
+  // Worked out on first use, as the card editor needs only the links.
+  private readonly cycleOf = lazy(
+    () => new Map(this.cycles().flatMap((cycle) => cycle.map((node) => [node, cycle] as const))),
+  );
+  private readonly criticalStep = lazy(() => new Map(this.criticalPath().map((node, step) => [node, step])));
+  readonly cycles = lazy((): readonly (readonly GraphNode[])[] =>
+    cyclicGroups(this.nodes, (node) => node.needs),
+  );
   /** The longest chain of unfinished tasks, first to last. Empty when none waits for another. */
-  readonly criticalPath: readonly GraphNode[];
-  private readonly cycleOf = new Map<GraphNode, readonly GraphNode[]>();
-  private readonly criticalStep: ReadonlyMap<GraphNode, number>;
+  readonly criticalPath = lazy((): readonly GraphNode[] => this.longestChain());
 
   constructor(tasks: readonly GraphTask[]) {
     this.nodes = link(tasks);
-    this.cycles = cyclicGroups(this.nodes, (node) => node.needs);
-    for (const cycle of this.cycles) for (const node of cycle) this.cycleOf.set(node, cycle);
-    this.criticalPath = this.longestChain();
-    this.criticalStep = new Map(this.criticalPath.map((node, step) => [node, step]));
   }
 
-  inCycle = (node: GraphNode): boolean => this.cycleOf.has(node);
-  isCritical = (node: GraphNode): boolean => this.criticalStep.has(node);
+  inCycle = (node: GraphNode): boolean => this.cycleOf().has(node);
+  isCritical = (node: GraphNode): boolean => this.criticalStep().has(node);
 
   /** The tasks that have or are a dependency. A finished one counts only on request, or within a cycle. */
   linked(withFinished: boolean): GraphNode[] {
@@ -97,7 +99,7 @@ export class DependencyGraph {
           from,
           to,
           inCycle: this.shareCycle(from, to),
-          critical: this.criticalPath[(this.criticalStep.get(to) ?? 0) - 1] === from,
+          critical: this.criticalPath()[(this.criticalStep().get(to) ?? 0) - 1] === from,
         })),
     );
   }
@@ -143,7 +145,7 @@ export class DependencyGraph {
   }
 
   private shareCycle(a: GraphNode, b: GraphNode): boolean {
-    return this.inCycle(a) && this.cycleOf.get(a) === this.cycleOf.get(b);
+    return this.inCycle(a) && this.cycleOf().get(a) === this.cycleOf().get(b);
   }
 
   /** Edges within a cycle are left out, as a cycle has no first task. */

@@ -69,7 +69,7 @@ export const PARAMS = {
   card: object(about),
   /** A person opened this card. */
   visit: object(about),
-  searchTexts: nothing,
+  searchTexts: object({ known: values }),
   moves: object({ keys: texts }),
   shelved: nothing,
   archivedWork: nothing,
@@ -110,6 +110,12 @@ export interface GestureResult {
   readonly refusals: readonly string[];
 }
 
+export interface SearchText {
+  readonly id: string;
+  readonly digest: string;
+  readonly text: string;
+}
+
 interface Results {
   gesture: GestureResult;
   undo: GestureResult;
@@ -117,7 +123,7 @@ interface Results {
   attach: GestureResult;
   paste: GestureResult;
   card: CardDetails;
-  searchTexts: readonly (readonly [id: string, text: string])[];
+  searchTexts: readonly SearchText[];
   /** Why the tasks may not move to a status, for each status that one of them may not. */
   moves: readonly (readonly [status: string, reason: string])[];
   shelved: readonly TaskView[];

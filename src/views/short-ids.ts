@@ -1,3 +1,5 @@
+import { groupBy } from '../core/model/grouping';
+
 const SHORTEST = 8;
 
 function sharedLength(id: string, other = ''): number {
@@ -8,12 +10,12 @@ function sharedLength(id: string, other = ''): number {
 
 /** For long ids of which any unambiguous start will do: gives the start that people see and type. */
 export function shortener(ids: readonly string[]): (id: string) => string {
-  const sorted = [...new Set(ids)].sort();
-  const places = new Map(sorted.map((id, index) => [id, index]));
-  return (id) => {
-    const place = places.get(id);
-    if (place === undefined) return id.slice(0, SHORTEST);
-    const shared = Math.max(sharedLength(id, sorted[place - 1]), sharedLength(id, sorted[place + 1]));
-    return id.slice(0, Math.max(SHORTEST, shared + 1));
-  };
+  const lengths = new Map<string, number>();
+  for (const alike of groupBy(ids, (id) => id.slice(0, SHORTEST)).values()) {
+    if (alike.length === 1) continue;
+    alike.sort().forEach((id, index) => {
+      lengths.set(id, 1 + Math.max(sharedLength(id, alike[index - 1]), sharedLength(id, alike[index + 1])));
+    });
+  }
+  return (id) => id.slice(0, lengths.get(id) ?? SHORTEST);
 }

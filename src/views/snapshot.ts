@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import type { Board } from '../core/model/board';
 import type { Attachment } from '../core/model/cards';
-import type { Finding } from '../core/model/finding';
+import { groupBy } from '../core/model/grouping';
 import type { Task } from '../core/model/task';
 import type { Session } from '../operations/session';
 import { boardView, taskView, taskViews } from '../operations/views';
@@ -29,11 +29,7 @@ export async function snapshotOf(
     ...item,
     file: portable(item.file),
   });
-  const findings = new Map<string | undefined, Finding[]>();
-  for (const finding of board.findings()) {
-    if (!findings.has(finding.task)) findings.set(finding.task, []);
-    findings.get(finding.task)?.push({ ...finding, message: portable(finding.message) });
-  }
+  const findings = groupBy(board.findings(), ({ task }) => task);
   const cards = board.tasks.map((task) => cardDetails(board, task, findings.get(task.id) ?? []));
   const { embedded, notes } = embeddedFiles(session.host.files, board, cards);
 
@@ -48,6 +44,7 @@ export async function snapshotOf(
   }: CardDetails): CardDetails => ({
     ...card,
     values: Object.fromEntries(Object.entries(values).filter(([name, value]) => value && name !== 'title')),
+    problems: card.problems.map((problem) => ({ ...problem, message: portable(problem.message) })),
     brief: brief && placed(brief),
     attachments: attachments?.length ? attached(attachments) : undefined,
     comments: comments?.map((comment) => ({

@@ -1,15 +1,15 @@
 import { dependantsOf } from '../core/graph/readiness';
 import { conflict } from '../core/model/errors';
 import { searchTextOf } from '../core/query/board-search';
-import { foldText } from '../core/query/filter';
 import { findTask, matchTask } from '../operations/lookup';
 import { receipt } from '../operations/results';
-import { refuseIfChanged, revisionOf } from '../operations/revision';
+import { digest, refuseIfChanged, revisionOf } from '../operations/revision';
 import { defineVerb, type Verb } from '../operations/verb';
 import { move } from '../operations/verbs/move';
 import { unsupported } from '../operations/write-task';
 import { cardState } from './card';
 import type { Finish } from './flow';
+import type { SearchText } from './messages';
 
 const card = defineVerb({
   name: 'card',
@@ -26,12 +26,16 @@ const card = defineVerb({
 
 const searchTexts = defineVerb({
   name: 'searchTexts',
-  summary: 'For each task, the text that a filter looks through beside its id and title',
+  summary: 'The text that a filter looks through beside id and title, for each task whose text is new',
   writes: false,
-  input: (s) => s.object({}),
-  run(_input, session) {
+  input: (s) => s.object({ known: s.values('By id, the digests of the texts that the asker has') }),
+  run({ known }, session): SearchText[] {
     const board = session.read(session.location());
-    return board.tasks.map((task) => [task.id, foldText(searchTextOf(board, task))]);
+    return board.tasks.flatMap((task) => {
+      const text = searchTextOf(board, task);
+      const found = { id: task.id, digest: digest(text), text };
+      return known[task.id] === found.digest ? [] : found;
+    });
   },
 });
 

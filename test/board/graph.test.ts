@@ -82,10 +82,10 @@ describe('plainboard graph', () => {
   it('is not held up by shared dependencies, and reports their one cycle once', () => {
     const layers = layeredTasks();
     const sound = new Project(tree(layers)).ok('graph');
-    assert.deepEqual([sound.cycles, sound.edges.length, sound.critical_path.length], [[], 156, 40]);
+    assert.deepEqual([sound.cycles(), sound.edges.length, sound.critical_path.length], [[], 156, 40]);
     const looped = new Project(tree({ ...layers, a0: { deps: ['a39'] } })).ok('graph');
     assert.deepEqual(
-      looped.cycles.map(({ length }) => length),
+      looped.cycles().map(({ length }) => length),
       [78],
     );
   });
@@ -113,9 +113,9 @@ describe('the dependency graph', () => {
     const property = fc.property(acyclic, done, (needs, finished) => {
       const depth = (index) => (finished.includes(index) ? 0 : 1 + Math.max(0, ...needs[index].map(depth)));
       const longest = Math.max(...needs.map((_, index) => depth(index)));
-      const path = graphOf(needs, (index) => finished.includes(index)).criticalPath.map(({ id }) =>
-        Number(id),
-      );
+      const path = graphOf(needs, (index) => finished.includes(index))
+        .criticalPath()
+        .map(({ id }) => Number(id));
       assert.equal(path.length, longest > 1 ? longest : 0);
       assert.ok(
         path.every(
@@ -145,7 +145,7 @@ describe('the dependency graph', () => {
 
   it('follows a chain of 50,000 tasks, and cuts a neighbourhood out of it', () => {
     const graph = graphOf(Array.from({ length: 50_000 }, (_, index) => (index > 0 ? [index - 1] : [])));
-    assert.equal(graph.criticalPath.length, 50_000);
+    assert.equal(graph.criticalPath().length, 50_000);
     const near = graph.neighbourhood(graph.linked(false), [graph.nodes[700]], { nodes: 5, edges: 100 });
     assert.deepEqual(near.map(({ id }) => id).sort(), ['698', '699', '700', '701', '702']);
   });

@@ -137,7 +137,7 @@ function Control({ card, spec }: CardProps & { readonly spec: FieldSpec }): JSX.
       <Choice
         label={label}
         text={value}
-        onOpen={(button) => showMenu(label, button, () => [values.map(item), [item('')]])}
+        onOpen={(button) => showMenu(label, button, () => [values.map(item), [!spec.required && item('')]])}
       />
     );
   }

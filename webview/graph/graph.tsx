@@ -59,7 +59,7 @@ export function Graph(): JSX.Element {
 
   const { nodes, edges, total } = useMemo(() => {
     const wanted = focus ? whole.lineOf(focus) : whole.linked(withFinished.value);
-    const seeds = focus ? [focus] : [...whole.cycles.flat(), ...whole.criticalPath];
+    const seeds = focus ? [focus] : [...whole.cycles().flat(), ...whole.criticalPath()];
     const shown = whole.neighbourhood(wanted, seeds, BUDGET);
     return { nodes: shown, edges: whole.edgesAmong(shown), total: wanted.length };
   }, [whole, focus, withFinished.value]);
@@ -69,7 +69,7 @@ export function Graph(): JSX.Element {
 
   useLayoutEffect(() => {
     chosenKey.value = focus?.key;
-    const start = [focus, whole.cycles[0]?.[0], whole.criticalPath[0], nodes[0]].map(
+    const start = [focus, whole.cycles()[0]?.[0], whole.criticalPath()[0], nodes[0]].map(
       (node) => node && layout.places.get(node.key),
     );
     if (nodes.length > 0) camera.fit(layout, start.find(Boolean));
@@ -77,7 +77,7 @@ export function Graph(): JSX.Element {
   }, [focus?.key, withFinished.value, nodes.length === 0]);
 
   const chosen = nodes.find(({ key }) => key === chosenKey.value);
-  const { cycles, criticalPath } = whole;
+  const [cycles, criticalPath] = [whole.cycles(), whole.criticalPath()];
   const pickFocus = (button: Element): void =>
     pickTask(button, { title: 'Focus on', allows: () => true, pick: (id) => (graphFocus.value = id) });
   const nextCycle = (): void => {

@@ -37,9 +37,9 @@ export const readOnly = computed(
 );
 const hasOpaqueIds = computed(() => board.value.capabilities.opaqueIds);
 
-/** Every key. It changes only when tasks come, go or change places. */
-export const order = signal<readonly string[]>([]);
-const shorten = computed(() => shortener(order.value));
+/** Every key. It changes only when tasks come or go. */
+export const keys = signal<readonly string[]>([]);
+const shorten = computed(() => shortener(keys.value));
 
 /** As it is shown, and as the command line takes it. */
 export const shownId = (id: string): string => (hasOpaqueIds.value ? shorten.value(id) : id);

@@ -2,6 +2,7 @@ import { computed, effect, signal } from '@preact/signals';
 import { compileFilter } from '../../src/core/query/filter';
 import type { TaskView } from '../../src/protocol';
 import { columnsOf, rowsOf, type Column } from '../../src/views/grid';
+import type { SearchText } from '../../src/views/messages';
 import { request } from '../host';
 import { board, loaded, tasks } from './board';
 import { preferences, query } from './view';
@@ -32,7 +33,7 @@ const ranked = computed(() =>
 export const placed = computed(() => pendingMoves.value.reduce(withMove, ranked.value));
 
 /** What the filter looks through beside titles, by id. It is fetched only while the query has words in it. */
-const searchTexts = signal<ReadonlyMap<string, string>>(new Map());
+const searchTexts = signal<ReadonlyMap<string, SearchText>>(new Map());
 const hasWords = computed(() => /(?:^|\s)(?!-?[a-z]+:)\S/.test(query.value));
 let fetchedFor: unknown;
 
@@ -41,8 +42,15 @@ effect(() => {
   if (!reading || !hasWords.value || reading === fetchedFor) return;
   const fetch = (): void => {
     fetchedFor = reading;
-    request('searchTexts', {}).then(
-      (texts) => (searchTexts.value = new Map(texts)),
+    const known = Object.fromEntries(Array.from(searchTexts.value, ([id, { digest }]) => [id, digest]));
+    request('searchTexts', { known }).then(
+      (fresh) => {
+        if (fresh.length > 0)
+          searchTexts.value = new Map([
+            ...searchTexts.value,
+            ...fresh.map((each) => [each.id, each] as const),
+          ]);
+      },
       // The board does not load just now, and a banner says so.
       () => undefined,
     );
@@ -54,7 +62,7 @@ effect(() => {
 export const shown = computed(() => {
   if (query.value.trim() === '') return placed.value;
   const texts = searchTexts.value;
-  return placed.value.filter(compileFilter<TaskView>(query.value, ({ id }) => texts.get(id) ?? ''));
+  return placed.value.filter(compileFilter<TaskView>(query.value, ({ id }) => texts.get(id)?.text ?? ''));
 });
 
 export const swimlanes = computed(() => preferences.value.swimlanes);

@@ -61,7 +61,7 @@ export function boardHandlers(
     redo: () => history.travel('redo'),
     stop: () => history.stop(),
     card: ({ id }) => run(backend, 'card', { id, problems: board.task(id)?.problems !== undefined }, on),
-    searchTexts: () => run(backend, 'searchTexts', {}, on),
+    searchTexts: (input) => run(backend, 'searchTexts', input, on),
     shelved: () => backend.request('plainboard/shelved', on),
     archivedWork: () => run(backend, 'archivedWork', {}, on),
     actions: ({ key }) => backend.request('plainboard/actions', { ...on, key }),

@@ -137,8 +137,14 @@ async function addTask(
   const { statuses, capabilities } = board.view;
   const isClaim =
     !capabilities.namedLanes && statuses.find(({ name }) => name === status)?.state === 'active';
-  const input = { id: step.id, title, labels, fields, status: isClaim ? undefined : status };
-  const added = await run<WrittenTask>(backend, 'add', input, { board: board.path });
+  const input = { title, labels, fields, status: isClaim ? undefined : status };
+  const add = (id: string | undefined): Promise<WrittenTask> =>
+    run(backend, 'add', { ...input, id }, { board: board.path });
+  // A board has no box for an id, so where the title yields none it takes the one that the format suggests.
+  const added = await add(step.id).catch((refusal: BoardError) => {
+    const suggested = refusal.details?.suggested_id;
+    return typeof suggested === 'string' ? add(suggested) : Promise.reject(refusal);
+  });
   const { id } = added;
   notes.push(...(added.notes ?? []));
   const edit = await open(id);
