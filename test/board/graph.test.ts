@@ -82,10 +82,10 @@ describe('plainboard graph', () => {
   it('is not held up by shared dependencies, and reports their one cycle once', () => {
     const layers = layeredTasks();
     const sound = new Project(tree(layers)).ok('graph');
-    assert.deepEqual([sound.cycles(), sound.edges.length, sound.critical_path.length], [[], 156, 40]);
+    assert.deepEqual([sound.cycles, sound.edges.length, sound.critical_path.length], [[], 156, 40]);
     const looped = new Project(tree({ ...layers, a0: { deps: ['a39'] } })).ok('graph');
     assert.deepEqual(
-      looped.cycles().map(({ length }) => length),
+      looped.cycles.map(({ length }) => length),
       [78],
     );
   });
