@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { boardOf, FORMATS, shell } from '../agents/support/boards';
 import { CLI, Project, temporaryFolder } from '../support/project';
@@ -107,4 +107,14 @@ describe('a cloned project whose links lead outside', () => {
       assert.notEqual(project.cli(...args).code, 0);
       assert.deepEqual(outside.snapshot(), before);
     });
+});
+
+it('a sync takes not even a lock through a cloned link to another folder', async () => {
+  const { project: outside } = await boardOf('worklog', 'Dig');
+  const project = new Project();
+  symlinkSync(outside.path('.work'), project.path('.work'));
+  const changedAt = () => statSync(outside.path('.work'), { bigint: true }).mtimeNs;
+  const before = changedAt();
+  assert.match(project.commit().cli('worklog', 'sync').stderr, /outside the project/);
+  assert.equal(changedAt(), before);
 });

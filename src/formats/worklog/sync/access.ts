@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { BoardLocation } from '../../../core/model/board';
 import { BoardError, conflict, orRefusal } from '../../../core/model/errors';
 import type { Program } from '../../../core/model/programs';
 import {
@@ -12,6 +13,7 @@ import {
 import { MINUTE_MS } from '../../../core/text/time';
 import type { Session } from '../../../operations/session';
 import type { WorkBoard } from '../board';
+import { boardLock } from '../layout';
 import { textIn } from '../log/event';
 import { settingsOf, systemOf } from './settings';
 import { readState, syncLockPath } from './state';
@@ -123,11 +125,13 @@ export async function openTracker(
 export async function exclusively<T>(
   session: Session,
   remotes: Remotes,
-  work: string,
+  location: BoardLocation,
   run: () => Promise<T>,
 ): Promise<T> {
   if (session.dryRun) return run();
-  const release = remotes.lock(syncLockPath(work));
+  // The store refuses this if the board is a link out of the project, and it never sees the lock below.
+  await session.commit({ location, lockFirst: [boardLock(location.path)], plan: () => ({ changes: [] }) });
+  const release = remotes.lock(syncLockPath(location.path));
   if (!release) throw conflict('Another sync is running in this checkout. Try again when it has finished.');
   return run().finally(release);
 }

@@ -166,7 +166,7 @@ export async function runSync(
   const location = session.location();
   const remotes = await remotesOf(session);
   const run = new Run(session, remotes, request);
-  await exclusively(session, remotes, location.path, () => run.all());
+  await exclusively(session, remotes, location, () => run.all());
   const { warnings, error } = run;
   const entries = [...earlier, ...run.entries];
   const counts = countsOf(entries);
