@@ -1,6 +1,6 @@
 import { dirname, join, sep } from 'node:path';
 import { dependantsOf } from '../../../core/graph/readiness';
-import type { Plan } from '../../../core/model/change';
+import { differOnlyInCase, type Plan } from '../../../core/model/change';
 import type { Finding, Fix } from '../../../core/model/finding';
 import { slugOf } from '../../../core/text/words';
 import type { DotBoard } from '../board';
@@ -14,7 +14,12 @@ const hasSoundId = ({ tree }: DotBoard, { id }: DotTask): boolean =>
   ID_PATTERN.test(id) && !tree.live.repeatedIds.has(id);
 
 function moveFix(board: DotBoard, task: DotTask, title: string, to: string): Fix | undefined {
-  if (!hasSoundId(board, task) || board.host.files.stat(to)) return undefined;
+  // Where names ignore case, only the listing can say that a respelled name is free.
+  const { files } = board.host;
+  const isTaken = differOnlyInCase(task.file, to)
+    ? files.list(dirname(to)).some(({ path }) => path === to)
+    : files.stat(to);
+  if (!hasSoundId(board, task) || isTaken) return undefined;
   return {
     title,
     changes: [{ kind: 'move', file: task.file, to }],
