@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { OverlayFiles } from '../../src/core/files/overlay';
+import { taskFile, tree } from '../support/dottasks';
 import { marked } from '../support/marked';
+import { Project } from '../support/project';
 
 const TIMES = 'created: "2026-03-01T08:00:00Z"\nupdated: "2026-03-01T08:00:00Z"';
 
@@ -14,6 +17,41 @@ function file(name, lines, { body = '# Title', omit = [] } = {}) {
 }
 const board = (...files) => marked(files.join('\n'));
 const isClean = (project) => assert.deepEqual(project.ok('lint').findings, []);
+
+describe('.tasks: a board after some files change', () => {
+  it('is what a new reading gives, and leaves the earlier board as it was', () => {
+    const project = new Project(tree({ a: {}, b: { deps: ['a'] }, c: { deps: ['gone'] } }));
+    const session = project.session();
+    const before = session.read(session.location());
+    const shape = (board) => [
+      board.tasks.map(({ id, title, state, dependencies }) => [
+        id,
+        title,
+        state,
+        dependencies.map(({ target }) => target?.status),
+      ]),
+      board.findings().map(({ kind, task }) => [kind, task]),
+    ];
+    const old = shape(before);
+    for (const [name, text] of [
+      ['build/a.md', taskFile('a', { status: 'DONE' })],
+      ['build/a.md', taskFile('gone', { deps: ['c'] })],
+      ['build/a.md', 'Not a task any more'],
+      ['build/gone.md', taskFile('gone')],
+      ['config.yml', 'statuses: [DONE, PENDING]'],
+    ]) {
+      const files = new OverlayFiles(session.host.files, Date.now);
+      const [path, host] = [project.path(`.tasks/${name}`), { ...session.host, files }];
+      files.setText(path, text);
+      assert.deepEqual(
+        shape(before.afterChanges([path], host)),
+        shape(session.inspect(before.location, host)),
+      );
+      assert.notDeepEqual(shape(before.afterChanges([path], host)), old);
+    }
+    assert.deepEqual(shape(before), old);
+  });
+});
 
 describe('.tasks findings and fixes', () => {
   it('unknown-field: takes the nearest name, moves into the body, or goes', async () => {

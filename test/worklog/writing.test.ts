@@ -28,6 +28,23 @@ function lastEvent(project) {
   return rest;
 }
 
+describe('worklog undo', () => {
+  it('gives an item back the ticket that it had, or none, and cancels unplanned work', async () => {
+    const project = worklog(create(1, A, 'One'));
+    const undo = async ({ undo: [{ verb, input }] }) => project.run(verb, input);
+    const link = (key) => project.run('worklog.link', { id: A, system: 'github', key, rev: `r${key}` });
+    const ticket = () => ['key', 'rev'].map((name) => itemOf(project, A).external[name]);
+    const first = await link('1');
+    await undo(await link('2'));
+    await undo(await project.run('worklog.unlink', { id: A }));
+    assert.deepEqual(ticket(), ['1', 'r1']);
+    await undo(first);
+    assert.deepEqual(itemOf(project, A).external, {});
+    const unplanned = await project.run('worklog.addUnplanned', { id: A, title: 'Two' });
+    assert.equal((await undo(unplanned)).status, 'cancelled');
+  });
+});
+
 describe('worklog writes', () => {
   it('creates the layout beside what a project has, and lints clean', async () => {
     const project = new Project({ '.gitignore': 'dist', '.gitattributes': '*.png binary\r\n' }).commit();

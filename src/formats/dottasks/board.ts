@@ -80,8 +80,8 @@ export class DotBoard implements Board {
     this.resolver = new Resolver(this.tree, host.files);
   }
 
-  afterEdits(files: readonly string[]): DotBoard | undefined {
-    return this.loadError ? undefined : new DotBoard(this.location, this.host, { tree: this.tree, files });
+  afterChanges(files: readonly string[], host: Host): DotBoard | undefined {
+    return this.loadError ? undefined : new DotBoard(this.location, host, { tree: this.tree, files });
   }
 
   find(id: string): DotTask | undefined {

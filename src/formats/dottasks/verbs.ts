@@ -88,9 +88,11 @@ export const activePhase = defineVerb({
     const phase = input.phase || undefined;
     if (phase !== undefined && !PHASE_PATTERN.test(phase)) throw usage(`"${phase}" is not a valid phase.`);
     const location = session.location();
-    await session.write(
+    const { plan } = await session.write(
       location,
       ({ board }) => ({
+        notes:
+          phase && !board.tasks.some((task) => task.phase === phase) ? [`No task is in ${phase} yet.`] : [],
         changes: activePhaseChanges(board as DotBoard, phase),
         locks: [graphLock(location.path)],
       }),
@@ -105,7 +107,7 @@ export const activePhase = defineVerb({
       },
     );
     const message = phase ? `Lists now show the phase ${phase}.` : 'Lists now show the whole tree.';
-    return { message, active_phase: phase ?? null, ...receipt(session, location) };
+    return { message, active_phase: phase ?? null, ...receipt(session, location, plan.notes) };
   },
 });
 

@@ -101,6 +101,7 @@ export class Block {
   private parsedFields: readonly FieldLine[] | undefined;
   private parsedSummary: Summary | undefined;
   private parsedOddFields: readonly FieldLine[] | undefined;
+  private composedTitle: string | undefined;
   private parsedHeadings: readonly Line[] | undefined;
 
   constructor(readonly text: string) {
@@ -120,6 +121,11 @@ export class Block {
 
   get summary(): Summary {
     return (this.parsedSummary ??= summarise(this.find(SUMMARY_FIELDS)));
+  }
+
+  /** The title as it compares with others, however its accents are composed. */
+  get titleKey(): string {
+    return (this.composedTitle ??= (this.header?.title || (this.header?.id ?? '')).normalize());
   }
 
   /** The fields whose name or value the format does not know. */

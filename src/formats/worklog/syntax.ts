@@ -1,8 +1,8 @@
 import type { Reference, TaskSyntax } from '../../core/model/syntax';
-import { textOf, type Span } from '../../core/text/edits';
+import { shift, textOf, type Span } from '../../core/text/edits';
 import { names } from './log/fold';
 import { inside, jsonNodes, nodeAt, type JsonNode } from './log/json-spans';
-import type { Log } from './log/log';
+import type { Item, Log } from './log/log';
 import type { Entry } from './log/log-file';
 import type { WorkTask } from './task';
 
@@ -69,23 +69,35 @@ interface Place {
   readonly span: Span;
 }
 
-/** One item may have thousands of references, each with a finding. */
-const placesByTask = new WeakMap<WorkTask, ReadonlyMap<string, Place>>();
+interface Written {
+  readonly entry: Entry;
+  readonly span: Span;
+}
 
-function placesOfReferences(log: Log, { item }: WorkTask): ReadonlyMap<string, Place> {
-  const places = new Map<string, Place>();
+/**
+ * Where each reference of an item was last written, as a span within its line. An item may have thousands, each
+ * with a finding, and stays the same object through edits of other items.
+ */
+const referencesByItem = new WeakMap<Item, ReadonlyMap<string, Written>>();
+
+function referencesOf(log: Log, item: Item): ReadonlyMap<string, Written> {
+  const known = referencesByItem.get(item);
+  if (known) return known;
+  const found = new Map<string, Written>();
   for (const entry of item.entries.filter(
     ({ event }) => names(event, 'depends_on') || names(event, 'parent'),
   ))
     for (const { role, ref, span } of referencesIn(log, entry, treeOf(log, entry)).reverse())
-      places.set(`${role} ${ref}`, { file: entry.file, span });
-  return places;
+      found.set(`${role} ${ref}`, { entry, span: shift(span, -log.placeOf(entry).start) });
+  referencesByItem.set(item, found);
+  return found;
 }
 
 /** The place in the logs that last gave a task a reference, or else the task's own id. */
 export function placeOfReference(log: Log, task: WorkTask, role: Reference['role'], ref: string): Place {
-  if (!placesByTask.has(task)) placesByTask.set(task, placesOfReferences(log, task));
-  return placesByTask.get(task)?.get(`${role} ${ref}`) ?? placeOfTask(log, task);
+  const found = referencesOf(log, task.item).get(`${role} ${ref}`);
+  if (!found) return placeOfTask(log, task);
+  return { file: found.entry.file, span: shift(found.span, log.placeOf(found.entry).start) };
 }
 
 export const placeOfTask = (log: Log, { origin }: WorkTask): Place => ({

@@ -39,28 +39,37 @@ function describe(
 const isHopeless = ({ reason }: Dependency): boolean => reason !== null && reason !== 'not-done';
 
 /** References that no amount of work would satisfy. */
-export function* unmetForEver(board: DotBoard): Generator<Finding> {
+export function unmetForEver(board: DotBoard): Finding[] {
   const brokenIds = lazy(() => new Set(board.tree.live.malformed.map(({ path }) => stemOf(path))));
-  for (const task of board.tasks.filter(({ dependencies }) => dependencies.some(isHopeless))) {
-    for (const [index, dependency] of task.dependencies.entries()) {
-      const { ref, reason } = dependency;
-      if (!isHopeless(dependency)) continue;
-      const choices = (): Fix[] => [
-        ...(reason === 'missing' ? likelyTargets(board, task, ref) : []).map(({ id }) =>
-          editFix(`Change to ${id}`, task.file, replace(dependencySpan(task.source, index), wordScalar(id))),
-        ),
-        { title: `Remove the dependency on ${ref}`, changes: dropReference(task, ref) },
-      ];
-      yield {
-        ...describe(dependency, brokenIds),
+  const findings: Finding[] = [];
+  board.tasks.forEach((task) =>
+    task.dependencies.forEach((dependency, index) => {
+      if (!isHopeless(dependency)) return;
+      const { severity, kind, message } = describe(dependency, brokenIds);
+      const choices = (): Fix[] => fixesFor(board, task, dependency, index);
+      const span = referenceSpan(task, index);
+      findings.push({
+        severity,
+        kind,
+        message,
         file: task.file,
-        span: referenceSpan(task, index),
+        span,
         task: task.id,
-        subject: ref,
+        subject: dependency.ref,
         choices,
-      };
-    }
-  }
+      });
+    }),
+  );
+  return findings;
+}
+
+function fixesFor(board: DotBoard, task: DotTask, { ref, reason }: Dependency, index: number): Fix[] {
+  return [
+    ...(reason === 'missing' ? likelyTargets(board, task, ref) : []).map(({ id }) =>
+      editFix(`Change to ${id}`, task.file, replace(dependencySpan(task.source, index), wordScalar(id))),
+    ),
+    { title: `Remove the dependency on ${ref}`, changes: dropReference(task, ref) },
+  ];
 }
 
 export function cycles(board: DotBoard): Finding[] {

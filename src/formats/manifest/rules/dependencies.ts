@@ -6,6 +6,7 @@ import { replace, type Span, type TextEdit } from '../../../core/text/edits';
 import { idSpan, type FieldLine } from '../block';
 import { fieldEdits } from '../block-edits';
 import type { ManifestBoard } from '../board';
+import { place } from '../document';
 import { isChoreId, isTaskId } from '../ids';
 import type { ManifestTask } from '../task';
 import { at, blockFix } from './section-fixes';
@@ -64,7 +65,9 @@ function dangling(board: ManifestBoard, task: ManifestTask, name: Pointer, ref: 
     severity: 'warning',
     kind: isId ? 'dependency-missing' : 'malformed-ref',
     message: problem + effect,
-    ...at(board, task.section, span),
+    file: task.file,
+    span: place(task.section, span),
+    task: task.id,
     subject: ref,
     choices,
   };

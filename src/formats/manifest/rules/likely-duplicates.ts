@@ -24,7 +24,7 @@ function repeatedWork({ tasks }: ManifestBoard): [task: ManifestTask, first: Man
   tasks.forEach((task) => {
     if (isFinished(task)) return;
     // Nearly every title is unique, and looking it up costs less than building a key.
-    const title = task.title.normalize();
+    const title = task.block.titleKey;
     const namesake = byTitle.get(title);
     if (!namesake) byTitle.set(title, task);
     if (!namesake || task.block.value('do') === undefined) return;

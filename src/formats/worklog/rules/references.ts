@@ -32,11 +32,13 @@ export function* missingTargets(board: WorkBoard): Generator<Finding> {
     });
     for (const { ref, reason } of task.dependencies) {
       if (reason !== 'missing' || !isOpen(task)) continue;
+      const { file, span } = placeOfReference(board.log, task, 'dependency', ref);
       yield {
         severity: 'warning',
         kind: 'dependency-missing',
         message: `"${task.title}" depends on ${ref}, which is not in the log`,
-        ...placeOfReference(board.log, task, 'dependency', ref),
+        file,
+        span,
         task: task.id,
         subject: ref,
         choices: () => [
