@@ -1,5 +1,5 @@
 import type { Actor } from '../../core/model/board';
-import type { Host } from '../../core/model/host';
+import { normaliseHostname, type Host } from '../../core/model/host';
 import { variable } from './environment';
 
 const oneWord = (name: string): string => name.replace(/\s/g, '_');
@@ -7,13 +7,7 @@ const oneWord = (name: string): string => name.replace(/\s/g, '_');
 /** A lease's owner is `<name>@<host>`. On the host itself the name alone is shown, as in other formats. */
 export function holderOf(owner: string, hostname: string): string {
   const at = owner.lastIndexOf('@');
-  return at > 0 &&
-    owner
-      .slice(at + 1)
-      .toLowerCase()
-      .replace(/\.local$/, '') === hostname
-    ? owner.slice(0, at)
-    : owner;
+  return at > 0 && normaliseHostname(owner.slice(at + 1)) === hostname ? owner.slice(0, at) : owner;
 }
 
 export const holderName = oneWord;

@@ -102,7 +102,7 @@ function fixesFor(board: DotBoard, file: TaskFile, defect: Defect): Fix[] {
 function misspeltKeys({ path, mapping }: TaskFile, missing: readonly string[]): Fix[] {
   return mapping.entries.filter(isUnknown).flatMap((entry) =>
     nearest(entry.key, missing, 1)
-      .filter((name) => !lastEntry(mapping, name))
+      .filter((name) => entry.value !== null && !lastEntry(mapping, name))
       .map((name) => editFix(`Change "${entry.key}" to "${name}"`, path, replace(keySpan(entry), name))),
   );
 }

@@ -11,7 +11,14 @@ import type { DotTask } from '../task';
 
 const WARNING = { severity: 'warning', kind: 'unknown-field' } as const;
 
-export function* unknownFields(_board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
+/** Under a field's name, a value is held to that field's rules. */
+function addsNoError(board: DotBoard, file: string, { changes }: Fix): boolean {
+  const errors = (judged: DotBoard): number =>
+    judged.findings().filter((found) => found.severity === 'error' && found.file === file).length;
+  return errors(board.after(changes)) <= errors(board);
+}
+
+export function* unknownFields(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
   for (const { source, file, id } of tasks.filter((task) => task.source.hasExtras)) {
     const { text, mapping } = source;
     for (const entry of mapping.entries.filter(isUnknown)) {
@@ -28,7 +35,8 @@ export function* unknownFields(_board: DotBoard, tasks: readonly DotTask[]): Gen
               ? []
               : editFix(`Change to "${name}"`, file, replace(keySpan(entry), name), ...drop);
           })
-          .flat(),
+          .flat()
+          .filter((fix) => addsNoError(board, file, fix)),
         moveToBody(source, `Move "${entry.key}" into the body`, lines, textOf(text, lines)),
         editFix(`Remove "${entry.key}"`, file, remove(lines)),
       ];

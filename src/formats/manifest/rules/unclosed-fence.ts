@@ -1,5 +1,6 @@
 import type { Finding, Fix } from '../../../core/model/finding';
-import { insert, remove, spanAt } from '../../../core/text/edits';
+import { applyEdits, insert, remove, spanAt, type TextEdit } from '../../../core/text/edits';
+import { unclosedFence } from '../../../core/text/fences';
 import { lineEnd, wholeLines } from '../../../core/text/lines';
 import type { ManifestBoard } from '../board';
 import { manifestFix } from './section-fixes';
@@ -9,10 +10,11 @@ export function unclosedFences(board: ManifestBoard): Finding[] {
   if (!fence) return [];
   const span = spanAt(fence.markerStart, fence.marker);
   const header = /\n## \S+ \[/.exec(text.slice(fence.start));
-  const closeBefore = (offset: number, title: string): Fix =>
-    manifestFix(board, title, [
-      insert(lineEnd(text, text.slice(0, offset).trimEnd().length), eol + fence.marker),
-    ]);
+  const closing = (offset: number): TextEdit =>
+    insert(lineEnd(text, text.slice(0, offset).trimEnd().length), eol + fence.marker);
+  // A later line that the fence hid may open another.
+  const ifEnough = (title: string, edit: TextEdit): Fix[] =>
+    unclosedFence(applyEdits(text, [edit])) ? [] : [manifestFix(board, title, [edit])];
   return [
     {
       severity: 'warning',
@@ -21,9 +23,11 @@ export function unclosedFences(board: ManifestBoard): Finding[] {
       file: path,
       span,
       choices: () => [
-        ...(header ? [closeBefore(fence.start + header.index, 'Close the fence before the next task')] : []),
-        closeBefore(text.length, 'Close the fence at the end of the file'),
-        manifestFix(board, 'Remove the opening line', [remove(wholeLines(text, span))]),
+        ...(header
+          ? ifEnough('Close the fence before the next task', closing(fence.start + header.index))
+          : []),
+        manifestFix(board, 'Close the fence at the end of the file', [closing(text.length)]),
+        ...ifEnough('Remove the opening line', remove(wholeLines(text, span))),
       ],
     },
   ];

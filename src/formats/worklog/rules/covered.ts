@@ -1,3 +1,4 @@
+import { BoardError, orRefusal } from '../../../core/model/errors';
 import type { Finding, Fix } from '../../../core/model/finding';
 import { lazy } from '../../../core/model/lazy';
 import { plural } from '../../../core/text/words';
@@ -37,10 +38,11 @@ const nameOf = (board: WorkBoard, { id }: Item): string => `"${board.find(id)?.t
 export function recoveredWork(board: WorkBoard): Finding[] {
   const items = unpublishedItems(board);
   // One fix serves them all, as it writes one history file.
-  const repair = lazy((): Fix => ({
-    title: `Re-issue ${plural(items.length, 'recovered item')} for other tools`,
-    changes: republish(board, items),
-  }));
+  const repair = lazy((): Fix | undefined => {
+    const changes = orRefusal(() => republish(board, items));
+    const title = `Re-issue ${plural(items.length, 'recovered item')} for other tools`;
+    return changes instanceof BoardError ? undefined : { title, changes };
+  });
   return items.flatMap((item) => {
     const message = `${nameOf(board, item)} has merged work that its snapshot hides from other tools; Plainboard recovered it from history`;
     return covered(board, item, message).map((finding) => ({ ...finding, repair }));
