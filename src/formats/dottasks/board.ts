@@ -1,5 +1,4 @@
 import { basename, dirname } from 'node:path';
-import { hostAfter } from '../../core/files/overlay';
 import type {
   Actor,
   Board,
@@ -9,7 +8,6 @@ import type {
   Scope,
   Status,
 } from '../../core/model/board';
-import type { Change } from '../../core/model/change';
 import { usage, type BoardError } from '../../core/model/errors';
 import type { Finding } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
@@ -184,10 +182,6 @@ export class DotBoard implements Board {
       utcSeconds(this.host.now()),
     );
     return canonicalFile(fields, scaffold('\0'), '\n').replace(/[$\\]/g, '\\$&').replace('\0', '${1:Title}');
-  }
-
-  after(changes: readonly Change[]): DotBoard {
-    return new DotBoard(this.location, hostAfter(this.host, changes));
   }
 
   planner(actor: Actor): Planner {

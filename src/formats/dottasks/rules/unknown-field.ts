@@ -1,42 +1,66 @@
+import { cycleClosedBy } from '../../../core/graph/cycles';
 import { editFix, type Finding, type Fix } from '../../../core/model/finding';
-import { insert, remove, replace, textOf, type Span } from '../../../core/text/edits';
+import {
+  applyEdits,
+  insert,
+  remove,
+  replace,
+  textOf,
+  type Span,
+  type TextEdit,
+} from '../../../core/text/edits';
 import { unclosedFence } from '../../../core/text/fences';
 import { blankLineAfter, lineEndingOf, lineStart, wholeLines } from '../../../core/text/lines';
 import { nearest } from '../../../core/text/words';
-import { entrySpan, keySpan, lastEntry } from '../../../core/text/yaml/mapping';
+import { entrySpan, keySpan, lastEntry, type Entry } from '../../../core/text/yaml/mapping';
 import type { DotBoard } from '../board';
 import { FIELD_NAMES } from '../fields';
-import { bodyOf, isUnknown, type TaskFile } from '../task-file';
-import type { DotTask } from '../task';
+import { bodyOf, isUnknown, TaskFile } from '../task-file';
+import { parseReference } from '../references';
+import { DotTask } from '../task';
+import { malformedValues } from './malformed-value';
 
 const WARNING = { severity: 'warning', kind: 'unknown-field' } as const;
 
 /** Under a field's name, a value is held to that field's rules. */
-function addsNoError(board: DotBoard, file: string, { changes }: Fix): boolean {
-  const errors = (judged: DotBoard): number =>
-    judged.findings().filter((found) => found.severity === 'error' && found.file === file).length;
-  return errors(board.after(changes)) <= errors(board);
+function addsNoError(board: DotBoard, task: DotTask, edits: readonly TextEdit[]): boolean {
+  const source = new TaskFile(task.file, applyEdits(task.source.text, edits));
+  if (!source.fields) return false;
+  const errorsIn = (judged: DotTask): number =>
+    [...malformedValues(board, [judged])].filter(({ severity }) => severity === 'error').length;
+  const isSound = (ref: string): boolean => {
+    const target = board.find(ref);
+    return target ? target !== task && !cycleClosedBy(task.id, target) : parseReference(ref) !== undefined;
+  };
+  const changed = new DotTask(source, source.fields, task.phase, board.tree.config, undefined);
+  return (
+    errorsIn(changed) <= errorsIn(task) &&
+    source.fields.depends_on.every((ref) => task.fields.depends_on.includes(ref) || isSound(ref))
+  );
+}
+
+function respellings(board: DotBoard, task: DotTask, entry: Entry): Fix[] {
+  const { text, mapping } = task.source;
+  return nearest(entry.key, FIELD_NAMES, 1).flatMap((name) => {
+    // The real field is usually there too, holding its empty default.
+    const real = lastEntry(mapping, name);
+    if (real && real.value !== null && !(Array.isArray(real.value) && real.value.length === 0)) return [];
+    const edits = [
+      replace(keySpan(entry), name),
+      ...(real ? [remove(wholeLines(text, entrySpan(real)))] : []),
+    ];
+    return addsNoError(board, task, edits) ? editFix(`Change to "${name}"`, task.file, ...edits) : [];
+  });
 }
 
 export function* unknownFields(board: DotBoard, tasks: readonly DotTask[]): Generator<Finding> {
-  for (const { source, file, id } of tasks.filter((task) => task.source.hasExtras)) {
+  for (const task of tasks.filter(({ source }) => source.hasExtras)) {
+    const { source, file, id } = task;
     const { text, mapping } = source;
     for (const entry of mapping.entries.filter(isUnknown)) {
       const lines = wholeLines(text, entrySpan(entry));
       const choices = (): Fix[] => [
-        ...nearest(entry.key, FIELD_NAMES, 1)
-          .map((name) => {
-            // The real field is usually there too, holding its empty default.
-            const real = lastEntry(mapping, name);
-            const isDefault =
-              real && (real.value === null || (Array.isArray(real.value) && real.value.length === 0));
-            const drop = isDefault ? [remove(wholeLines(text, entrySpan(real)))] : [];
-            return real && !isDefault
-              ? []
-              : editFix(`Change to "${name}"`, file, replace(keySpan(entry), name), ...drop);
-          })
-          .flat()
-          .filter((fix) => addsNoError(board, file, fix)),
+        ...respellings(board, task, entry),
         moveToBody(source, `Move "${entry.key}" into the body`, lines, textOf(text, lines)),
         editFix(`Remove "${entry.key}"`, file, remove(lines)),
       ];
