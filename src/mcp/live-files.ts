@@ -2,6 +2,7 @@ import type { Board } from '../core/model/board';
 import { orRefusal } from '../core/model/errors';
 import type { FolderEntry } from '../core/model/files';
 import type { Host } from '../core/model/host';
+import { lazy } from '../core/model/lazy';
 import type { FormatPlugin } from '../operations/plugin';
 import { Session, type SessionOptions } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
@@ -12,6 +13,8 @@ import { WatchedFiles } from '../store/watched-files';
 const LONGEST_REUSE_MS = 60_000;
 /** After a change, boards are read again this soon, so that the next call finds them ready. */
 const READ_AHEAD_MS = 20;
+/** The steps of one call share a reading without asking whether a lease has run out between them. */
+const SAME_MOMENT_MS = 50;
 const LOCK_NAME = /^\..*\blocks?\b/;
 
 /** Only Linux queues an event before the write returns. Elsewhere, every file is looked at on each call. */
@@ -42,17 +45,21 @@ class BoardFiles extends WatchedFiles {
     const asked = [...paths];
     const listing = (path: string): unknown => this.hasListed(path) && orRefusal(() => this.list(path));
     const before = new Map(asked.map((path) => [path, listing(path)]));
+    const { generation } = this;
     const changed = super.refresh(asked);
     const content = changed.filter((path) => !differInLocksOnly(before.get(path), listing(path)));
     if (content.length > 0) this.onContentChanged(content);
+    // Otherwise each write would be planned again because of its own lock.
+    else this.generation = generation;
     return changed;
   }
 }
 
 interface Reading {
   readonly board: Board;
-  /** When the clock alone may have made it wrong. */
-  readonly until: number;
+  readonly at: number;
+  /** When the clock alone may have made it wrong. Working that out takes every task. */
+  readonly until: () => number;
   readonly changedSince: Set<string>;
 }
 
@@ -60,6 +67,7 @@ interface Reading {
 export class LiveFiles {
   readonly host: Host;
   private readonly boards = new Map<string, Reading>();
+  private callsUnderWay = 0;
   private readAgain: (() => Board) | undefined;
   private readonly readAhead = setTimeout(() => this.readQuietly(), READ_AHEAD_MS).unref();
   private readonly disk = new BoardFiles((paths) => {
@@ -77,17 +85,23 @@ export class LiveFiles {
     this.formats = formats.map((format) => this.reusingBoards(format));
   }
 
-  async session(options: SessionOptions): Promise<Session> {
-    this.readAhead.refresh();
-    await this.disk.catchUpFully();
+  async withSession<T>(options: SessionOptions, work: (session: Session) => T | Promise<T>): Promise<T> {
     // The store sees by the cache's generation whether this took anything in.
     const catchUp = (): Promise<boolean> => this.disk.catchUpFully().then(() => false);
-    const store = new DiskStore(this.cwd, { disk: this.disk, settings: this.settings, catchUp });
-    return new Session(store, this.formats, options);
+    this.callsUnderWay++;
+    try {
+      await catchUp();
+      const store = new DiskStore(this.cwd, { disk: this.disk, settings: this.settings, catchUp });
+      return await work(new Session(store, this.formats, options));
+    } finally {
+      this.callsUnderWay--;
+      this.readAhead.refresh();
+    }
   }
 
   /** Only once for each use, so that an idle server does not follow every write of the others. */
   private readQuietly(): void {
+    if (this.callsUnderWay > 0) return;
     const { readAgain } = this;
     try {
       // Some formats work a state out only when asked.
@@ -104,13 +118,16 @@ export class LiveFiles {
       this.readAgain = () => read(location, host);
       const now = host.now();
       const known = this.boards.get(location.path);
-      if (known?.changedSince.size === 0 && now < known.until) return known.board;
+      if (known?.changedSince.size === 0 && (now - known.at < SAME_MOMENT_MS || now < known.until()))
+        return known.board;
       const board = known?.board.afterChanges?.([...known.changedSince], host) ?? format.read(location, host);
-      const until = board.tasks.reduce(
-        (soonest, { claim }) => Math.min(soonest, claim?.until ?? soonest),
-        now + LONGEST_REUSE_MS,
+      const until = lazy(() =>
+        board.tasks.reduce(
+          (soonest, { claim }) => Math.min(soonest, claim?.until ?? soonest),
+          now + LONGEST_REUSE_MS,
+        ),
       );
-      this.boards.set(location.path, { board, until, changedSince: new Set() });
+      this.boards.set(location.path, { board, at: now, until, changedSince: new Set() });
       return board;
     };
     return { ...format, read };

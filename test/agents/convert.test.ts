@@ -208,6 +208,7 @@ Done
 describe('importing', () => {
   for (const [kind, text] of [
     ['clean', TODO],
+    ['pasted', TODO.replace('- [ ] T1', '-\u00a0[\u00a0]\u00a0T1').replace('## Roof', '##\u00a0Roof')],
     ['Windows', `\ufeff${TODO.trimEnd().replaceAll('\n', '\r\n')}`],
   ])
     it(`reads a ${kind} checklist, whose headings become phases or labels`, async () => {

@@ -13,8 +13,8 @@ export interface MarkdownLine {
   readonly cells?: readonly string[];
 }
 
-const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)$/s;
-const ITEM = /^\s*(?:[-*+]|\d+[.)])[ \t]+(?:\[([ xX~/>!?-]?)\](?:[ \t]+|$))?(.*)$/s;
+const HEADING = /^ {0,3}(#{1,6})\s+(\S.*)$/s;
+const ITEM = /^\s*(?:[-*+]|\d+[.)])\s+(?:\[([\sxX~/>!?-]?)\](?:\s+|$))?(.*)$/s;
 const RULE = /^ {0,3}([-*_=])(?: *\1){2,}$/;
 
 function structureOf(text: string): Pick<MarkdownLine, 'heading' | 'item' | 'cells'> {

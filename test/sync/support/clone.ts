@@ -93,11 +93,11 @@ export const details = ({ entries }, sort) =>
   entries.flatMap((entry) => (entry.sort === sort ? entry.detail : [])).join('\n');
 
 /** Runs a sync, and kills it once the server has carried out the request that `isLast` picks. Tells if it did. */
-export async function killedSync({ project, tracker }, isLast, meanwhile = async (_request) => {}) {
+export async function killedSync({ project, tracker }, isLast, meanwhile = undefined) {
   const args = [CLI, 'worklog', 'sync', '--allow', tracker.allow[0]];
   const child = spawn(process.execPath, args, { cwd: project.root, stdio: 'ignore' });
   tracker.server.intercept = async (request, proceed) => {
-    await meanwhile(request);
+    await meanwhile?.(request);
     const answer = await proceed();
     if (isLast(request)) child.kill('SIGKILL');
     return answer;
