@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { normaliseHostname, thisHostname } from './node-host';
+import { normaliseHostname } from '../core/model/host';
+import { thisHostname } from './node-host';
 import { unless } from './system-errors';
 import { STAMPING_MS, type LockProtocol } from './lock-protocol';
 import { isAlive, isReused } from './processes';

@@ -1,13 +1,7 @@
 import { hostname, userInfo } from 'node:os';
 import type { Files } from '../core/model/files';
-import type { Host } from '../core/model/host';
+import { normaliseHostname, type Host } from '../core/model/host';
 import { realPath } from './disk-files';
-
-export const normaliseHostname = (name: string): string =>
-  name
-    .trim()
-    .toLowerCase()
-    .replace(/\.local$/, '');
 
 export const thisHostname = (): string => normaliseHostname(hostname());
 
@@ -26,7 +20,13 @@ function login(): string {
 
 function git(args: readonly string[], cwd: string): string | undefined {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const result = spawnSync('git', args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30, stdio: 'pipe' });
+  const result = spawnSync('git', args, {
+    cwd,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+    stdio: 'pipe',
+    windowsHide: true,
+  });
   return result.status === 0 ? result.stdout : undefined;
 }
 

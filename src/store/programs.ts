@@ -28,7 +28,7 @@ function execute(
   { command, args, cwd, env, input, timeoutMs }: Program,
   cancelling?: AbortSignal,
 ): Promise<ProgramResult> {
-  const { spawn } = process.getBuiltinModule('node:child_process');
+  const { spawn, spawnSync } = process.getBuiltinModule('node:child_process');
   // In a process group of its own, so that whatever it starts can be stopped with it.
   const isGroup = process.platform !== 'win32';
   const child = spawn(command, args ?? [], {
@@ -36,6 +36,7 @@ function execute(
     env: { ...process.env, ...env },
     shell: !args,
     detached: isGroup,
+    windowsHide: true,
   });
   const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
   // A program need not read its input.
@@ -43,7 +44,9 @@ function execute(
 
   const stop = (): void => {
     const { pid } = child;
-    if (pid !== undefined) unless(['ESRCH', 'EPERM'], () => process.kill(isGroup ? -pid : pid, 'SIGKILL'));
+    if (pid === undefined) return;
+    if (isGroup) unless(['ESRCH', 'EPERM'], () => process.kill(-pid, 'SIGKILL'));
+    else spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
   };
   const stopAndPassOn = (signal: NodeJS.Signals): void => {
     stop();

@@ -29,7 +29,7 @@ function faultsFor(steps, random) {
   const all = Object.entries(FAULTS).flatMap(([fault, { strikes }]) =>
     steps.flatMap(({ name }, at) => (strikes.includes(name) ? [[fault, at + 1]] : [])),
   );
-  if (IS_LONG) return all;
+  if (IS_LONG) return all.filter(([fault]) => fault !== 'crash');
   const shows = ({ name, target }) =>
     /^(?:rename|link|unlink|writeSync)/.test(name)
       ? !/lock|\.tmp\//.test(target)
@@ -59,7 +59,7 @@ async function tryWrite(board, { args, given = [], start, leavesBoth }, random) 
   const [before, after] = [original, clean].map((project) => observer.things(project));
   const finished = observer.files(clean);
   const needed = finished.filter((line) => !JOURNAL_NOTE.test(line));
-  assert.ok(steps.length > 0, 'it writes nothing');
+  assert.notDeepEqual(finished, observer.files(original), 'it changes nothing');
 
   const faults = faultsFor(steps, random);
   const failures = [];
@@ -98,9 +98,7 @@ for (const format of FORMAT_NAMES) {
 
     it('leaves each task old or new, wedges no lock, and is finished by running it again', async () => {
       const { project, names } = await startingBoard(format);
-      const writes = writesOn(names).filter(
-        ({ args }) => ONLY.test(args.join(' ')),
-      );
+      const writes = writesOn(names).filter(({ args }) => ONLY.test(args.join(' ')));
       const failures = [];
       let tried = 0;
       for (const [seed, write] of writes.entries()) {

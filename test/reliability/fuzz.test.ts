@@ -30,7 +30,13 @@ function check(arbitraries, runs, test) {
       test(...values);
     } catch (error) {
       const message = error instanceof assert.AssertionError ? error.message : error.stack;
-      failures.set(message.split('\n')[0].replace(/\d+|"[^"]*"/g, '').slice(0, 70), message);
+      failures.set(
+        message
+          .split('\n')[0]
+          .replace(/\d+|"[^"]*"/g, '')
+          .slice(0, 70),
+        message,
+      );
     }
   }
   assert.ok(failures.size === 0, [...failures.values()].join('\n\n'));
@@ -68,13 +74,17 @@ function tryFixes(read, host, where) {
   for (const [finding, fix] of offers) {
     const fixed = hostAfter(host, fix.changes);
     const left = interrogate(read(fixed), fixed.files);
-    const alike = (all) => all.filter(({ kind, message }) => kind === finding.kind && message === finding.message);
+    const alike = (all) =>
+      all.filter(({ kind, message }) => kind === finding.kind && message === finding.message);
     const context = `${finding.kind}: "${fix.title}" for "${finding.message}" in ${where}`;
     assert.ok(alike(left).length < alike(findings).length, `Not cleared, ${context}`);
     // Making text readable may uncover its other faults, so only fixes on a board that reads are held to this.
     if (board.loadError || board.hiddenTasks().length > 0 || finding.kind.startsWith('malformed')) continue;
     const others = errorsIn(findings).filter((other) => other !== finding);
-    assert.ok(errorsIn(left).length <= others.length, `New error, ${context}\n${errorsIn(left).at(-1)?.message}`);
+    assert.ok(
+      errorsIn(left).length <= others.length,
+      `New error, ${context}\n${errorsIn(left).at(-1)?.message}`,
+    );
   }
   return offers.length;
 }
@@ -117,7 +127,11 @@ for (const format of FORMAT_NAMES) {
       check([files, damages, damages], RUNS / 4, (file, ...sides) => {
         const [ours, theirs] = sides.map((list) => afterAll(textOf(file), list));
         merged(file, ours, theirs);
-        assert.equal(merged(file, textOf(file), theirs).text, theirs, `${nameOf(file)}:\n${JSON.stringify(theirs)}`);
+        assert.equal(
+          merged(file, textOf(file), theirs).text,
+          theirs,
+          `${nameOf(file)}:\n${JSON.stringify(theirs)}`,
+        );
       });
     });
 
@@ -128,7 +142,12 @@ for (const format of FORMAT_NAMES) {
           interrogate(read(world), world.files);
         };
         assertLinear(readAll, textOf(file), repeated, `Reading ${nameOf(file)}`);
-        assertLinear((text) => merged(file, text, `${textOf(file)}x\n`), textOf(file), repeated, `Merging ${nameOf(file)}`);
+        assertLinear(
+          (text) => merged(file, text, `${textOf(file)}x\n`),
+          textOf(file),
+          repeated,
+          `Merging ${nameOf(file)}`,
+        );
       });
     });
   });
@@ -142,7 +161,10 @@ describe('damaged input', function () {
   before(async () => {
     const session = (await furnishedBoard('manifest')).session();
     board = session.read(session.location());
-    backlog = new Project({ 'backlog/config.yml': SAMPLES.backlogConfig, [BACKLOG_TASK]: SAMPLES.backlogTask });
+    backlog = new Project({
+      'backlog/config.yml': SAMPLES.backlogConfig,
+      [BACKLOG_TASK]: SAMPLES.backlogTask,
+    });
   });
 
   const inBacklog = (name) => (text) =>

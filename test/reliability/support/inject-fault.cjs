@@ -37,6 +37,7 @@ function inject(fault, at) {
   const originals = Object.fromEntries(CHANGES.map((name) => [name, fs[name]]));
   const steps = [];
   let isNested = false;
+  let isOver = false;
 
   const strike = (name, args) => {
     const isFirst = steps.length === at;
@@ -58,7 +59,7 @@ function inject(fault, at) {
 
   for (const name of CHANGES) {
     fs[name] = (...args) => {
-      if (isNested || !changesDisk(name, args)) return originals[name](...args);
+      if (isOver || isNested || !changesDisk(name, args)) return originals[name](...args);
       steps.push({ name, target: String(args[0]) });
       isNested = true;
       try {
@@ -68,7 +69,12 @@ function inject(fault, at) {
       }
     };
   }
-  return { steps, stop: () => Object.assign(fs, originals) };
+  const stop = () => {
+    // A module that was loaded meanwhile, as Node's own for removing folders is, keeps these functions.
+    isOver = true;
+    Object.assign(fs, originals);
+  };
+  return { steps, stop };
 }
 
 if (process.env.FAULT) {

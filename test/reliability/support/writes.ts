@@ -40,7 +40,7 @@ const common = ({ format, a, b, c, held, finished, words }) => [
   ['dep', 'add', b, finished],
   ['dep', 'rm', b, a],
   ['note', a, 'Noted'],
-  ['remove', finished],
+  ['remove', format === 'worklog' ? c : finished],
   ...FORMAT_NAMES.filter((other) => other !== format).map((to) => [
     'convert',
     '--to',
