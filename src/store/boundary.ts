@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { enclosingCheckout } from '../core/files/checkout';
 import { ancestors, isWithin } from '../core/files/paths';
@@ -10,6 +11,14 @@ import { realPath } from './disk-files';
 
 /** With the other spellings that macOS and Windows take for it. */
 const GIT_FOLDER = /^(?:\.git[. ]*|git~1)(?::.*)?$/i;
+
+function isAbsent(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) === undefined;
+  } catch {
+    return false;
+  }
+}
 
 /** Where the board really is, if the user linked it out of the project. A link that git delivered does not count. */
 function linkedHome({ path, root }: BoardLocation, host: Host): string | undefined {
@@ -49,7 +58,9 @@ export class Boundary {
     /** Where the entry itself is, be it a link or not. */
     const placeOf = (path: string): string => {
       const folder = dirname(path);
-      if (!folders.has(folder)) folders.set(folder, realPath(folder));
+      // Resolving a folder that is yet to be made costs several exceptions, and an import makes thousands.
+      if (!folders.has(folder))
+        folders.set(folder, isAbsent(folder) && folder !== path ? placeOf(folder) : realPath(folder));
       return resolve(folders.get(folder) ?? folder, basename(path));
     };
     for (const change of changes) {

@@ -41,7 +41,8 @@ export function nodeHost(files: Files, cwd: string, settings?: (name: string) =>
     hostname: thisHostname,
     login,
     now: () => Date.now(),
-    random: () => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) / 2 ** 32,
+    // `randomInt` draws from a pool. A system call for each digit would take a fifth of a large import.
+    random: () => process.getBuiltinModule('node:crypto').randomInt(2 ** 32) / 2 ** 32,
     sha256: (text) => process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex'),
     utcOffset: (epochMs) => -new Date(epochMs).getTimezoneOffset(),
     git,
