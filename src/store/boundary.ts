@@ -28,11 +28,8 @@ function linkedHome({ path, root }: BoardLocation, host: Host): string | undefin
   );
   if (link === undefined) return undefined;
   if (!enclosingCheckout(host.files, root)) return realPath(link);
-  // Git is asked about the link by its real place, since it may have been reached through another.
-  const tracked = host.git(
-    ['--literal-pathspecs', 'ls-files', '--', basename(link)],
-    realPath(dirname(link)),
-  );
+  // Where names ignore case, the link that git delivered may be spelled in any.
+  const tracked = host.git(['ls-files', '--', `:(icase,literal)${basename(link)}`], realPath(dirname(link)));
   return tracked === '' ? realPath(link) : undefined;
 }
 

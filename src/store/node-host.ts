@@ -20,8 +20,9 @@ function login(): string {
 
 function git(args: readonly string[], cwd: string): string | undefined {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const result = spawnSync('git', args, {
-    cwd,
+  const result = spawnSync('git', ['-C', cwd, ...args], {
+    // Windows looks for a program in the working folder first, and a clone could have put one there.
+    cwd: __dirname,
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
     stdio: 'pipe',

@@ -46,7 +46,7 @@ function execute(
     const { pid } = child;
     if (pid === undefined) return;
     if (isGroup) unless(['ESRCH', 'EPERM'], () => process.kill(-pid, 'SIGKILL'));
-    else spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    else spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { cwd: __dirname, windowsHide: true });
   };
   const stopAndPassOn = (signal: NodeJS.Signals): void => {
     stop();
