@@ -10,7 +10,8 @@ import { isInUse } from './rename';
 import { errorCode, quietly } from './system-errors';
 
 const PROTOCOLS: Record<Lock['protocol'], LockProtocol> = { folder: folderLock, file: fileLock };
-const POLL_MS = 20;
+const POLL_MS = 10;
+const SLOWEST_POLL_MS = 150;
 const RETRY_MS = 250;
 /** For one holder. A queue that keeps moving is waited out. */
 const PATIENCE_MS = 5000;
@@ -94,7 +95,9 @@ export class HeldLocks {
         const message = `Another writer holds the lock ${lock.path}${holder ? ` (${holder})` : ''}. Try again shortly.`;
         throw new BoardError('CONFLICT', message, { lock: lock.path });
       }
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      // A crowd that keeps asking takes the processor from the writer that it waits for.
+      const pauseMs = Math.min(POLL_MS + (Date.now() - started) / 4, SLOWEST_POLL_MS) * (0.5 + Math.random());
+      await new Promise((resolve) => setTimeout(resolve, pauseMs));
     }
   }
 

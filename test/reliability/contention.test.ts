@@ -2,13 +2,18 @@ import assert from 'node:assert/strict';
 import { seededRandom } from '../../bench/tasks';
 import { FORMAT_NAMES, newBoard } from '../support/every-format';
 import { IS_LONG } from './support/running';
-import { commandLine, languageServer, mcpServer } from './support/workers';
+import { commandLine, languageServer, mcpServer, residentCommandLine } from './support/workers';
 
-const SERVERS = IS_LONG
-  ? [languageServer, mcpServer, languageServer, mcpServer]
-  : [languageServer, mcpServer];
-const WORKERS = IS_LONG ? 32 : 8;
-const OPERATIONS = IS_LONG ? Number(process.env.PLAINBOARD_OPERATIONS ?? 2500) : 100;
+const times = (count, worker) => Array.from({ length: count }, () => worker);
+const WORKERS = IS_LONG
+  ? [
+      times(2, languageServer),
+      times(2, mcpServer),
+      times(4, commandLine),
+      times(24, residentCommandLine),
+    ].flat()
+  : [languageServer, mcpServer, ...times(5, commandLine), residentCommandLine];
+const OPERATIONS = IS_LONG ? 2500 : 100;
 
 /** The writes that rewrite or move what other writers are using. */
 const UPKEEP = {
@@ -82,8 +87,8 @@ for (const format of FORMAT_NAMES) {
         { as: 'keeper' },
       );
       const told = new Acknowledged();
-      const names = Array.from({ length: WORKERS }, (_, n) => `worker-${n}`);
-      const workers = await Promise.all(names.map((name, n) => (SERVERS[n] ?? commandLine)(project, name)));
+      const names = WORKERS.map((_, n) => `worker-${n}`);
+      const workers = await Promise.all(names.map((name, n) => WORKERS[n](project, name)));
       const scene = { format, notebook, words, told };
       const ends = await Promise.allSettled(
         workers.map((worker, n) => work(worker, names[n], seededRandom(n * 7919 + 1), scene)),

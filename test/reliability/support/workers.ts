@@ -1,7 +1,10 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
 import { connect } from '../../agents/support/mcp-client';
 import { Editor } from '../../server/support/client';
 
-// The three ways to write, behind one `run(verb, input)`, which answers `{ value }` or `{ error }`.
+// The ways to write, behind one `run(verb, input)`, which answers `{ value }` or `{ error }`.
 
 const COMMANDS = {
   add: ({ title }) => ['add', title],
@@ -19,15 +22,32 @@ const COMMANDS = {
   'worklog.compact': () => ['worklog', 'compact', '--yes'],
 };
 
-/** A new process for each operation. */
-export const commandLine = (project, name) => ({
+const overCommands = (name, start, stop) => ({
   async run(verb, input) {
-    const { code, stdout, stderr } = await project.start('--json', ...COMMANDS[verb](input), '--as', name);
+    const { code, stdout, stderr } = await start(['--json', ...COMMANDS[verb](input), '--as', name]);
     if (code === 0) return { value: JSON.parse(stdout) };
     return { error: stderr.startsWith('{') ? JSON.parse(stderr).error : { code, message: stderr || stdout } };
   },
-  stop: () => undefined,
+  stop,
 });
+
+/** A new process for each operation. */
+export const commandLine = (project, name) =>
+  overCommands(
+    name,
+    (args) => project.start(...args),
+    () => undefined,
+  );
+
+/** Spends its time on the board rather than on starting, and so presses harder. */
+export function residentCommandLine({ root }, name) {
+  const child = fork(join(__dirname, 'resident.ts'), { execArgv: ['--require', require.resolve('tsx/cjs')] });
+  const start = async (args) => {
+    child.send({ root, args });
+    return (await once(child, 'message'))[0];
+  };
+  return overCommands(name, start, () => child.disconnect());
+}
 
 export async function languageServer(project, name) {
   const editor = await Editor.start(project.root, { views: true, settings: { identity: name } });
