@@ -53,6 +53,13 @@ function requireUnchanged(path: string, content: TextFile): void {
   if (fs.readFileSync(path, 'utf8') !== withBom(content)) throw conflict(`${path} was changed meanwhile.`);
 }
 
+function flushAll(path: string): void {
+  const stats = statOf(path);
+  if (stats?.isDirectory()) for (const name of fs.readdirSync(path)) flushAll(join(path, name));
+  // Appending nothing opens it for writing, which Windows needs for a flush. A read-only file goes without.
+  else if (stats?.isFile()) unless(['EACCES', 'EPERM'], () => fs.appendFileSync(path, '', { flush: true }));
+}
+
 /** Takes the steps of one write, each atomically, and can take them back. */
 export class DiskSteps {
   private undos: (() => void)[] = [];
@@ -97,9 +104,10 @@ export class DiskSteps {
 
   /** Goes back as far as it can, through the states that it came by. Returns whether that was to the start. */
   takeBack(): boolean {
+    const { undos, isReversible } = this;
     try {
-      for (const undo of this.undos.toReversed()) undo();
-      return this.isReversible;
+      for (const undo of undos.toReversed()) undo();
+      return isReversible;
     } catch {
       return false;
     }
@@ -205,6 +213,7 @@ export class DiskSteps {
       fs.writeFileSync(join(from, mark), '');
     }
     this.copy(from, to);
+    flushAll(to);
     this.delete(from);
     if (mark) discard(join(to, mark));
   }

@@ -488,6 +488,36 @@ describe('Lanework: comments and attachments', () => {
 
   const bytes = Buffer.from([0x89, 0xff, 0, 1]);
 
+  it('erases removed comments and relations only when asked, and nothing else', async () => {
+    const kept = `${TODO}/${A}/comments/${uuid(7)}`;
+    const removed = [A, B].map((id) => `${TODO}/${id}/comments/.trash/${uuid(8)}`);
+    const board = new Kanban({
+      [`${TODO}/${A}`]: card('One'),
+      [`${TODO}/${B}`]: card('Two'),
+      ...Object.fromEntries([kept, ...removed].map((path) => [path, file('schema: 1', 'Said')])),
+    });
+    assert.deepEqual(await board.touchedBy(() => board.do('heal', { id: A })), []);
+    assert.deepEqual(await board.touchedBy(() => board.ok('kanban', 'erase-comments', A)), [removed[0]]);
+    assert.equal(board.ok('kanban', 'erase-comments').count, 1);
+    assert.deepEqual([board.has(kept), board.has(removed[1])], [true, false]);
+  });
+
+  it('gives an attachment a name that Windows can hold', async () => {
+    const board = new Kanban({ [`${TODO}/${A}`]: card('One') }, { 'shot.png': 'Pixels' });
+    const { attachment } = await board.do('attach', { id: A, file: 'shot.png', name: '10:30?.p*g' });
+    assert.equal(attachment.name, '10_30_.p_g');
+  });
+
+  it("moves no lane to another board while it has someone else's card", async () => {
+    const board = new Kanban({ [`${DOING}/${A}`]: card('One', 1024, 'claimed: {by: other}') });
+    await board.run('init', { format: 'kanban', name: 'Other' });
+    await board.refuses(/claimed by other/, 'transfer', {
+      lanes: ['Doing'],
+      to: 'Other.lanework',
+      move: true,
+    });
+  });
+
   it('attaches into a folder of its own, renames on a collision, and never touches the card', async () => {
     const project = three().write({ 'shot.png': bytes, README: 'x' });
     const [first, second, bare] = ['shot.png', 'shot.png', 'README'].map(
