@@ -3,6 +3,7 @@ import type { Actor, FieldValues } from '../../core/model/board';
 import type { LanePlanner } from '../../core/model/cards';
 import type { TaskPlan } from '../../core/model/change';
 import { conflict, notFound, usage } from '../../core/model/errors';
+import { foldText } from '../../core/query/filter';
 import type { KanbanBoard } from './board';
 import { keysFor } from './fields';
 import type { ItemPlanner, Place } from './items';
@@ -11,9 +12,9 @@ import type { Item } from './tree';
 
 /** The trashed item that an id, its start or a title names. */
 export function findInTrash(trash: readonly Item[], name: string): Item {
-  const typed = name.toLowerCase();
+  const typed = foldText(name);
   const [found, other] = trash.filter(
-    (item) => typed !== '' && (item.id.startsWith(typed) || titleOf(item).toLowerCase() === typed),
+    (item) => typed !== '' && (item.id.startsWith(typed) || foldText(titleOf(item)) === typed),
   );
   if (other) throw usage(`"${name}" names several items in the trash. Give an id.`);
   if (!found) throw notFound(`There is no "${name}" in the trash.`, { id: name });
@@ -87,7 +88,7 @@ export class KanbanLanes implements LanePlanner {
 
   /** The format allows it, but commands name lanes by title. */
   private refuseTakenTitle(title: string | undefined): void {
-    if (this.items.board.statuses.some(({ name }) => name === title?.trim()))
+    if (this.items.board.statuses.some(({ name }) => name.normalize() === title?.trim().normalize()))
       throw conflict(`There is already a lane "${title}".`);
   }
 }

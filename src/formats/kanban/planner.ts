@@ -172,7 +172,8 @@ export class KanbanPlanner implements Planner {
   detach({ item, title }: Card, wanted: string): Plan {
     const { files } = this.board.host;
     const all = [item, ...commentNodes(files, item)].flatMap((owner) => attachmentsOf(files, owner));
-    const found = all.find(({ id }) => id === wanted) ?? all.find(({ name }) => name === wanted);
+    const found =
+      all.find(({ id }) => id === wanted) ?? all.find(({ name }) => name.normalize() === wanted.normalize());
     if (!found) throw notFound(`"${title}" has no attachment "${wanted}".`, { attachment: wanted });
     const folder = dirname(found.file);
     const hero =
