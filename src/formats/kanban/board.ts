@@ -8,6 +8,7 @@ import type { Host } from '../../core/model/host';
 import { lazy } from '../../core/model/lazy';
 import type { FieldSpec, TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
+import { foldText } from '../../core/query/filter';
 import { attachmentsOf } from './attachments';
 import { Card, lanesOf, type Lane } from './cards';
 import { annotationsOf, factsOf, historyOf, ownFieldsOf, snippetFor, syntaxOf } from './details';
@@ -121,11 +122,11 @@ export class KanbanBoard implements Board {
 
   /** The lane with this name or id. Case counts only where two lanes differ in nothing else. */
   lane(name: string): Item {
-    const typed = name.trim().toLowerCase();
+    const typed = foldText(name.trim());
     const starting = this.statuses.filter(({ id }) => typed.length >= 8 && id.startsWith(typed));
     const lane =
       this.statuses.find((known) => known.name === name) ??
-      this.statuses.find((known) => known.name.toLowerCase() === typed) ??
+      this.statuses.find((known) => foldText(known.name) === typed) ??
       (starting.length === 1 ? starting[0] : undefined);
     const item = lane && this.tree.byId.get(lane.id);
     if (item) return item;

@@ -3,7 +3,12 @@ import { UnreadableFile, type Files, type FolderEntry, type TextFile } from '../
 import { FILE_START } from '../../core/model/finding';
 import { conflictMarker } from '../../core/text/conflicts';
 import { applyEdits, textOf, type Span } from '../../core/text/edits';
-import { lineAt, trimBlankLines } from '../../core/text/lines';
+import {
+  CARRIAGE_RETURNS,
+  endsLinesWithCarriageReturns,
+  lineAt,
+  trimBlankLines,
+} from '../../core/text/lines';
 import { findFrontmatter, type Frontmatter } from '../../core/text/yaml/frontmatter';
 import { valueSpan, type Entry, type YamlProblem } from '../../core/text/yaml/mapping';
 import type { Keyed } from '../../core/text/yaml/span-editor';
@@ -204,6 +209,8 @@ export class IndexFile implements Keyed {
       if (marker) return this.refuse('merge-conflict', 'A merge conflict is unresolved here', marker);
       if (mapping.problem)
         return this.refuse(mapping.problem.kind, mapping.problem.message, faultyLine(text, mapping.problem));
+      if (endsLinesWithCarriageReturns(text))
+        return this.refuse('malformed', `Cannot read this file: ${CARRIAGE_RETURNS}`);
       const message =
         frontmatter === NO_FRONTMATTER
           ? 'The file must start with frontmatter between "---" lines'

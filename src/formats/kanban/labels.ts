@@ -21,7 +21,7 @@ const USUAL_KINDS: readonly Definition[] = [
 ];
 
 const same = (a: unknown, b: unknown): boolean =>
-  textOfValue(a)?.toLowerCase() === textOfValue(b)?.toLowerCase();
+  textOfValue(a)?.normalize().toLowerCase() === textOfValue(b)?.normalize().toLowerCase();
 
 const definedKinds = (root: IndexFile | undefined): Definition[] =>
   listOf(subkey(root?.value('config'), 'labels')).filter(isRecord);

@@ -1,5 +1,6 @@
 import type { Host } from '../../core/model/host';
 import { STATES, type State } from '../../core/model/task';
+import { foldText } from '../../core/query/filter';
 import { isRecord } from '../../core/text/yaml/mapping';
 
 const USUAL_TITLES: Partial<Record<State, string>> = {
@@ -13,7 +14,7 @@ const USUAL_TITLES: Partial<Record<State, string>> = {
 
 /** Case, spaces, punctuation and emoji do not count, unless they are all that a title has. */
 function fold(title: string): string {
-  const bare = title.toLowerCase().replace(/[ -/:-@[-`{-~]/g, '');
+  const bare = foldText(title).replace(/[ -/:-@[-`{-~]/g, '');
   // Compiling the Unicode classes takes longer than reading a small board.
   return (/^[a-z\d]*$/.test(bare) ? bare : bare.replace(/[^\p{L}\p{N}]/gu, '')) || title.trim();
 }

@@ -2,6 +2,7 @@ import { extname, join } from 'node:path';
 import type { Lock } from '../../core/model/change';
 import { UnreadableFile, type Files, type FolderEntry } from '../../core/model/files';
 import type { Host } from '../../core/model/host';
+import { foldText } from '../../core/query/filter';
 
 export const FORMAT = 'kanban';
 export const SUFFIX = '.lanework';
@@ -58,13 +59,13 @@ export function entriesBelow(
   return NO_ENTRIES;
 }
 
-/** `shot.png`, or else `shot 2.png` and so on. Names that differ only in case clash on some disks. */
+/** `shot.png`, or else `shot 2.png` and so on. Names that differ only in case, or in how accents are composed, clash on some disks. */
 export function freeName(name: string, taken: readonly { readonly name: string }[]): string {
-  const names = new Set(taken.map((other) => other.name.toLowerCase()));
+  const names = new Set(taken.map((other) => foldText(other.name)));
   const extension = extname(name);
   const stem = name.slice(0, name.length - extension.length);
   let free = name;
-  for (let count = 2; names.has(free.toLowerCase()); count++) free = `${stem} ${count}${extension}`;
+  for (let count = 2; names.has(foldText(free)); count++) free = `${stem} ${count}${extension}`;
   return free;
 }
 
