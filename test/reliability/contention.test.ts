@@ -90,8 +90,12 @@ for (const format of FORMAT_NAMES) {
       const names = WORKERS.map((_, n) => `worker-${n}`);
       const workers = await Promise.all(names.map((name, n) => WORKERS[n](project, name)));
       const scene = { format, notebook, words, told };
+      const stopAll = (error) => {
+        told.operations = Infinity;
+        throw error;
+      };
       const ends = await Promise.allSettled(
-        workers.map((worker, n) => work(worker, names[n], seededRandom(n * 7919 + 1), scene)),
+        workers.map((worker, n) => work(worker, names[n], seededRandom(n * 7919 + 1), scene).catch(stopAll)),
       );
       await Promise.all(workers.map((worker) => worker.stop()));
       for (const { reason } of ends) assert.ifError(reason);

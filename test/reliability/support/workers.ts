@@ -1,8 +1,11 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import { lazy } from '../../../src/core/model/lazy';
 import { connect } from '../../agents/support/mcp-client';
 import { Editor } from '../../server/support/client';
+import { temporaryFolder } from '../../support/project';
 
 // The ways to write, behind one `run(verb, input)`, which answers `{ value }` or `{ error }`.
 
@@ -39,9 +42,16 @@ export const commandLine = (project, name) =>
     () => undefined,
   );
 
+const residentProgram = lazy(() => {
+  const outfile = join(temporaryFolder(), 'resident.js');
+  const entryPoints = [join(__dirname, 'resident.ts')];
+  buildSync({ entryPoints, outfile, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
+  return outfile;
+});
+
 /** Spends its time on the board rather than on starting, and so presses harder. */
 export function residentCommandLine({ root }, name) {
-  const child = fork(join(__dirname, 'resident.ts'), { execArgv: ['--require', require.resolve('tsx/cjs')] });
+  const child = fork(residentProgram(), { execArgv: [] });
   const start = async (args) => {
     child.send({ root, args });
     return (await once(child, 'message'))[0];
