@@ -62,6 +62,11 @@ describe('in VS Code: Restricted Mode', () => {
     await code.page.locator('.squiggly-error, .squiggly-warning').waitFor();
     await code.row('Title of dig').dragTo(code.row('Active'));
     await code.notification('Restricted Mode').waitFor();
+    await code.page.locator('.command-center-center').click();
+    await code.input.fill('>Plainboard: ');
+    await code.choices.filter({ hasText: 'Go to Task' }).waitFor();
+    assert.doesNotMatch((await code.choices.allInnerTexts()).join(), /Claim|Add Task/);
+    await code.input.press('Escape');
     assert.deepEqual(project.snapshot(), untouched);
 
     await code.command('Workspaces: Manage Workspace Trust');

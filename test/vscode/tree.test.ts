@@ -4,6 +4,8 @@ import { Project } from '../support/project';
 import { openWorkbench, until } from './support/workbench';
 
 const MANIFEST = '.claude/TASKS.md';
+const WORKSPACE = 'both.code-workspace';
+const workspaceOf = (...paths) => JSON.stringify({ folders: paths.map((path) => ({ path })) });
 const backlog = Array.from({ length: 130 }, (_, index) => `## T${index + 1} [backlog] Idea ${index + 1}\n`);
 const TASKS = `# Tasks: shed
 
@@ -20,15 +22,13 @@ do: Use the old bricks.
 ${backlog.join('\n')}`;
 
 describe('in VS Code: the side bar of a multi-root workspace', () => {
-  let shed, garden, code;
+  let top, shed, garden, code;
 
   before(async function () {
-    const top = new Project({
-      'both.code-workspace': JSON.stringify({ folders: [{ path: 'garden' }, { path: 'shed' }] }),
-    });
+    top = new Project({ [WORKSPACE]: workspaceOf('garden', 'shed') });
     shed = new Project({ [MANIFEST]: TASKS }, top.path('shed'));
     garden = new Project(tree({ dig: {}, sow: {}, weed: {}, fence: { archived: true } }), top.path('garden'));
-    code = await openWorkbench(this, top.path('both.code-workspace'));
+    code = await openWorkbench(this, top.path(WORKSPACE));
     await code.showSidebar();
     await code.row('Paint the shed').waitFor();
   });
@@ -146,5 +146,45 @@ describe('in VS Code: the side bar of a multi-root workspace', () => {
     await code.page.mouse.wheel(0, 200);
     await code.row('Show 29 more').click();
     await code.row('Idea 102').waitFor();
+  });
+
+  it('finishes a task that was never started, says what that freed, and takes a removal back', async () => {
+    await garden.run('dependencies', { id: 'fence', add: ['weed'] });
+    await filter('fence');
+    await code.row('needs weed').waitFor();
+    await code.command('Plainboard: Finish Task');
+    await code.input.fill('weed');
+    await code.pick('Title of weed');
+    await code.notification('"Title of fence" is ready now').waitFor();
+    assert.equal(statusOf('weed'), 'DONE');
+    await code.contextMenu(code.row('Title of fence'), 'Remove Task');
+    await code.notification('is archived').getByRole('button', { name: 'Undo' }).click();
+    await until(() => garden.exists('.tasks/build/fence.md'));
+    await code.command('Plainboard: Clear Task Filter');
+  });
+
+  it('offers to cancel a write that waits for a slow program', async () => {
+    await shed.run('set', { id: 'k4d7e', fields: { verify: 'sleep 600' } });
+    await code.command('Plainboard: Finish Task');
+    await code.pick('Paint the shed');
+    await code.answer('What shows that it is done?', '');
+    await code.dialog.getByRole('button', { name: 'Run Once' }).click();
+    const progress = code.notification('Running sleep 600');
+    await progress.getByRole('button', { name: 'Cancel' }).click();
+    await progress.waitFor({ state: 'detached' });
+    assert.notEqual(shed.ok('show', 'k4d7e').status, 'done');
+  });
+
+  it('follows the folders of the workspace, also after the server is restarted', async () => {
+    // An open file would keep its board in view.
+    await code.command('View: Close All Editors');
+    await code.command('Plainboard: Restart Language Server');
+    const pond = new Project(tree({ dredge: {} }), top.path('pond'));
+    // VS Code restarts its extensions if the first folder changes.
+    top.write({ [WORKSPACE]: workspaceOf('garden', 'pond') });
+    await code.row('Title of dredge').waitFor();
+    await code.expectRows([/^Title of fence/, /^Title of dredge/], 'Up next');
+    await code.contextMenu(code.row('Title of dredge'), 'Claim Task');
+    await until(() => assert.equal(pond.ok('show', 'dredge').claimed_by, 'tester'));
   });
 });

@@ -14,8 +14,13 @@ const THEMES = {
   'high-contrast': ['Dark High Contrast', 'hc-black'],
 };
 
-/** These lie over the top rows of an editor or a tree once it has scrolled, and take the clicks meant for them. */
-const NO_OVERLAYS = { 'editor.stickyScroll.enabled': false, 'workbench.tree.enableStickyScroll': false };
+const STEADY = {
+  // These lie over the top rows of an editor or a tree once it has scrolled, and take the clicks meant for them.
+  'editor.stickyScroll.enabled': false,
+  'workbench.tree.enableStickyScroll': false,
+  // A tree that had the focus takes it back when a refresh ends, which would close a picker that has just opened.
+  'workbench.quickOpen.closeOnFocusLost': false,
+};
 
 const escapeRegExp = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 const windows = new Set<Workbench>();
@@ -36,7 +41,7 @@ export async function openWorkbench(test, path, settings = {}) {
   const { server, address, browser } = await sharedEditor(test);
   const window = new Workbench(await browser.newPage(), server.profile);
   windows.add(window);
-  server.configure({ ...NO_OVERLAYS, ...settings });
+  server.configure({ ...STEADY, ...settings });
   const kind = path.endsWith('.code-workspace') ? 'workspace' : 'folder';
   await window.page.goto(`${address}?${kind}=${encodeURIComponent(path)}`, { timeout: 120_000 });
   await window.loaded();
