@@ -95,7 +95,7 @@ export class ProbedServer {
     return this.editor.askFile(feature, this.name, { position: start, range, ...more });
   }
 
-  private async next(method: string, isAwaited = (_params) => true): Promise<void> {
+  private async next(method: string, isAwaited: (params) => boolean = () => true): Promise<void> {
     for await (const [params] of on(this.editor, method, { signal: AbortSignal.timeout(PATIENCE_MS) }))
       if (isAwaited(params)) return;
   }

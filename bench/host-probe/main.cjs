@@ -1,7 +1,7 @@
 // An extension that profiles the extension host. On SIGUSR2 it reports what Plainboard did there since the last time.
-const { writeFileSync } = require('node:fs');
-const { Session } = require('node:inspector/promises');
-const { join } = require('node:path');
+const { writeFileSync } = process.getBuiltinModule('node:fs');
+const { Session } = process.getBuiltinModule('node:inspector/promises');
+const { join } = process.getBuiltinModule('node:path');
 
 /** When each sample was taken that had Plainboard on its stack, and for how long it stands. */
 function ourSamples({ nodes, samples, timeDeltas }, startedAt) {

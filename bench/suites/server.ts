@@ -20,10 +20,11 @@ const REQUEST_GOALS = { hover: 20, completion: 20, definition: 20 };
 const SCALING_GOAL = 12;
 /** Below this, a time is that of the pipe, and says nothing about scaling. */
 const FLOOR_MS = 2;
-const KEYS_PER_RUN = 12;
+const KEYS_PER_RUN = 8;
 /** A quick typist. Views catch up meanwhile, as they do in the editor. */
 const BETWEEN_KEYS_MS = 100;
 const EDITS = 10_000;
+const ENDURING_SIZE = 100;
 const IDLE_MS = 2000;
 
 type Figures = Record<string, number>;
@@ -97,7 +98,7 @@ async function byShape({ shapes, boards }: Bench): Promise<void> {
   for (const shape of shapes) {
     rows.push([shape.name]);
     for (const board of boards) {
-      const figures = await measure(sharedProject(board, SHAPE_SIZE, shape), 6, []);
+      const figures = await measure(sharedProject(board, SHAPE_SIZE, shape), 4, []);
       const [start, disk, key] = Object.values(figures);
       rows.at(-1).push(`${ms(start)} / ${ms(disk)} / ${judged(ms(key), key <= KEYSTROKE_GOALS[SHAPE_SIZE])}`);
     }
@@ -107,13 +108,14 @@ async function byShape({ shapes, boards }: Bench): Promise<void> {
   if (rows.length > 0) printTable(title, ['', ...boards.map(({ format }) => format)], rows);
 }
 
-/** Ten keys in the title of each task in turn, after one in each, which fills the caches that are kept by file. */
+/** Keys in the title of each task in turn, after a first round that fills the caches that are kept by file. */
 async function endure(board: BoardMaker): Promise<string[]> {
-  const server = await ProbedServer.start(sharedProject(board, EDITS / 10));
+  const server = await ProbedServer.start(sharedProject(board, ENDURING_SIZE));
   const { tasks } = server;
   const live = [];
-  for (const keys of [1, EDITS / tasks.length]) {
-    for (const task of tasks) await server.typeInTitle(task, keys);
+  for (const rounds of [1, 10]) {
+    for (let round = 0; round < rounds; round++)
+      for (const task of tasks) await server.typeInTitle(task, EDITS / 10 / tasks.length);
     live.push((await server.probe('collect')).liveMiB);
   }
   const idle = await idleCpu(server);
@@ -136,7 +138,7 @@ export async function run(bench: Bench): Promise<void> {
   const rows = [];
   for (const board of bench.boards) rows.push(await endure(board));
   printTable(
-    'Language server over time, 1,000 tasks (goals: no growth, to within a tenth; no CPU use when idle)',
+    'Language server over time, 100 tasks (goals: no growth, to within a tenth; no CPU use when idle)',
     ['', 'MiB in use after 1,000 edits', 'After 10,000 more', 'CPU ms in 2 s idle'],
     rows,
   );

@@ -55,8 +55,8 @@ function* tokensOfLog(file: BoardFile): Generator<Token[]> {
 }
 
 function* tokensIn(file: BoardFile, range: Range | undefined): Generator<Token[]> {
-  if (!range && isLog(file)) return yield* tokensOfLog(file);
-  for (const part of file.parts(range && spanOf(file.lines, range))) yield tokensOf(file, part);
+  if (!range && isLog(file)) yield* tokensOfLog(file);
+  else for (const part of file.parts(range && spanOf(file.lines, range))) yield tokensOf(file, part);
 }
 
 export async function semanticTokens(

@@ -61,7 +61,7 @@ function symbolsOf(file: BoardFile, { task, syntax }: Part): DocumentSymbol[] {
 
 function* outlinedParts(file: BoardFile): Generator<Part> {
   const { tasks, workspace, path } = file;
-  if (tasks.length === 0) return yield* file.parts({ start: 0, end: 0 });
+  if (tasks.length === 0) yield* file.parts({ start: 0, end: 0 });
   const middle = file.indexAt(workspace.buffers.at(path)?.attention ?? 0);
   const first = Math.max(
     0,

@@ -22,7 +22,9 @@ export class MirroredBoard {
 
   /** In board order. The same array until the board changes. */
   get tasks(): readonly TaskView[] {
-    return (this.ordered ??= this.order.flatMap((key) => this.byKey.get(key) ?? []));
+    return (this.ordered ??= this.order
+      .map((key) => this.byKey.get(key))
+      .filter((task) => task !== undefined));
   }
 
   task(key: string): TaskView | undefined {

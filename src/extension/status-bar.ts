@@ -1,4 +1,5 @@
 import { commands, Disposable, StatusBarAlignment, window, workspace } from 'vscode';
+import { shorten } from '../../server/features/labels';
 import type { Client } from './client';
 import { pickTask, type Target } from './commands/targets';
 import { withoutIcons } from './messages';
@@ -14,9 +15,7 @@ const myClaims = (client: Client): Target[] =>
   );
 
 function claimText({ task }: Target, others: number): string {
-  const letters = [...titleOf(task)];
-  const title =
-    letters.length > LONGEST_TITLE ? `${letters.slice(0, LONGEST_TITLE - 1).join('')}…` : letters.join('');
+  const title = shorten(titleOf(task), LONGEST_TITLE);
   return `$(${STATE_LOOKS.active.icon}) ${joinFacts(withoutIcons(title), leaseLeft(task, Date.now()), others > 0 && `+${others}`)}`;
 }
 
