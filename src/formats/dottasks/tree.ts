@@ -108,15 +108,15 @@ export function treeAfterEdits(
 ): Tree | undefined {
   const live = new Shelf();
   const isEdited = new Set(edited);
-  let left = isEdited.size;
+  if (tree.live.tasks.filter(({ file }) => isEdited.has(file)).length < isEdited.size) return undefined;
   for (const task of tree.live.tasks) {
-    const file = isEdited.has(task.file) && left-- ? readTaskFile(files, task.file, live) : task.source;
+    const file = isEdited.has(task.file) ? readTaskFile(files, task.file, live) : task.source;
     if (!file?.fields || (file !== task.source && !PHASE_PATTERN.test(task.phase))) return undefined;
     live.add(new DotTask(file, file.fields, task.phase, tree.config, follow));
   }
   for (const file of tree.live.malformed) live.malformed.push(file);
   for (const finding of tree.live.unreadable) live.unreadable.push(finding);
-  return left === 0 ? { ...tree, live } : undefined;
+  return { ...tree, live };
 }
 
 /** Tells the ids that a new task may not have: those of tasks, and the names of files, broken ones included. */
