@@ -58,9 +58,28 @@ class BoardFiles extends WatchedFiles {
 interface Reading {
   readonly board: Board;
   readonly at: number;
+  /** When it, or the reading that it was made from, was read whole. */
+  readonly wholeAt: number;
   /** When the clock alone may have made it wrong. Working that out takes every task. */
   readonly until: () => number;
   readonly changedSince: Set<string>;
+}
+
+/** The known reading if it holds, else one made from it, else a new one. */
+function readingAfter(known: Reading | undefined, host: Host, readWhole: () => Board): Reading {
+  const at = host.now();
+  const isInDate = (reading: Reading): boolean => at - reading.at < SAME_MOMENT_MS || at < reading.until();
+  if (known?.changedSince.size === 0 && isInDate(known)) return known;
+  const canUpdate = known?.board.afterChanges && isInDate(known) && at < known.wholeAt + LONGEST_REUSE_MS;
+  const updated = canUpdate ? known.board.afterChanges([...known.changedSince], host) : undefined;
+  const [board, wholeAt] = updated && known ? [updated, known.wholeAt] : [readWhole(), at];
+  const until = lazy(() =>
+    board.tasks.reduce(
+      (soonest, { claim }) => Math.min(soonest, claim?.until ?? soonest),
+      wholeAt + LONGEST_REUSE_MS,
+    ),
+  );
+  return { board, at, wholeAt, until, changedSince: new Set() };
 }
 
 /** Sessions that see every write finished before they began, without reading what has not changed. */
@@ -116,19 +135,10 @@ export class LiveFiles {
     const read: FormatPlugin['read'] = (location, host) => {
       if (host.files !== this.disk) return format.read(location, host);
       this.readAgain = () => read(location, host);
-      const now = host.now();
       const known = this.boards.get(location.path);
-      if (known?.changedSince.size === 0 && (now - known.at < SAME_MOMENT_MS || now < known.until()))
-        return known.board;
-      const board = known?.board.afterChanges?.([...known.changedSince], host) ?? format.read(location, host);
-      const until = lazy(() =>
-        board.tasks.reduce(
-          (soonest, { claim }) => Math.min(soonest, claim?.until ?? soonest),
-          now + LONGEST_REUSE_MS,
-        ),
-      );
-      this.boards.set(location.path, { board, at: now, until, changedSince: new Set() });
-      return board;
+      const reading = readingAfter(known, host, () => format.read(location, host));
+      this.boards.set(location.path, reading);
+      return reading.board;
     };
     return { ...format, read };
   }

@@ -160,6 +160,17 @@ describe('the MCP server', () => {
     assert.deepEqual(titles(await call('next')), ['Sand']);
   });
 
+  it('reports a lease that has run out on a card that nothing touched', async () => {
+    const { project, ids } = await boardOf('kanban', 'Dig');
+    const { call } = await connect(project);
+    await project.run('claim', { id: ids[0], lease: '2s' }, { as: 'other' });
+    await call('lint');
+    await until(async () => (await call('show', { id: ids[0] })).state === 'ready');
+    const kinds = ({ findings }) => findings.map(({ kind }) => kind);
+    assert.deepEqual(kinds(await call('lint')), kinds(await project.run('lint')));
+    assert.notDeepEqual(kinds(await call('lint')), []);
+  });
+
   it("renews its own leases, and sees another's run out", async () => {
     const { project, ids } = await boardOf('manifest', 'Mine', 'Theirs');
     const { call } = await connect(project);
