@@ -71,7 +71,7 @@ function readingAfter(known: Reading | undefined, host: Host, readWhole: () => B
   const isInDate = (reading: Reading): boolean => at - reading.at < SAME_MOMENT_MS || at < reading.until();
   if (known?.changedSince.size === 0 && isInDate(known)) return known;
   const canUpdate = known?.board.afterChanges && isInDate(known) && at < known.wholeAt + LONGEST_REUSE_MS;
-  const updated = canUpdate ? known.board.afterChanges([...known.changedSince], host) : undefined;
+  const updated = canUpdate ? known.board.afterChanges?.([...known.changedSince], host) : undefined;
   const [board, wholeAt] = updated && known ? [updated, known.wholeAt] : [readWhole(), at];
   const until = lazy(() =>
     board.tasks.reduce(
