@@ -1,10 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import { isWithin } from '../core/files/paths';
 import type { Board } from '../core/model/board';
 import { BoardError, orRefusal } from '../core/model/errors';
 import type { Files } from '../core/model/files';
 import { plural } from '../core/text/words';
 import type { CardDetails } from './card';
+import { confinedTo } from './confinement';
 import { decodedAddress, imageType } from './files';
 import type { Snapshot } from './messages';
 
@@ -38,15 +38,14 @@ export function embeddedFiles(
   board: Board,
   cards: readonly CardDetails[],
 ): { readonly embedded: Snapshot['files']; readonly notes: string[] } {
-  const { path } = board.location;
-  const folder = files.realPath(files.stat(path)?.kind === 'folder' ? path : dirname(path));
+  const confined = confinedTo(files, board.location.path);
   const wanted = [...new Set(cards.flatMap((card) => filesOf(board, card)))];
   const embedded: Snapshot['files'][number][] = [];
   let room = MOST_MIB.inAll * 2 ** 20;
   let tooLarge = 0;
   const notes: string[] = [];
   for (const file of wanted.sort((a, b) => Number(!imageType(a)) - Number(!imageType(b)))) {
-    const stat = isWithin(files.realPath(file), folder) ? files.stat(file) : undefined;
+    const stat = confined(file) === undefined ? undefined : files.stat(file);
     if (stat?.kind !== 'file') continue;
     if (stat.size > Math.min(room, MOST_MIB.each * 2 ** 20)) {
       tooLarge++;

@@ -215,6 +215,12 @@ describe('gestures on the board', () => {
     });
   }
 
+  it('adds a .tasks card whose title yields no id', async () => {
+    const page = await host.connect({ board: boards.dottasks.path });
+    const { ids } = await page.perform({ kind: 'add', title: 'Покрасить дверь', status: 'PENDING' });
+    assert.equal((await boards.dottasks.show(ids[0])).title, 'Покрасить дверь');
+  });
+
   it('starts a Worklog item straight from the blocked column, and returns it there', async () => {
     const page = await host.connect({ board: boards.worklog.path });
     const id = await boards.worklog.add('Mend the fence', { status: 'blocked' });

@@ -92,6 +92,17 @@ describe('undo on the board', () => {
     assert.ok(project.read('.work/todo.jsonl').startsWith(log));
   });
 
+  it("reverses a Worklog action by the action's own inverse", async () => {
+    const board = boards.worklog;
+    const [page, id] = [await pageOf(board), await board.add('Weed')];
+    await act(board, 'worklog.link', { id, system: 'github', key: '7' });
+    const isLinked = async () => Boolean((await board.show(id)).external?.key);
+    for (const [direction, expected] of Object.entries({ undo: false, redo: true })) {
+      await page.ok(direction);
+      assert.equal(await isLinked(), expected, direction);
+    }
+  });
+
   describe('of a lane or a paste, when someone else gets in just before the write', () => {
     const refusedAfter = async (page, verb, change) => {
       let before;

@@ -1,17 +1,15 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { isWithin } from '../../core/files/paths';
 import { notFound, usage } from '../../core/model/errors';
-import { realPath } from '../../store/disk-files';
+import { DiskFiles } from '../../store/disk-files';
+import { confinedTo } from '../../views/confinement';
 import { decodedAddress, imageType, MOST_ATTACHED_BYTES } from '../../views/files';
 
 /** The real path of a file that a page asks for, which must lie in the board's own folder. */
-export async function withinBoard(board: string, file: string): Promise<string> {
-  const folder = (await stat(board)).isDirectory() ? board : dirname(board);
-  const real = realPath(resolve(folder, file));
-  if (!isWithin(real, realPath(folder)))
-    throw usage(`${file} is outside the board, so it is not opened from here.`);
+export function withinBoard(board: string, file: string): string {
+  const real = confinedTo(new DiskFiles(), board)(file);
+  if (real === undefined) throw usage(`${file} is outside the board, so it is not opened from here.`);
   if (!existsSync(real)) throw notFound(`There is no file ${file}.`);
   return real;
 }

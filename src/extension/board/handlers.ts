@@ -48,7 +48,7 @@ export function boardHandlers(
   const { path } = board;
   const history = desk.historyOf(path);
   const on = { board: path };
-  const linked = ({ id, from, address }: Link): Promise<string> =>
+  const linked = ({ id, from, address }: Link): string =>
     withinBoard(path, linkedFile(from ?? board.task(id)?.file ?? path, address));
   const erase = async (question: string, verb: string, input: RunParams['input']): Promise<void> => {
     const { message } = await run<Outcome>(backend, verb, input, { ...on, dryRun: true });
@@ -69,10 +69,10 @@ export function boardHandlers(
     openCard: ({ key }) => void editor.openCard({ ...on, key }),
     command: ({ name, key }) => void editor.act(name, { ...on, key }),
     showProblems: () => void editor.showProblems(),
-    image: async (link) => imageAddress(await linked(link)),
+    image: (link) => imageAddress(linked(link)),
     export: () => void editor.exportBoard(path),
     openFile: async ({ file, reveal = false }) =>
-      void (await editor.openFile(await withinBoard(path, file), reveal)),
+      void (await editor.openFile(withinBoard(path, file), reveal)),
     detach: (input) => erase('Erase this attachment?', 'detach', input),
     purge: (input) => erase(input.ids ? 'Erase this from the trash?' : 'Empty the trash?', 'purge', input),
 
@@ -98,7 +98,7 @@ export function boardHandlers(
     },
     async openLink(link) {
       if (/^(?:https?|mailto):/i.test(link.address)) await editor.openWeb(link.address);
-      else await editor.openFile(await linked(link), false);
+      else await editor.openFile(linked(link), false);
     },
     attach: ({ id, name, base64 }) =>
       history.perform(`Attach ${name}`, [
