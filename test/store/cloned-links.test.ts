@@ -20,6 +20,9 @@ function copyOf(project) {
 /** Puts what is at `name` outside the project, with a link to it that git tracks. */
 function linkOut(project, name, isFolder) {
   const outside = new Project();
+  // A file may hold the name of a folder above it.
+  for (let above = dirname(name); above !== '.'; above = dirname(above))
+    if (project.exists(above) && fs.statSync(project.path(above)).isFile()) fs.rmSync(project.path(above));
   if (project.exists(name)) fs.renameSync(project.path(name), outside.path('target'));
   else if (isFolder) outside.write({ 'target/': '' });
   fs.mkdirSync(dirname(project.path(name)), { recursive: true });
