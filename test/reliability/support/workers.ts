@@ -28,7 +28,8 @@ const COMMANDS = {
 const overCommands = (name, start, stop) => ({
   async run(verb, input) {
     const { code, stdout, stderr } = await start(['--json', ...COMMANDS[verb](input), '--as', name]);
-    if (code === 0) return { value: JSON.parse(stdout) };
+    // Reading takes no lock, so `lint` may report a task that moved while it read. The board is linted at the end.
+    if (code === 0 || (verb === 'lint' && stderr === '')) return { value: JSON.parse(stdout) };
     return { error: stderr.startsWith('{') ? JSON.parse(stderr).error : { code, message: stderr || stdout } };
   },
   stop,
