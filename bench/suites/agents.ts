@@ -10,20 +10,25 @@ import {
 } from '../harness';
 import { SHAPE_SIZE } from '../shapes';
 import { FIRST_CALL, timeTools } from './agents/mcp';
-import { timeConversion, timeHooks, timeMerge } from './agents/programs';
+import { firstTask, timeConversion, timeHooks, timeMerge } from './agents/programs';
 
 const GOAL_MS = 50;
 const MOST_GROWTH = 12;
 const LIST = '`list`';
-/** Each format is read once and written once. */
-const TARGETS = { dottasks: 'worklog', worklog: 'dottasks', kanban: 'manifest', manifest: 'kanban' };
+/** One of the two formats that are a single file, and so quick to write. */
+const partnerOf = ({ format }: BoardMaker) => (format === 'manifest' ? 'worklog' : 'manifest');
 
 type Times = Record<string, number>;
 
-async function measure(board: BoardMaker, cwd: string, size: number, runs: number, to: string) {
+async function measure(board: BoardMaker, cwd: string, size: number, runs: number) {
+  const first = firstTask(board, cwd);
+  const others: Times = {
+    'Merge driver': timeMerge(board, first, size, runs),
+    '`convert` from it': timeConversion(cwd, partnerOf(board)),
+  };
   return {
-    hooks: timeHooks(board, cwd, runs) as Times,
-    others: { 'Merge driver': timeMerge(board, cwd, size, runs), '`convert`': timeConversion(cwd, to, 1) },
+    hooks: timeHooks(board, cwd, first, runs) as Times,
+    others,
     tools: await timeTools(board, cwd, runs),
   };
 }
@@ -60,8 +65,7 @@ function printBySize({ sizes, boards }: Bench, columns: Measures[][]): void {
   };
   table(`MCP, back to back (goal: ${GOAL_MS} once warm, up to ${count(SHAPE_SIZE)})`, 'tools', isQuickTool);
   table(`Hooks (goal: at most a ${LIST})`, 'hooks', isQuickHook);
-  const pairs = boards.map(({ format }) => `${format} to ${TARGETS[format]}`).join(', ');
-  table(`Merging, and converting ${pairs}`, 'others', () => true);
+  table('Merging, and converting to or from a manifest (for a manifest, Worklog)', 'others', () => true);
 }
 
 function shapeCell({ tools, hooks, others }: Measures): string {
@@ -82,10 +86,14 @@ export async function run(bench: Bench) {
   const columns: Measures[][] = [];
   for (const board of boards) {
     const column = [];
-    for (const size of sizes)
-      column.push(
-        await measure(board, sharedProject(board, size), size, runsAt(size, runs), TARGETS[board.format]),
-      );
+    for (const size of sizes) {
+      const measures = await measure(board, sharedProject(board, size), size, runsAt(size, runs));
+      const partner = boards.find(({ format }) => format === partnerOf(board));
+      // Writing 100,000 folders would time the disk, for a minute.
+      if (partner && size <= SHAPE_SIZE)
+        measures.others['`convert` to it'] = timeConversion(sharedProject(partner, size), board.format);
+      column.push(measures);
+    }
     columns.push(column);
   }
   if (sizes.length > 0) printBySize(bench, columns);
@@ -94,14 +102,18 @@ export async function run(bench: Bench) {
   for (const shape of shapes) {
     const cells = [];
     for (const board of boards) {
-      const to = board.format === 'manifest' ? 'worklog' : 'manifest';
-      cells.push(shapeCell(await measure(board, sharedProject(board, SHAPE_SIZE, shape), SHAPE_SIZE, 1, to)));
+      const isLikeUsual = shape.name === 'block-yaml' && ['manifest', 'worklog'].includes(board.format);
+      cells.push(
+        isLikeUsual
+          ? ''
+          : shapeCell(await measure(board, sharedProject(board, SHAPE_SIZE, shape), SHAPE_SIZE, 1)),
+      );
     }
     rows.push([shape.name, ...cells]);
   }
   if (rows.length > 0)
     printTable(
-      `Other shapes, ${count(SHAPE_SIZE)} tasks, one run: slowest MCP tool / slowest hook, in lists / merge driver / \`convert\` to a manifest, or from one to Worklog`,
+      `Other shapes, ${count(SHAPE_SIZE)} tasks, one run: slowest MCP tool / slowest hook, in lists / merge driver / \`convert\` from it`,
       ['', ...boards.map(({ format }) => format)],
       rows,
     );

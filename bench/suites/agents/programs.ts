@@ -6,16 +6,11 @@ import { execute, median, plainboard, writeProject, type BoardMaker } from '../.
 const timed = (runs: number, once: (run: number) => number) =>
   median(Array.from({ length: runs }, (_, run) => once(run)));
 
-const firstTask = (board: BoardMaker, cwd: string) =>
+export const firstTask = (board: BoardMaker, cwd: string) =>
   JSON.parse(String(execute(cwd, plainboard('show', board.id(0), '--json')).stdout));
 
 /** Each hook, and a `list` to set them against, through a shell that feeds standard input. */
-export function timeHooks(
-  board: BoardMaker,
-  cwd: string,
-  runs: number,
-  { path, title } = firstTask(board, cwd),
-) {
+export function timeHooks(board: BoardMaker, cwd: string, { path, title }, runs: number) {
   const events = writeProject({});
   const isWorklog = board.format === 'worklog';
   // A captured plan brings a roadmap with it, which other suites must not find.
@@ -48,7 +43,7 @@ export function timeHooks(
 }
 
 /** Three versions of the largest file that the driver merges, each side with a change of its own. */
-function versionsOf(board: BoardMaker, cwd: string, size: number) {
+function versionsOf(board: BoardMaker, { path, title }, size: number) {
   if (board.format === 'worklog') {
     const pages = Array.from({ length: size }, (_, at) => [`plan/${at}`, { rev: 'a', title: `Plan ${at}.` }]);
     const base = JSON.stringify(Object.fromEntries(pages), null, 2);
@@ -59,13 +54,12 @@ function versionsOf(board: BoardMaker, cwd: string, size: number) {
       theirs: base.replace('Plan 1.', 'Theirs'),
     };
   }
-  const { path, title } = firstTask(board, cwd);
   const base = readFileSync(path, 'utf8');
   return { path, base, ours: base.replace(title, 'Ours'), theirs: `${base}Theirs${/\r?\n/.exec(base)[0]}` };
 }
 
-export function timeMerge(board: BoardMaker, cwd: string, size: number, runs: number): number {
-  const { path, ...texts } = versionsOf(board, cwd, size);
+export function timeMerge(board: BoardMaker, first, size: number, runs: number): number {
+  const { path, ...texts } = versionsOf(board, first, size);
   const folder = writeProject(texts);
   return timed(runs, () => {
     writeFileSync(join(folder, 'ours'), texts.ours);
@@ -76,11 +70,9 @@ export function timeMerge(board: BoardMaker, cwd: string, size: number, runs: nu
   });
 }
 
-export function timeConversion(cwd: string, to: string, runs: number): number {
-  return timed(runs, () => {
-    const target = writeProject({});
-    const { ms } = execute(cwd, plainboard('convert', '--to', to, target));
-    rmSync(target, { recursive: true });
-    return ms;
-  });
+export function timeConversion(cwd: string, to: string): number {
+  const target = writeProject({});
+  const { ms } = execute(cwd, plainboard('convert', '--to', to, target));
+  rmSync(target, { recursive: true });
+  return ms;
 }
