@@ -118,11 +118,6 @@ export interface Board {
   findingsWithin?(task: Task): readonly Finding[];
 
   /**
-   * The board again, for much less than a new reading, when nothing has changed but these files; or nothing
-   * if the format must read afresh. A board that it returns takes the place of this one.
-   */
-  afterEdits?(files: readonly string[]): Board | undefined;
-  /**
    * The board as `host` shows it, for less than a new reading, when nothing differs but at these paths; or
    * nothing if the format must read afresh. This board stays as it is.
    */

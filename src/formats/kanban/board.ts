@@ -106,10 +106,6 @@ export class KanbanBoard implements Board {
     );
   }
 
-  afterEdits(files: readonly string[]): KanbanBoard | undefined {
-    return this.afterChanges(files, this.host);
-  }
-
   find(id: string): Card | undefined {
     const { byId } = this.tree;
     const position = (byId.get(id) ?? byId.get(id.toLowerCase()))?.position ?? -1;
