@@ -59,7 +59,7 @@ async function tryWrite(board, { args, given = [], start, leavesBoth }, random) 
   const [before, after] = [original, clean].map((project) => observer.things(project));
   const finished = observer.files(clean);
   const needed = finished.filter((line) => !JOURNAL_NOTE.test(line));
-  assert.notDeepEqual(finished, observer.files(original), 'it changes nothing');
+  assert.notDeepEqual(clean.snapshot(), original.snapshot(), 'it changes nothing');
 
   const faults = faultsFor(steps, random);
   const failures = [];

@@ -4,7 +4,7 @@ import { basename, relative } from 'node:path';
 const MINTED =
   /\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\dA-HJKMNP-TV-Z]{26}|k(?!anb)[\da-hjkmnp-tv-z]{4})\b/g;
 const TIME =
-  /\d{4}-\d\d-\d\d(?:[T ][\d:.]+(?:Z|[-+][\d:]+)?)?|\b\d{8}[T-]\d{6}Z?|\b1\d{9,18}\b|\b\d\d:\d\d\b|\b\d+ s\b/g;
+  /\d{4}-\d\d-\d\d(?:[T ][\d:.]+(?:Z|[-+][\d:]+)?)?|\b\d{8}[T-]\d{6}Z?|\b1\d{9,18}\b|\b\d\d:\d\d\b|\b\d+ (?:s|min|h)\b/g;
 /** Traces of a first attempt: a spent mark on a Lanework claim, an import's second folder, a compaction's counts. */
 const LEFTOVERS = /, not-in: [\w-]+|(?<=from-[a-z]+)-2|"history_lines":\d+|"through":"\w+"/g;
 const TRANSIENT = /\.locks\/|[.-]lock\b|\.tmp\b/;
