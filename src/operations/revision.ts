@@ -14,6 +14,8 @@ export interface Expectation {
 
 /** One step of an undo. */
 export interface Inverse extends Offer {
+  /** The board to run it on, if not the one that the verb ran on. */
+  readonly board?: string;
   readonly expect?: Expectation;
   /** Reverses this step in turn, where its outcome does not say how. */
   readonly redo?: Offer;

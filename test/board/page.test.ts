@@ -185,6 +185,8 @@ describe('the board page', () => {
       ...tree({ dig: {}, pour: { deps: ['dig'] } }),
     });
     const { page, card, press, announced, shows, toast, button } = await open(this, project);
+    await card('dig').press('c');
+    await button('Claim Anyway').waitFor();
     await card('dig').press('Alt+ArrowRight');
     await page.locator('.caution', { hasText: 'no way back to PENDING' }).waitFor();
     await announced('Cannot be undone');

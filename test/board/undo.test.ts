@@ -52,6 +52,7 @@ describe('undo on the board', () => {
       [dottasks, 'dottasks.move', { id: dot, phase: 'later' }],
       [dottasks, 'dottasks.reindex'],
       [kanban, 'kanban.renameBoard', { title: 'Demo two' }],
+      [kanban, 'kanban.saveTemplate', { name: 'Usual' }],
       [kanban, 'kanban.addLane', { title: 'Someday' }],
     ];
     for (const [board, verb, input] of actions) {

@@ -2,7 +2,7 @@ import { isFinished } from '../../src/core/model/task';
 import type { TaskView } from '../../src/protocol';
 import { openCard } from '../card/open';
 import { request, snapshot } from '../host';
-import { board, can, hostState, isMine, readOnly, removal } from '../state/board';
+import { cautionAbout, board, can, hostState, isMine, readOnly, removal } from '../state/board';
 import { ask, claimOrRelease, clipCards, copyIds, moveCards, paste, removeCards } from '../state/gestures';
 import { columns } from '../state/grid';
 import { showFailure } from '../state/notices';
@@ -12,7 +12,7 @@ import { stateIcon } from '../ui/icon';
 import { MOD } from '../ui/keys';
 import { showMenu, type MenuGroups, type MenuItem, type Point } from '../ui/menu';
 import { trackerItems } from './card-tracker';
-import { askAboutMoves, cautionAbout, refusals } from './carry';
+import { askAboutMoves, refusals } from './carry';
 
 export function showMoveMenu(cards: readonly TaskView[], row: string, at: Point | Element): void {
   askAboutMoves(cards);

@@ -26,14 +26,6 @@ export const carriedKeys = computed(() => new Set(carry.value?.cards.map(({ key 
 export const refusals = signal<ReadonlyMap<string, string>>(new Map());
 let lastAsked = 0;
 
-/** What a person should know before moving these cards there. */
-export function cautionAbout(cards: readonly TaskView[], to: string): string | undefined {
-  const [from] =
-    board.value.oneWay?.find((move) => move[1] === to && cards.some(({ status }) => status === move[0])) ??
-    [];
-  return from && `Cannot be undone: this board's rules allow no way back to ${from}.`;
-}
-
 export function askAboutMoves(cards: readonly TaskView[]): void {
   const asked = ++lastAsked;
   const unknown = columns.value

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { TaskView } from '../../src/protocol';
 import type { Column } from '../../src/views/grid';
-import { hostState, readOnly } from '../state/board';
+import { cautionAbout, hostState, readOnly } from '../state/board';
 import { isCollapsed, rows } from '../state/grid';
 import { locate, revealing, selection } from '../state/selection';
 import { openKey } from '../state/view';
@@ -11,7 +11,7 @@ import { cssColor } from '../ui/appearance';
 import { Icon } from '../ui/icon';
 import { Windowed } from '../ui/windowed';
 import { Card } from './card';
-import { carriedKeys, carry, cautionAbout, refusals, target } from './carry';
+import { carriedKeys, carry, refusals, target } from './carry';
 import { chosenWidth, laneDrag } from './lanes';
 import { justAdded, QuickAdd } from './quick-add';
 

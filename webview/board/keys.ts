@@ -1,6 +1,6 @@
 import { openCard } from '../card/open';
 import { snapshot } from '../host';
-import { can, describe, hostState, readOnly } from '../state/board';
+import { cautionAbout, can, describe, hostState, readOnly } from '../state/board';
 import {
   ask,
   claimOrRelease,
@@ -27,17 +27,7 @@ import {
 } from '../state/selection';
 import { chordOf } from '../ui/keys';
 import { showCardMenu, showInGraph, showMoveMenu } from './card-menu';
-import {
-  aim,
-  carriedKeys,
-  carry,
-  cautionAbout,
-  crossesSwimlanes,
-  pickUp,
-  putDown,
-  refusals,
-  target,
-} from './carry';
+import { aim, carriedKeys, carry, crossesSwimlanes, pickUp, putDown, refusals, target } from './carry';
 import { startAdding } from './quick-add';
 
 type Direction = readonly [across: number, down: number];

@@ -79,3 +79,11 @@ export const reworded = (message: string): string =>
     titleFor: (word) => (loaded.value && nameOf(word) !== word ? nameOf(word) : undefined),
     time: moment,
   });
+
+/** What a person should know before moving these cards there. */
+export function cautionAbout(cards: readonly TaskView[], to: string): string | undefined {
+  const [from] =
+    board.value.oneWay?.find((move) => move[1] === to && cards.some(({ status }) => status === move[0])) ??
+    [];
+  return from && `Cannot be undone: this board's rules allow no way back to ${from}.`;
+}

@@ -4,7 +4,7 @@ import { isFinished } from '../../src/core/model/task';
 import { swimlaneField } from '../../src/views/grid';
 import type { GestureResult, Params, RequestName, Step } from '../../src/views/messages';
 import { request } from '../host';
-import { board, byKey, can, describe, isMine, removal, reworded, shownId } from './board';
+import { cautionAbout, board, byKey, can, describe, isMine, removal, reworded, shownId } from './board';
 import { pendingMoves, swimlanes, type PendingMove } from './grid';
 import { announce, inform, showFailure, toast, warn } from './notices';
 import { cardsIn, cursor, locate, moveCursor, revealCard, select, type Cell } from './selection';
@@ -141,8 +141,16 @@ export async function removeCards(chosen: readonly TaskView[], force?: true): Pr
 
 export function claimOrRelease(cards: readonly TaskView[]): void {
   const kind = cards.every(isMine) ? 'release' : 'claim';
-  const label = `${kind === 'claim' ? 'Claim' : 'Release'} ${describe(cards)}`;
-  void perform(label, ...cards.map(({ id }): Step => ({ kind, id })));
+  const [verb, state] = kind === 'claim' ? ['Claim', 'active'] : ['Release', 'ready'];
+  const run = (): void =>
+    void perform(`${verb} ${describe(cards)}`, ...cards.map(({ id }): Step => ({ kind, id })));
+  const caution = cautionAbout(
+    cards,
+    board.value.statuses.find((status) => status.state === state)?.name ?? '',
+  );
+  // Asking again, as by the same key, is the answer.
+  if (caution === undefined || toast.value?.text === caution) run();
+  else warn(caution, { title: `${verb} Anyway`, run });
 }
 
 export function copyIds(cards: readonly TaskView[]): void {

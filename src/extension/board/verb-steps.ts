@@ -1,4 +1,3 @@
-import type { Receipt } from '../../operations/results';
 import type { Inverse } from '../../operations/revision';
 import type { Outcome } from '../../operations/verb';
 import { run } from './backend';
@@ -7,27 +6,18 @@ import type { Gesture } from './task-edit';
 /** A verb whose outcome says how to reverse it. */
 export interface VerbStep extends Omit<Inverse, 'title' | 'redo'> {
   readonly kind: 'verb';
-  readonly board?: string;
   /** Reverses it, should its outcome not say how. */
   readonly again?: VerbStep;
 }
 
-export type Reversible = Pick<Outcome, 'notes'> & Partial<Receipt> & { readonly undo?: readonly Inverse[] };
+export type Reversible = Pick<Outcome, 'notes'> & { readonly undo?: readonly Inverse[] };
 
 /** The steps that reverse `step`, given its outcome; or nothing if that does not say. */
 export function stepsBack(step: VerbStep, outcome: Reversible): VerbStep[] | undefined {
-  const board = outcome.board?.path ?? step.board;
-  const stepFor = ({ verb, input, expect }: Inverse): VerbStep => ({
-    kind: 'verb',
-    verb,
-    input,
-    expect,
-    board,
+  return outcome.undo?.map(({ verb, input, expect, redo, board = step.board }, _index, { length }) => {
+    const redone = redo && ({ kind: 'verb', verb: redo.verb, input: redo.input, board } as const);
+    return { kind: 'verb', verb, input, expect, board, again: redone ?? (length === 1 ? step : undefined) };
   });
-  return outcome.undo?.map((inverse, _index, { length }) => ({
-    ...stepFor(inverse),
-    again: inverse.redo ? stepFor(inverse.redo) : length === 1 ? step : undefined,
-  }));
 }
 
 export async function performVerb(

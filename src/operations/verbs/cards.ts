@@ -148,7 +148,7 @@ function undoOf({ from, tasks, lanes, move }: Shipment, after: Board, arrived: r
   return arrived
     .map((id, index) => ({ id, index, place: places.get(tasks[index]) ?? index }))
     .sort((a, b) => b.place - a.place)
-    .map(({ id, index }) => ({ title: 'Undo', ...inverse(id, index) }));
+    .map(({ id, index }) => ({ title: 'Undo', board: after.location.path, ...inverse(id, index) }));
 }
 
 const hasTask = (board: Board, id: string): boolean =>
