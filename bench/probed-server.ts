@@ -41,7 +41,9 @@ export class ProbedServer {
 
   /** Another program changes a title, and then changes it back. */
   async timeChangeOnDisk(): Promise<number> {
-    const { file, title } = this.tasks[0];
+    const { file } = this.tasks[0];
+    // The rest may be escaped in the file.
+    const [title] = /^[ -~]*/.exec(this.tasks[0].title);
     const text = readFileSync(file, 'utf8');
     const times = [];
     for (const version of [text.replace(title, `X${title.slice(1)}`), text]) {
