@@ -1,14 +1,12 @@
 import assert from 'node:assert/strict';
-import { cpSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { seededRandom } from '../../bench/tasks';
 import { FORMAT_NAMES } from '../support/every-format';
-import { Project, temporaryFolder } from '../support/project';
 import { FAULTS } from './support/inject-fault.cjs';
 import { assertOldOrNew, assertSameThings, assertHasLines, Observer } from './support/observing';
 import { IS_LONG, run, runLater, runWithFault } from './support/running';
-import { startingBoard, writesOn } from './support/writes';
+import { copyOf, preparedFor, startingBoard, writesOn } from './support/writes';
 
 const ONLY = new RegExp(process.env.PLAINBOARD_WRITES ?? '');
 
@@ -16,13 +14,6 @@ const ONLY = new RegExp(process.env.PLAINBOARD_WRITES ?? '');
 const ADDS = /(?:^|(?:manifest|kanban|lane|brief) )(?:add|note|log|copy|attach|run) /;
 /** The manifest's journal follows the write that it tells of, so a crash between the two costs that line. */
 const JOURNAL_NOTE = /\/journal\/.*"kind":"note"/;
-
-function copyOf(project) {
-  // A new board takes its name from the folder.
-  const copy = new Project({}, join(temporaryFolder(), 'shed'));
-  cpSync(project.root, copy.root, { recursive: true, preserveTimestamps: true });
-  return copy;
-}
 
 /** The long mode tries each fault at each step. Otherwise: a crash in each state that shows, and one seeded other fault. */
 function faultsFor(steps, random) {
@@ -46,12 +37,9 @@ async function assertUnclaimable(project, versions, oldAndNew) {
   assert.match(stderr, /Several tasks have the id/);
 }
 
-async function tryWrite(board, { args, given = [], start, leavesBoth }, random) {
-  const original = start?.() ?? copyOf(board);
-  for (const step of given) {
-    if (!Array.isArray(step)) step(original);
-    else assert.equal((await run(original, step)).code, 0, step.join(' '));
-  }
+async function tryWrite(board, write, random) {
+  const { args, leavesBoth } = write;
+  const original = await preparedFor(write, board);
   const observer = new Observer(original);
   const clean = copyOf(original);
   const { code, stderr, steps } = await runWithFault(clean, args);

@@ -1,21 +1,15 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { A, BOARD, card, Kanban, TODO } from '../kanban/support';
 import { IS_LONG, run } from '../reliability/support/running';
-import { startingBoard, writesOn } from '../reliability/support/writes';
+import { copyOf, preparedFor, startingBoard, writesOn } from '../reliability/support/writes';
 import { seededRandom } from '../../bench/tasks';
 import { FORMAT_NAMES, newBoard } from '../support/every-format';
-import { Project, temporaryFolder } from '../support/project';
+import { Project } from '../support/project';
 
 /** For each write, in the quick mode. The long mode tries every path. */
 const SAMPLED = 1;
-
-function copyOf(project) {
-  const copy = new Project({}, join(temporaryFolder(), 'shed'));
-  fs.cpSync(project.root, copy.root, { recursive: true });
-  return copy;
-}
 
 /** Puts what is at `name` outside the project, with a link to it that git tracks. */
 function linkOut(project, name, isFolder) {
@@ -40,14 +34,15 @@ describe('links on a cloned board', function () {
       const { project: board, names } = await startingBoard(format);
       const random = seededRandom(11);
       let [tried, refused] = [0, 0];
-      for (const { args, given = [], start } of writesOn(names)) {
-        const original = start?.() ?? copyOf(board);
-        for (const step of given) await (Array.isArray(step) ? run(original, step) : step(original));
+      for (const write of writesOn(names)) {
+        const { args } = write;
+        const original = await preparedFor(write, board);
         const clean = copyOf(original);
         await run(clean, args);
         const [before, after] = [original.snapshot(), clean.snapshot()];
         const all = { ...before, ...after };
         const changed = Object.keys(all).filter((name) => before[name] !== after[name]);
+        assert.ok(changed.length > 0, `${args.join(' ')} changes nothing`);
         const touched = Object.keys(all).filter((name) =>
           changed.some((path) => `${path}/`.startsWith(`${name}/`)),
         );

@@ -1,8 +1,10 @@
+import assert from 'node:assert/strict';
 import { cpSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { BRIEF, entry } from '../../manifest/support/board';
 import { FORMAT_NAMES, newBoard } from '../../support/every-format';
-import { Project } from '../../support/project';
+import { Project, temporaryFolder } from '../../support/project';
+import { run } from './running';
 
 // Every write that the fault harness tries. Each is a command, or `{ args, given }` with the commands and
 // functions that prepare for it. Titles differ in their first word, by which the harness follows a task.
@@ -32,7 +34,7 @@ const common = ({ format, a, b, c, held, finished, words }) => [
   ['add', 'Fresh', '--body', 'Some text', '--deps', a],
   ['claim', a],
   ['claim'],
-  ...(format === 'worklog' ? [] : [['renew', held, '--lease', '2h']]),
+  ...(format === 'manifest' || format === 'kanban' ? [['renew', held, '--lease', '2h']] : []),
   ['release', held],
   ['status', held, words.done, '--evidence', 'Seen'],
   ['set', a, 'title=Alpha again', 'body=New text'],
@@ -107,7 +109,7 @@ function manifest({ a, b, c, finished }) {
   ];
 }
 
-function dottasks({ a, b, finished }) {
+function dottasks({ a, b, held, finished }) {
   const unknownKey = editing(a, 'status:', 'colour: red\nstatus:');
   const misnamed = (project) =>
     renameSync(project.path(fileOf(project, b)), project.path('.tasks/inbox/other.md'));
@@ -116,6 +118,7 @@ function dottasks({ a, b, finished }) {
     ['rename', a, 'renamed'],
     { args: ['claim', a], given: [unknownKey] },
     { args: ['restore', finished], given: [['remove', finished]] },
+    { args: ['renew', held], given: [editing(held, /updated: .*/, 'updated: "2026-01-01T00:00:00Z"')] },
     ['dottasks', 'reindex'],
     ['dottasks', 'active-phase', 'inbox'],
     {
@@ -204,3 +207,20 @@ export const writesOn = (names) =>
   [...common(names), ...OWN[names.format](names)].map((write) =>
     Array.isArray(write) ? { args: write } : write,
   );
+
+export function copyOf(project) {
+  // A new board takes its name from the folder.
+  const copy = new Project({}, join(temporaryFolder(), 'shed'));
+  cpSync(project.root, copy.root, { recursive: true, preserveTimestamps: true });
+  return copy;
+}
+
+/** The project just before the write. */
+export async function preparedFor({ given = [], start }, board) {
+  const project = start?.() ?? copyOf(board);
+  for (const step of given) {
+    if (!Array.isArray(step)) step(project);
+    else assert.equal((await run(project, step)).code, 0, step.join(' '));
+  }
+  return project;
+}
