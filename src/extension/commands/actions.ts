@@ -1,6 +1,5 @@
 import { commands, Disposable, window } from 'vscode';
 import type { Offer } from '../../core/model/extras';
-import type { Receipt } from '../../operations/results';
 import type { Outcome } from '../../operations/verb';
 import { CLIENT_COMMANDS, type ActionView, type RunParams } from '../../protocol';
 import type { Client } from '../client';
@@ -27,12 +26,12 @@ const actionOn = ({ view }: MirroredBoard, verb: string): ActionView | undefined
 
 /** Runs a verb and shows what its Outcome holds. The common verbs have none, and show nothing. */
 async function runAndShow(client: Client, { verb, input, ...options }: RunParams): Promise<boolean> {
-  const outcome: Partial<Outcome & Receipt> | undefined = await client.run(verb, input, options);
+  const outcome: Partial<Outcome> | undefined = await client.run(verb, input, options);
   if (!outcome) return false;
   const { message, open, page, undo } = outcome;
   if (open !== undefined) await commands.executeCommand('vscode.open', uriOf(open));
   if (page) await showPage(page);
-  else if (message) tellWithUndo(client, message, undo, outcome.board?.path ?? options.board);
+  else if (message) tellWithUndo(client, message, undo, options.board);
   return true;
 }
 

@@ -10,7 +10,7 @@ export function tellWithUndo(
   board: string | undefined,
 ): void {
   void inform(message, ...(steps?.length ? ['Undo'] : [])).then(async (chosen) => {
-    for (const { verb, input, expect } of chosen ? (steps ?? []) : [])
-      if (!(await client.run(verb, input, { board, expect }))) return;
+    for (const { verb, input, expect, board: on = board } of chosen ? (steps ?? []) : [])
+      if (!(await client.run(verb, input, { board: on, expect }))) return;
   });
 }
