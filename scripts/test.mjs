@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { installDependencies, repository } from './dependencies.mjs';
 
 const COUNTS = 'test-results/counts.json';
-const DRIVES_A_BROWSER = /^test[\\/](?:vscode|board|server[\\/]vscode)/;
+const DRIVES_A_BROWSER = /^test[\\/](?:vscode|board)/;
 
 process.chdir(repository);
 installDependencies();

@@ -7,9 +7,16 @@ export function stateOfOpenTask(dependencies: readonly Dependency[], waitingOn?:
   return dependencies.every(({ reason }) => reason === null) ? 'ready' : 'blocked';
 }
 
+const byRank = (a: Task, b: Task): number => (a.rank ?? 0) - (b.rank ?? 0);
+
+/** As `rankReady`, for a caller that may stop early. Telling whether a task is ready can mean reading files. */
+export function* readyInTurn<T extends Task>(tasks: readonly T[]): Generator<T> {
+  for (const task of tasks.toSorted(byRank)) if (task.state === 'ready') yield task;
+}
+
 /** The ready ones among `tasks`, best first. */
 export function rankReady<T extends Task>(tasks: readonly T[]): T[] {
-  return tasks.filter((task) => task.state === 'ready').sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+  return tasks.filter((task) => task.state === 'ready').sort(byRank);
 }
 
 const dependantsByBoard = new WeakMap<Board, Map<Task, Task[]>>();
