@@ -110,6 +110,12 @@ describe('a manifest in VS Code', () => {
   it('archives, and has the archive, the drafts and the due chores in the tree', async () => {
     await window.command('Plainboard: Archive Done Tasks');
     await until(() => assert.match(board.read(ARCHIVE), /## T1 \[done\][^]*## T2 \[done\]/));
+    // VS Code drops a click that opens a row while it is loading that row's siblings again.
+    await window.row(/^Done\s*0/).waitFor();
+    await window.page
+      .locator('.sidebar .monaco-progress-container.active')
+      .first()
+      .waitFor({ state: 'hidden' });
     for (const [section, item] of [
       ['Archive', 'Mend the roof'],
       ['Drafts', 'Clear the gutter'],
