@@ -17,7 +17,7 @@ const FLOW_PLAIN =
 const DOUBLE_QUOTED = /"(?:[^"\\\r\n]|\\["\\nt])*"/y;
 const SINGLE_QUOTED = /'(?:[^'\r\n]|'')*'/y;
 const NOT_A_STRING =
-  /^(?:~|null|true|false|[-+]?(?:\.inf|\.nan|0[xo][\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?))$/i;
+  /^(?:~|null|true|false|[-+]?(?:\.inf|\.nan|0[xo][\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?))$/i;
 const DECIMAL = /^-?\d+(?:\.\d+)?$/;
 
 /** Whether YAML might read this plain scalar as a number, a boolean or null. */
