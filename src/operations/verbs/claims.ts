@@ -1,4 +1,4 @@
-import { rankReady } from '../../core/graph/readiness';
+import { readyInTurn } from '../../core/graph/readiness';
 import type { Board, ClaimTerms } from '../../core/model/board';
 import type { TaskPlan } from '../../core/model/change';
 import { BoardError, conflict, notFound, orRefusal, usage } from '../../core/model/errors';
@@ -51,9 +51,21 @@ export function planClaim(
   return plan;
 }
 
+/** Ready tasks that match, best first, with those in the board's scope before the rest. */
+function* candidatesOn(board: Board, phase: string | undefined, filter: string | undefined): Generator<Task> {
+  const matches = taskFilter(board, filter);
+  const outOfScope: Task[] = [];
+  for (const task of readyInTurn(board.tasks)) {
+    if ((phase ?? task.phase) !== task.phase || !matches(task)) continue;
+    if (board.scope?.includes(task) === false) outOfScope.push(task);
+    else yield task;
+  }
+  yield* outOfScope;
+}
+
 /** Claims the first of `candidates` that can be had, preferring one that no other writer has locked. */
 function planFirstClaim(
-  candidates: readonly Task[],
+  candidates: Iterable<Task>,
   draft: Draft,
   claimOne: (task: Task) => TaskPlan,
 ): TaskPlan {
@@ -92,16 +104,7 @@ export const claim = defineVerb({
       const guard = siblingGuard(session, board);
       const claimOne = (task: Task): TaskPlan => planClaim(task, draft, terms, guard);
       if (id !== undefined) return claimOne(findTask(board, id));
-      const matches = taskFilter(board, filter);
-      const ready = rankReady(board.tasks).filter(
-        (task) => (phase ?? task.phase) === task.phase && matches(task),
-      );
-      const outOfScope = (task: Task): number => Number(board.scope?.includes(task) === false);
-      return planFirstClaim(
-        ready.sort((a, b) => outOfScope(a) - outOfScope(b)),
-        draft,
-        claimOne,
-      );
+      return planFirstClaim(candidatesOn(board, phase, filter), draft, claimOne);
     };
     const lockFirst = claimLockForWorktrees(location, session.host);
     return writeTask(session, location, plan, { lockFirst, avoidsBusyLocks: id === undefined });
