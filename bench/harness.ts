@@ -68,8 +68,13 @@ export function writeProject(files: Record<string, string>): string {
 
 const shared = new Map<string, string>();
 
+/** The floor for any tool: a program that reads every file below its folder. */
+export const READ_BYTES = [process.execPath, join(__dirname, 'read-bytes.cjs')];
+
 function writeOnce(key: string, files: () => Record<string, string>): string {
-  if (!shared.has(key)) shared.set(key, writeProject(files()));
+  // The system may have dropped the files from its cache since another suite used them.
+  if (shared.has(key)) execute(shared.get(key), READ_BYTES);
+  else shared.set(key, writeProject(files()));
   return shared.get(key);
 }
 

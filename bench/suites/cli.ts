@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import {
   count,
   execute,
@@ -9,6 +8,7 @@ import {
   plainboard,
   printTable,
   QUIET_ENV,
+  READ_BYTES,
   timePrograms,
   writeProject,
   type Bench,
@@ -94,7 +94,7 @@ export function run({ sizes, boards, runs }: Bench) {
     if (peerListed !== size) throw new Error(`The peer lists ${peerListed} tasks, not ${size}`);
 
     const floors = timePrograms(
-      roots.map((cwd) => ({ cwd, command: () => [process.execPath, join(__dirname, '../read-bytes.cjs')] })),
+      roots.map((cwd) => ({ cwd, command: () => READ_BYTES })),
       runs,
     );
     const doctor = timeDoctor(peer, peerRoot);

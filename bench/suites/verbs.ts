@@ -75,8 +75,8 @@ function everyVerb({ sizes, boards, runs }: Bench) {
   const costs = boards.map((board) =>
     sizes.map((size) => {
       const found: Costs = new Map();
-      for (let run = 0; run < runsAt(size, runs); run++)
-        liveOneDay(board, sharedProject(board, size), found, run);
+      const root = sharedProject(board, size);
+      for (let run = 0; run < runsAt(size, runs); run++) liveOneDay(board, root, found, run);
       return found;
     }),
   );
