@@ -31,8 +31,16 @@ async function main() {
   console.log(
     `Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}; medians of ${bench.runs} runs, in ms.`,
   );
-  for (const suite of load('suites', positionals.length > 0 ? positionals : undefined))
-    await suite.run?.(bench);
+  for (const suite of load('suites', positionals.length > 0 ? positionals : undefined)) {
+    try {
+      await suite.run?.(bench);
+    } catch (error) {
+      // The other suites' figures are still worth having.
+      console.error(error);
+      process.exitCode = 1;
+    }
+    console.error(`(${Math.round(process.uptime())} s so far)`);
+  }
 }
 
 void main();

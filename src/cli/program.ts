@@ -13,6 +13,7 @@ import { DiskStore } from '../store/disk-store';
 import { viewCommands } from '../views/commands';
 import { callOf, type Options } from './call';
 import { commonCommands } from './commands';
+import { tuneEngineForOneCommand } from './engine';
 import { print, printError, printoutOf, type Printout } from './output';
 import { showProgress } from './progress';
 import { addServers } from './servers';
@@ -98,6 +99,7 @@ function addCommands(
       const options = parser.optsWithGlobals<Options>();
       const session = sessionFor({ as: actorFlag && options[actorFlag], ...options }, reach);
       const endProgress = showProgress();
+      tuneEngineForOneCommand();
       const run = async (): Promise<Printout> =>
         printoutOf(
           await command.run(callOf(parser.args, options, session.host, endProgress), session),
