@@ -1,19 +1,25 @@
 import { MarkupKind, type Hover } from 'vscode-languageserver';
+import { escapeMarkdown } from '../../src/core/text/markdown';
 import { dependantsOf, unblockedBy } from '../../src/core/graph/readiness';
 import type { FieldSpec } from '../../src/core/model/syntax';
-import { isFinished, unmetDependencies, type Dependency, type Task } from '../../src/core/model/task';
+import {
+  UNMET_REASONS,
+  isFinished,
+  unmetDependencies,
+  type Dependency,
+  type Task,
+} from '../../src/core/model/task';
 import type { Span } from '../../src/core/text/edits';
 import { roughDuration } from '../../src/core/text/time';
 import type { PlacedClaim } from '../../src/operations/worktree-claims';
 import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
 import type { BoardFile } from './board-file';
-import { asText, nameOf, shorten, standingOf } from './labels';
+import { nameOf, shorten, standingOf } from './labels';
 import { mentionAt } from './mentions';
 import { atHome, type BoardTask } from './places';
 
 const MOST_LISTED = 10;
-const WHY_UNMET = { missing: 'no such task', 'unresolved-project': 'its project was not found' };
 
 function list<T>(heading: string, items: readonly T[], describe: (item: T) => string): string[] {
   if (items.length === 0) return [];
@@ -25,17 +31,18 @@ function list<T>(heading: string, items: readonly T[], describe: (item: T) => st
 function holderLine({ by, since, until, branch }: PlacedClaim, now: number): string {
   const ago = since === undefined ? '' : `, ${roughDuration(now - since)} ago`;
   const left = until === undefined ? '' : `; the lease has ${roughDuration(until - now)} left`;
-  const where = branch === undefined ? '' : ` on the branch ${asText(branch)}`;
-  return `Claimed by ${asText(by)}${where}${ago}${left}`;
+  const where = branch === undefined ? '' : ` on the branch ${escapeMarkdown(branch)}`;
+  return `Claimed by ${escapeMarkdown(by)}${where}${ago}${left}`;
 }
 
 export function describeTask({ snapshot, task }: BoardTask): string {
   const { board, host } = snapshot;
   const claim = snapshot.placedClaims().get(task) ?? task.claim;
-  const brief = (other: Task): string => `${asText(nameOf(board, other))} (${asText(standingOf(other))})`;
+  const brief = (other: Task): string =>
+    `${escapeMarkdown(nameOf(board, other))} (${escapeMarkdown(standingOf(other))})`;
   const blocker = ({ ref, target, reason }: Dependency): string =>
-    target ? brief(target) : `${asText(ref)} (${WHY_UNMET[reason as keyof typeof WHY_UNMET] ?? reason})`;
-  const named = (other: Task): string => asText(nameOf(board, other));
+    target ? brief(target) : `${escapeMarkdown(ref)} (${UNMET_REASONS[reason ?? 'not-done']})`;
+  const named = (other: Task): string => escapeMarkdown(nameOf(board, other));
   const unblocked = new Set(unblockedBy(board, task));
   const others = dependantsOf(board, task).filter((other) => !isFinished(other) && !unblocked.has(other));
   const facts = new Set([
@@ -47,10 +54,10 @@ export function describeTask({ snapshot, task }: BoardTask): string {
     ...task.labels,
   ]);
   return [
-    `**${asText(shorten(task.title, 200) || task.id)}**`,
-    [...facts].flatMap((fact) => (fact ? asText(fact) : [])).join(' · '),
+    `**${escapeMarkdown(shorten(task.title, 200) || task.id)}**`,
+    [...facts].flatMap((fact) => (fact ? escapeMarkdown(fact) : [])).join(' · '),
     ...(claim ? [holderLine(claim, host.now())] : []),
-    ...(task.waitingOn === undefined ? [] : [`Waiting for: ${asText(shorten(task.waitingOn, 300))}`]),
+    ...(task.waitingOn === undefined ? [] : [`Waiting for: ${escapeMarkdown(shorten(task.waitingOn, 300))}`]),
     ...list('Blocked by:', task.state === 'done' ? [] : unmetDependencies(task), blocker),
     ...list('Unblocks:', [...unblocked], named),
     ...list(unblocked.size > 0 ? 'Also needed by:' : 'Needed by:', others, named),
@@ -62,9 +69,9 @@ export function describeField({ board }: BoardFile, { name, description, type, v
   const lead = type === 'choice' || type === 'status' ? 'One of' : 'Such as';
   const shown = allowed
     .slice(0, 3 * MOST_LISTED)
-    .map(asText)
+    .map(escapeMarkdown)
     .join(', ');
-  return [`**${asText(name)}**`, description, ...(shown ? [`${lead}: ${shown}`] : [])].join('\n\n');
+  return [`**${escapeMarkdown(name)}**`, description, ...(shown ? [`${lead}: ${shown}`] : [])].join('\n\n');
 }
 
 function explain({ file, offset, workspace }: Request): { span: Span; markdown: string } | undefined {

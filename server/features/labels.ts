@@ -2,10 +2,6 @@ import type { Board } from '../../src/core/model/board';
 import type { Task } from '../../src/core/model/task';
 import { collapseSpace } from '../../src/core/text/words';
 
-/** Text from a board, made safe to put in Markdown: no link, image, tag or emphasis comes of it. */
-export const asText = (text: string): string =>
-  collapseSpace(text).replace(/[\\`*_[\]<>&~|$]|^[#+-]|(?<=^\d+)[.)]|:(?=\/\/)/g, '\\$&');
-
 export function shorten(text: string, most: number): string {
   const characters = [...collapseSpace(text.slice(0, 4 * most))];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');

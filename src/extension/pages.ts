@@ -1,4 +1,5 @@
 import { commands, Disposable, EventEmitter, Uri, workspace } from 'vscode';
+import { escapeMarkdown } from '../core/text/markdown';
 import type { OutputOf } from '../operations/catalogue';
 import type { Outcome } from '../operations/verb';
 import type { TaskRef } from '../protocol';
@@ -6,7 +7,7 @@ import type { Client } from './client';
 import type { Target } from './commands/targets';
 import { coalesced } from './refresh';
 import { taskPage } from './task-page';
-import { escapeMarkdown, titleOf } from './wording';
+import { titleOf } from './wording';
 
 // Read-only pages, shown by the editor's own Markdown preview.
 

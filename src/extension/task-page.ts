@@ -1,6 +1,8 @@
+import { escapeMarkdown } from '../core/text/markdown';
+import { UNMET_REASONS } from '../core/model/task';
 import type { OutputOf } from '../operations/catalogue';
 import type { MirroredBoard } from './mirror';
-import { escapeMarkdown, joinFacts, lookOf, shownId, ticketLink, titleOf, UNMET_REASONS } from './wording';
+import { joinFacts, lookOf, shownId, ticketLink, titleOf } from './wording';
 
 type Shown = OutputOf<'show'> & Readonly<Record<string, unknown>>;
 

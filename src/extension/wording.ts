@@ -1,4 +1,5 @@
-import type { State, UnmetReason } from '../core/model/task';
+import { escapeMarkdown } from '../core/text/markdown';
+import type { State } from '../core/model/task';
 import { roughDuration } from '../core/text/time';
 import { plural } from '../core/text/words';
 import type { DependencyView, ProblemCount, TaskView } from '../protocol';
@@ -28,13 +29,6 @@ export function lookOf({ state, shelf }: Pick<TaskView, 'state' | 'shelf'>): Loo
   if (shelf === 'trashed') return { title: 'Trashed', icon: 'trash' };
   return state ? STATE_LOOKS[state] : { title: 'Other', icon: 'circle-large-outline' };
 }
-
-export const UNMET_REASONS: Readonly<Record<UnmetReason, string>> = {
-  'not-done': 'not done',
-  missing: 'no such task',
-  archived: 'archived',
-  'unresolved-project': 'project not found',
-};
 
 export const joinFacts = (...facts: (string | false | undefined)[]): string =>
   facts.filter(Boolean).join(' · ');
@@ -84,10 +78,6 @@ export const problemsText = ({ errors, warnings }: ProblemCount): string =>
   [errors > 0 && plural(errors, 'error'), warnings > 0 && plural(warnings, 'warning')]
     .filter(Boolean)
     .join(', ');
-
-/** Keeps a person's text from being read as Markdown, HTML or an icon. */
-export const escapeMarkdown = (text: string): string =>
-  text.replace(/[\\`*_{}[\]()#+!|<>~&$]/g, '\\$&').replace(/[ \t\r\n]+/g, ' ');
 
 /** A ticket's key in Markdown, as a link where it has an address. */
 export function ticketLink(ticket: TaskView['ticket']): string | undefined {

@@ -1,6 +1,6 @@
 import { cyclicGroups } from '../core/graph/cycles';
 import { lazy } from '../core/model/lazy';
-import { isFinished, type State, type UnmetReason } from '../core/model/task';
+import { UNMET_REASONS, isFinished, type State, type UnmetReason } from '../core/model/task';
 import type { TaskView } from '../protocol';
 
 export type GraphTask = Pick<TaskView, 'key' | 'id' | 'title' | 'status' | 'state' | 'dependencies'>;
@@ -30,13 +30,6 @@ export interface Budget {
   readonly edges: number;
 }
 
-export const REASON_WORDS: Readonly<Record<UnmetReason, string>> = {
-  'not-done': 'not done',
-  missing: 'missing',
-  archived: 'archived',
-  'unresolved-project': 'project not found',
-};
-
 function link(tasks: readonly GraphTask[]): GraphNode[] {
   const nodes = tasks.map((task): GraphNode => {
     const { key, id, title, status, state } = task;
@@ -46,7 +39,7 @@ function link(tasks: readonly GraphTask[]): GraphNode[] {
   const outside = new Map<string, GraphNode>();
   const stranger = (ref: string, reason: UnmetReason): GraphNode => {
     const blank = { key: `\0${ref}`, id: ref, title: ref, state: null, needs: [], neededBy: [] };
-    const node = outside.get(ref) ?? { ...blank, status: REASON_WORDS[reason] };
+    const node = outside.get(ref) ?? { ...blank, status: UNMET_REASONS[reason] };
     outside.set(ref, node);
     return node;
   };

@@ -1,11 +1,10 @@
 import { computed } from '@preact/signals';
 import type { JSX } from 'preact';
-import { isFinished, type Claim } from '../../src/core/model/task';
+import { UNMET_REASONS, isFinished, type Claim } from '../../src/core/model/task';
 import { MINUTE_MS, roughDuration } from '../../src/core/text/time';
 import { plural } from '../../src/core/text/words';
 import type { PlacedClaim } from '../../src/operations/worktree-claims';
 import type { TaskView } from '../../src/protocol';
-import { REASON_WORDS } from '../../src/views/graph';
 import { board, nameOf, now, shownId, tasks, titleOf } from '../state/board';
 import { swimlanes } from '../state/grid';
 import { codiconFor, colorFor, colorsFor, cssColor } from '../ui/appearance';
@@ -68,7 +67,7 @@ function obstacleOf(task: TaskView): { icon: string; tone: string; text: string 
   if (isFinished(task)) return undefined;
   const unmet = task.dependencies.flatMap(({ id, ref, reason }) => {
     if (reason === null) return [];
-    return reason === 'not-done' ? isolated(nameOf(id ?? ref)) : `${ref} (${REASON_WORDS[reason]})`;
+    return reason === 'not-done' ? isolated(nameOf(id ?? ref)) : `${ref} (${UNMET_REASONS[reason]})`;
   });
   const more = unmet.length > MOST_BLOCKERS ? ` and ${unmet.length - MOST_BLOCKERS} more` : '';
   if (task.waitingOn !== undefined)

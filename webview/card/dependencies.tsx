@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { UNMET_REASONS } from '../../src/core/model/task';
 import type { TaskView } from '../../src/protocol';
-import { REASON_WORDS, type GraphNode } from '../../src/views/graph';
+import type { GraphNode } from '../../src/views/graph';
 import { byKey, describe, graph, readOnly, shownId, titleOf } from '../state/board';
 import { Icon, IconButton, StateIcon } from '../ui/icon';
 import { pickTask } from '../ui/pickers';
@@ -93,7 +94,7 @@ export function Dependencies({ card: { task, change } }: CardProps): JSX.Element
                     class={reason ? 'severity-warning' : 'state-done'}
                   />
                   <span class="clipped">{ref}</span>
-                  <span class="muted">{reason ? REASON_WORDS[reason] : 'satisfied'}</span>
+                  <span class="muted">{reason ? UNMET_REASONS[reason] : 'satisfied'}</span>
                 </>
               )}
               {unlink(`on ${target ? titleOf(target) : ref}`, task.id, ref)}

@@ -7,6 +7,13 @@ export type State = (typeof STATES)[number];
 
 export type UnmetReason = 'not-done' | 'missing' | 'archived' | 'unresolved-project';
 
+export const UNMET_REASONS: Readonly<Record<UnmetReason, string>> = {
+  'not-done': 'not done',
+  missing: 'no such task',
+  archived: 'archived',
+  'unresolved-project': 'project not found',
+};
+
 export interface Dependency {
   /** As written. */
   readonly ref: string;

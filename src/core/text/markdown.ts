@@ -1,6 +1,11 @@
 import { insert, type TextEdit } from './edits';
 import { findFences, unclosedFence, unfencedLines } from './fences';
 import { blankLineAfter, lineEnd, withLineEnding, type LineEnding } from './lines';
+import { collapseSpace } from './words';
+
+/** A person's text for one line of Markdown: no link, image, tag, icon or emphasis comes of it. */
+export const escapeMarkdown = (text: string): string =>
+  collapseSpace(text).replace(/[\\`*_[\]<>&~|$]|^[#+-]|#$|(?<=^\d+)[.)]|:(?=\/\/)/g, '\\$&');
 
 export interface Checklist {
   readonly done: number;

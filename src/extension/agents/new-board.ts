@@ -1,4 +1,5 @@
 import { window, type QuickPickItem } from 'vscode';
+import { escapeMarkdown } from '../../core/text/markdown';
 import type { convert, importable } from '../../agents/convert/verbs';
 import { plural } from '../../core/text/words';
 import type { InputOf } from '../../operations/catalogue';
@@ -6,7 +7,6 @@ import { report, type Client } from '../client';
 import { withoutIcons } from '../messages';
 import { showPage } from '../pages';
 import { pathOf, shortPath, uriOf } from '../paths';
-import { escapeMarkdown } from '../wording';
 
 type Start = Awaited<ReturnType<typeof importable.run>>;
 type Converted = Awaited<ReturnType<typeof convert.run>>;

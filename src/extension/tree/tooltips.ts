@@ -1,4 +1,6 @@
 import { MarkdownString } from 'vscode';
+import { escapeMarkdown } from '../../core/text/markdown';
+import { UNMET_REASONS } from '../../core/model/task';
 import { roughDuration } from '../../core/text/time';
 import { plural } from '../../core/text/words';
 import type { TaskView } from '../../protocol';
@@ -7,7 +9,6 @@ import { shortPath } from '../paths';
 import {
   dependencyName,
   dueText,
-  escapeMarkdown,
   joinFacts,
   leaseLeft,
   lookOf,
@@ -15,7 +16,6 @@ import {
   shownId,
   ticketLink,
   titleOf,
-  UNMET_REASONS,
 } from '../wording';
 
 const MOST_LISTED = 8;
