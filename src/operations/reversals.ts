@@ -7,6 +7,7 @@ import { BoardError, conflict, notFound, orRefusal } from '../core/model/errors'
 import type { Files } from '../core/model/files';
 import type { Host } from '../core/model/host';
 import type { Store, Transaction } from '../core/model/store';
+import { editBetween } from '../core/text/edits';
 import { receipt } from './results';
 import { defineVerb, type Outcome, type Verb } from './verb';
 
@@ -34,16 +35,6 @@ function fingerprint(host: Host, files: Files, path: string): string {
   return file instanceof BoardError ? String(stat.size) : host.sha256(file?.text ?? '');
 }
 
-/** The one edit that makes `after` into `before`. */
-function editBack(file: string, before: string, after: string, keepsAppends: boolean | undefined): Change {
-  const most = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < most && before[head] === after[head]) head++;
-  while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const edit = { start: head, end: after.length - tail, text: before.slice(head, before.length - tail) };
-  return { kind: 'edit', file, edits: [edit], keepsAppends };
-}
-
 /** Takes a step in `files`, and gives those that reverse it. What is not plain text cannot be brought back. */
 function take(files: OverlayFiles, change: Change): Change[] | undefined {
   const { kind, file } = change;
@@ -58,8 +49,9 @@ function take(files: OverlayFiles, change: Change): Change[] | undefined {
   switch (change.kind) {
     case 'edit':
     case 'append': {
-      const isLog = change.kind === 'append' || change.keepsAppends;
-      return [editBack(file, old?.text ?? '', files.read(file)?.text ?? '', isLog)];
+      const keepsAppends = change.kind === 'append' || change.keepsAppends;
+      const edits = [editBetween(files.read(file)?.text ?? '', old?.text ?? '')];
+      return [{ kind: 'edit', file, edits, keepsAppends }];
     }
     case 'create':
     case 'copy':
