@@ -49,7 +49,9 @@ export class ProbedServer {
     for (const version of [text.replace(title, `X${title.slice(1)}`), text]) {
       writeFileSync(file, version);
       const started = performance.now();
-      await this.next('plainboard/changed', ({ changed }) => changed.length > 0);
+      await this.next('plainboard/changed', ({ changed }) =>
+        changed.some((task) => task.title.startsWith('X') === (version !== text)),
+      );
       times.push(performance.now() - started);
     }
     return Math.max(...times);

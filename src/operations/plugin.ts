@@ -1,5 +1,6 @@
 import type { Format } from '../core/model/format';
 import type { Dialect } from './command';
+import type { Hooks } from './hooks/format-hooks';
 import type { Teamwork } from './teamwork';
 import type { Verb } from './verb';
 
@@ -7,5 +8,7 @@ import type { Verb } from './verb';
 export interface FormatPlugin extends Format {
   verbs(): Promise<readonly Verb[]>;
   dialect(): Promise<Dialect>;
+  /** Loaded with the format, since agents run hooks at every step. */
+  readonly hooks?: Hooks;
   teamwork?(): Promise<Teamwork>;
 }

@@ -2,17 +2,14 @@ import type { Actor, Board, BoardLocation } from '../core/model/board';
 import type { Plan } from '../core/model/change';
 import { BoardError, orRefusal } from '../core/model/errors';
 import type { Files, FolderEntry } from '../core/model/files';
-import type { Finding } from '../core/model/finding';
 import type { Host } from '../core/model/host';
 import type { State, Task } from '../core/model/task';
-import type { Session } from './session';
 
-/** What a format contributes to conversion, to merging and to the hooks of coding agents. */
+/** What a format contributes to conversion, to merging and to the skills of coding agents. */
 export interface Teamwork {
   readonly sender: Sender;
   readonly receiver: Receiver;
   readonly merging: Merging;
-  readonly hooks: Hooks;
   readonly skills?: readonly Skill[];
 }
 
@@ -132,24 +129,6 @@ export interface Skill {
 }
 
 export const shellBlock = (...lines: string[]): string => ['```sh', ...lines, '```'].join('\n');
-
-/** These run many times a minute, so none reads more of a board than it must. */
-export interface Hooks {
-  /** Why an agent may not write this file directly, and what to do instead. */
-  guard?(location: BoardLocation, file: string, host: Host): string | undefined;
-  /** The only findings that an edit of this file can have changed, where those cost less than all of them. */
-  findingsAround?(board: Board, file: string): readonly Finding[] | undefined;
-  /** When a done task was finished, where the rest of its facts would take further reading. */
-  finishedAt?(task: Task): number | undefined;
-  /** One line for every prompt. */
-  readonly reminder?: string;
-  /** What is wrong with the set-up, when a session starts. */
-  startupProblems?(board: Board): readonly string[];
-  /** What was left undone, when the agent stops. */
-  stopWarning?(board: Board, host: Host): string | undefined;
-  /** Records a plan that was just approved, and says what the agent should know of that. */
-  capturePlan?(location: BoardLocation, plan: string, session: Session): Promise<string>;
-}
 
 /** The merge of three versions of a value, unless each side changed it in its own way. */
 export function changedOnOneSide<T>(base: T, ours: T, theirs: T): T | undefined {

@@ -18,6 +18,16 @@ const TEXTS = [
 const RELATIONS = [...[A, B, C, uuid(9)].map((id) => dependsOn(id)), file('rel: [')];
 
 describe('Lanework: reading again after edits', () => {
+  it('finds a lease that has run out since the last reading', () => {
+    const held = card('Held', 1024, 'claimed: {by: ann, until: 2999-01-01T00:00:00Z}');
+    const session = new Kanban({ [`${DOING}/${A}`]: held }).session();
+    const kinds = (board) => board.findings().map(({ kind }) => kind);
+    const board = session.inspect(session.location());
+    assert.deepEqual(kinds(board), []);
+    const later = { ...session.host, now: () => Date.parse('3000-01-01T00:00:00Z') };
+    assert.deepEqual(kinds(board.afterChanges([], later)), ['lease-expired']);
+  });
+
   it('gives what a new reading would', () => {
     const cards = [`${TODO}/${A}`, `${TODO}/${B}`, `${DOING}/${C}`];
     const relations = cards.map((path, n) => `${path}/relations/${uuid(16 + n)}`);

@@ -9,6 +9,7 @@ import type { FormatPlugin } from '../../operations/plugin';
 import { DotBoard } from './board';
 import { CONFIG_KEYS, parseConfig } from './config';
 import { INDEX_BANNER } from './index-page';
+import { hooks } from './hooks';
 import { archivePath, configPath, FOLDER, indexPath } from './layout';
 import { isTaskFile, isVisibleFolder, looksLikeTask } from './tree';
 import { SUMMARY } from './summary';
@@ -91,6 +92,7 @@ export const dottasks: FormatPlugin = {
   },
 
   verbs: async () => (await import('./verbs')).verbs,
+  hooks,
   teamwork: async () => (await import('./teamwork')).teamwork,
   dialect: async () => (await import('./commands')).dialect,
 };

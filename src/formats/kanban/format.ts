@@ -8,6 +8,7 @@ import type { FormatPlugin } from '../../operations/plugin';
 import { KanbanBoard } from './board';
 import { companionFiles } from './guide';
 import { readIndex } from './index-file';
+import { hooks } from './hooks';
 import {
   BOARD_SUFFIX,
   boardLock,
@@ -86,6 +87,7 @@ export const kanban: FormatPlugin = {
     };
   },
 
+  hooks,
   teamwork: async () => (await import('./teamwork')).teamwork,
   verbs: async () => (await import('./verbs')).verbs,
   dialect: async () => (await import('./commands')).dialect,

@@ -8,6 +8,7 @@ import { ManifestBoard } from './board';
 import { FORMAT_VERSION } from './document';
 import { gitSetUp } from './git-files';
 import { holderName, identityOf } from './holders';
+import { hooks } from './hooks';
 import { layoutOf } from './layout';
 import { readOverlay } from './overlay';
 import { isManifest, titleLine } from './recognition';
@@ -87,6 +88,7 @@ export const manifest: FormatPlugin = {
   },
 
   verbs: async () => (await import('./verbs')).verbs,
+  hooks,
   teamwork: async () => (await import('./teamwork')).teamwork,
   dialect: async () => (await import('./commands')).dialect,
 };

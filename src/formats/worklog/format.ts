@@ -6,6 +6,7 @@ import type { Host } from '../../core/model/host';
 import type { FormatPlugin } from '../../operations/plugin';
 import { WorkBoard } from './board';
 import { configText } from './config';
+import { hooks } from './hooks';
 import { boardLock, configPath, donePath, FOLDER, todoPath } from './layout';
 import { scaffold } from './scaffold';
 import { SUMMARY } from './summary';
@@ -51,6 +52,7 @@ export const worklog: FormatPlugin = {
   },
 
   verbs: async () => (await import('./verbs')).verbs,
+  hooks,
   teamwork: async () => (await import('./teamwork')).teamwork,
   dialect: async () => (await import('./commands')).dialect,
 };

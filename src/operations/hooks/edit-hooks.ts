@@ -19,7 +19,7 @@ function namedFile({ input, cwd }: HookEvent): string | undefined {
   return path && resolve(cwd, path);
 }
 
-export const guard: Hook = async (event, session) => {
+export const guard: Hook = (event, session) => {
   const { host } = session;
   const command = stringIn(event.input, 'command');
   const named =
@@ -28,7 +28,7 @@ export const guard: Hook = async (event, session) => {
   const targets = new Set(named.flatMap((path) => [path, host.files.realPath(path)]));
   // An agent that has changed folder can still reach the project in which it was started.
   for (const cwd of new Set([event.cwd, host.env.CLAUDE_PROJECT_DIR || event.cwd])) {
-    for (const { location, hooks } of await boardsOf({ cwd }, session)) {
+    for (const { location, hooks } of boardsOf({ cwd }, session)) {
       for (const file of targets) {
         const reason = hooks.guard?.(location, file, host);
         if (reason) return { refusal: `Do not write ${relative(event.cwd, file)} directly. ${reason}` };
@@ -66,12 +66,12 @@ const identity = ({ file, kind, task, subject, message }: Finding): string =>
   [file, kind, task, subject ?? message].join('\n');
 
 /** Hands the agent the findings that its edit brought, in any file of the board. */
-export const checkEdit: Hook = async (event, session) => {
+export const checkEdit: Hook = (event, session) => {
   const { host } = session;
   const named = namedFile(event);
   if (!named) return {};
   const file = host.files.realPath(named);
-  const fresh = (await boardsOf(event, session)).flatMap(({ location, hooks }) => {
+  const fresh = boardsOf(event, session).flatMap(({ location, hooks }) => {
     const home = host.files.stat(location.path)?.kind === 'file' ? dirname(location.path) : location.path;
     if (!isWithin(file, home)) return [];
     const problemsOf = (board: Board): Finding[] =>

@@ -3,7 +3,7 @@ import type { BoardLocation } from '../../core/model/board';
 import { isRecord } from '../../core/text/yaml/mapping';
 import { projectAround } from '../discovery';
 import type { Session } from '../session';
-import type { Hooks } from '../teamwork';
+import type { Hooks } from './format-hooks';
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -21,7 +21,7 @@ export interface Verdict {
   readonly refusal?: string;
 }
 
-export type Hook = (event: HookEvent, session: Session) => Promise<Verdict>;
+export type Hook = (event: HookEvent, session: Session) => Verdict | Promise<Verdict>;
 
 export const stringIn = (fields: Fields, ...names: string[]): string | undefined =>
   names.map((name) => fields[name]).find((value) => typeof value === 'string');
@@ -40,14 +40,9 @@ export function parseEvent(text: string, cwd: string): HookEvent {
 export function boardsOf(
   { cwd }: Pick<HookEvent, 'cwd'>,
   session: Session,
-): Promise<{ location: BoardLocation; hooks: Hooks }[]> {
+): { location: BoardLocation; hooks: Hooks }[] {
   const { host, formats } = session;
   const folder = host.files.realPath(cwd);
   const boards = folder === host.cwd ? session.boards() : projectAround(formats, folder, host).boards;
-  return Promise.all(
-    boards.map(async (location) => ({
-      location,
-      hooks: (await session.format(location.format).teamwork?.())?.hooks ?? {},
-    })),
-  );
+  return boards.map((location) => ({ location, hooks: session.format(location.format).hooks ?? {} }));
 }

@@ -4,7 +4,7 @@ import { STATES, type Task } from '../../core/model/task';
 import { collapseSpace } from '../../core/text/words';
 import type { Session } from '../session';
 import { claimable } from '../sibling-claims';
-import type { Hooks } from '../teamwork';
+import type { Hooks } from './format-hooks';
 import { boardsOf, stringIn, type Hook } from './event';
 
 const MOST_LISTED = 3;
@@ -53,8 +53,8 @@ function detailsOf(session: Session, board: Board, hooks: Hooks): string[] {
 }
 
 /** Says how each board stands, and checks its set-up. Silent for a sound board with no tasks. */
-export const banner: Hook = async (event, session) => {
-  const reports = (await boardsOf(event, session)).flatMap(({ location, hooks }) => {
+export const banner: Hook = (event, session) => {
+  const reports = boardsOf(event, session).flatMap(({ location, hooks }) => {
     const board = session.inspect(location);
     const problems = board.loadError
       ? [board.loadError.message]
@@ -73,20 +73,18 @@ export const banner: Hook = async (event, session) => {
   };
 };
 
-export const remind: Hook = async (event, session) => ({
-  toAgent: [...new Set((await boardsOf(event, session)).flatMap(({ hooks }) => hooks.reminder ?? []))].join(
-    '\n',
-  ),
+export const remind: Hook = (event, session) => ({
+  toAgent: [...new Set(boardsOf(event, session).flatMap(({ hooks }) => hooks.reminder ?? []))].join('\n'),
 });
 
-export const warnOnStop: Hook = async (event, session) => ({
-  toPerson: (await boardsOf(event, session))
+export const warnOnStop: Hook = (event, session) => ({
+  toPerson: boardsOf(event, session)
     .flatMap(({ location, hooks }) => hooks.stopWarning?.(session.read(location), session.host) ?? [])
     .join('\n'),
 });
 
 export const capturePlan: Hook = async (event, session) => {
-  const board = (await boardsOf(event, session)).find(({ hooks }) => 'capturePlan' in hooks);
+  const board = boardsOf(event, session).find(({ hooks }) => 'capturePlan' in hooks);
   if (!board) return {};
   // The response has the plan as it was approved, which the person may have edited.
   const file = stringIn(event.response, 'filePath') ?? stringIn(event.input, 'planFilePath');

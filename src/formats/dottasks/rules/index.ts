@@ -29,9 +29,9 @@ const FILE_RULES = [
 ];
 const BOARD_RULES = [duplicateIds, unmetForEver, cycles, staleClaims, staleIndex];
 
-function fileFindings(board: DotBoard): Finding[] {
+function fileFindings(board: DotBoard, tasks: readonly DotTask[]): Finding[] {
   const { config } = board.tree;
-  const unchecked = board.tasks.filter(({ source }) => source.soundUnder !== config);
+  const unchecked = tasks.filter(({ source }) => source.soundUnder !== config);
   const findings = FILE_RULES.flatMap((rule) => [...rule(board, unchecked)]);
   const faulty = new Set(findings.map(({ file }) => file));
   unchecked.forEach(({ source }) => (source.soundUnder = faulty.has(source.path) ? undefined : config));
@@ -42,12 +42,13 @@ export function hiddenTaskFindings(board: DotBoard, { unreadable, malformed }: S
   return [...unreadable, ...malformed.flatMap((file) => malformedFile(board, file))];
 }
 
-export function findingsOf(board: DotBoard): Finding[] {
+/** `checked` are the tasks whose own files are looked into. */
+export function findingsOf(board: DotBoard, checked: readonly DotTask[] = board.tasks): Finding[] {
   const { live, archive } = board.tree;
   return [
     ...hiddenTaskFindings(board, live),
     ...hiddenTaskFindings(board, archive()),
-    ...fileFindings(board),
+    ...fileFindings(board, checked),
     ...BOARD_RULES.flatMap((rule) => [...rule(board)]),
   ];
 }

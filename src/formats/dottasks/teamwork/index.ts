@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { parseTime } from '../../../core/text/time';
 import type { Teamwork } from '../../../operations/teamwork';
 import { frontmatterOutline, type FrontmatterRules } from '../../../operations/teamwork-frontmatter';
-import { FOLDER, indexPath } from '../layout';
+import { FOLDER } from '../layout';
 import { receiver } from './receiver';
 import { sender } from './sender';
 
@@ -19,11 +19,5 @@ export const teamwork: Teamwork = {
     patterns: () => [`${FOLDER}/**/*.md`],
     outline: (path, text) =>
       basename(dirname(dirname(path))) === FOLDER ? frontmatterOutline(text, RULES) : undefined,
-  },
-  hooks: {
-    guard: ({ path }, file) =>
-      file.toLowerCase() === indexPath(path).toLowerCase()
-        ? 'It is generated from the task files. Edit those, then run "plainboard dottasks reindex".'
-        : undefined,
   },
 };

@@ -136,8 +136,8 @@ const known = new WeakMap<IndexFile, readonly Observation[]>();
 
 /** What was read leniently in one file. It depends on that file alone, so it is kept with it. */
 export function coercionsIn(index: IndexFile, kind: ObjectKind): readonly Observation[] {
-  if (isPlain(index, kind)) return NONE;
   let observations = known.get(index);
-  if (!observations) known.set(index, (observations = [...inFile(index, kind)]));
+  if (!observations)
+    known.set(index, (observations = isPlain(index, kind) ? NONE : [...inFile(index, kind)]));
   return observations;
 }

@@ -74,7 +74,9 @@ export class Checks {
     const folders = new FolderRules(board);
     const byCard = new Map(results?.byCard);
     const unchecked = results ? [...this.unchecked].flatMap((id) => board.find(id) ?? []) : board.tasks;
-    for (const card of unchecked) {
+    // What is said of a claim changes with the time.
+    const claimed = results ? board.tasks.filter(({ item }) => item.index.traits.lease) : [];
+    for (const card of [...unchecked, ...claimed]) {
       const found = inCard(board, folders, card);
       if (found.length > 0) byCard.set(card.id, found);
       else byCard.delete(card.id);

@@ -2,10 +2,7 @@ import { basename, relative, sep } from 'node:path';
 import { parseTime } from '../../../core/text/time';
 import type { Teamwork } from '../../../operations/teamwork';
 import { frontmatterOutline, type FrontmatterRules } from '../../../operations/teamwork-frontmatter';
-import type { KanbanBoard } from '../board';
-import type { Card } from '../cards';
-import { BOARD_SUFFIX, INDEX, RELATIONS } from '../layout';
-import { findingsOfCard } from '../rules';
+import { BOARD_SUFFIX, INDEX } from '../layout';
 import { subkey, textOfValue } from '../values';
 import { receiver } from './receiver';
 import { sender } from './sender';
@@ -34,14 +31,5 @@ export const teamwork: Teamwork = {
     },
     outline: (path, text) =>
       basename(path) === INDEX && /^schema:/m.test(text) ? frontmatterOutline(text, RULES) : undefined,
-  },
-  hooks: {
-    findingsAround(board, file) {
-      const kanban = board as KanbanBoard;
-      const [, id = '', below] = relative(board.location.path, file).split(sep);
-      const card = below === RELATIONS || kanban.tree.withheld.length > 0 ? undefined : kanban.find(id);
-      return card && findingsOfCard(kanban, card);
-    },
-    finishedAt: (task) => (task as Card).item.index.time('modified'),
   },
 };

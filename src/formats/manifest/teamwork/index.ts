@@ -1,22 +1,6 @@
-import { dirname } from 'node:path';
-import { isWithin } from '../../../core/files/paths';
-import type { Hooks, Teamwork } from '../../../operations/teamwork';
-import { layoutOf } from '../layout';
+import type { Teamwork } from '../../../operations/teamwork';
 import { merging } from './merging';
 import { receiver } from './receiver';
 import { sender } from './sender';
 
-const ADVICE =
-  'Other agents write this board at the same time, under a lock. ' +
-  'Use "plainboard add", "set", "status", "claim", "dep" or "note", or the MCP tools of those names.';
-
-const guard: Hooks['guard'] = (location, file) => {
-  const { manifest, archive, ledger, statusLog, flips, journal } = layoutOf(location);
-  const path = file.toLowerCase();
-  const isGuarded =
-    [manifest, archive, ledger, statusLog, flips].some((own) => isWithin(path, own.toLowerCase())) ||
-    [path, path.endsWith('.jsonl') && dirname(path)].includes(journal.toLowerCase());
-  return isGuarded ? ADVICE : undefined;
-};
-
-export const teamwork: Teamwork = { sender, receiver, merging, hooks: { guard } };
+export const teamwork: Teamwork = { sender, receiver, merging };

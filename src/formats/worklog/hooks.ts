@@ -1,14 +1,14 @@
 import { basename, dirname } from 'node:path';
-import { enclosingCheckout } from '../../../core/files/checkout';
-import { isWithin } from '../../../core/files/paths';
-import { toBoardError } from '../../../core/model/errors';
-import { utcSeconds } from '../../../core/text/time';
-import type { Hooks } from '../../../operations/teamwork';
-import type { WorkBoard } from '../board';
-import { readConfig } from '../config';
-import { isGenerated, snapshotFolder, textOrNothing } from '../documents/frozen';
-import { donePath, historyFolder, todoPath } from '../layout';
-import { missingSetup, staleRoadmap } from '../rules/upkeep';
+import { enclosingCheckout } from '../../core/files/checkout';
+import { isWithin } from '../../core/files/paths';
+import { toBoardError } from '../../core/model/errors';
+import { utcSeconds } from '../../core/text/time';
+import type { Hooks } from '../../operations/hooks/format-hooks';
+import type { WorkBoard } from './board';
+import { readConfig } from './config';
+import { isGenerated, snapshotFolder, textOrNothing } from './documents/frozen';
+import { donePath, historyFolder, todoPath } from './layout';
+import { missingSetup, staleRoadmap } from './rules/upkeep';
 
 const MOST_NAMED = 5;
 
@@ -57,7 +57,7 @@ export const hooks: Hooks = {
 
   async capturePlan(location, draft, session) {
     try {
-      const { capturePlan } = await import('../verbs/documents');
+      const { capturePlan } = await import('./verbs/documents');
       const { message } = await capturePlan.run({ draft }, session.on(location));
       return `${message} Work from those items, and do not capture this plan again.`;
     } catch (error) {
