@@ -20,6 +20,8 @@ import {
 import { SHAPE_SIZE } from '../shapes';
 
 const GOALS = { filled: 1000, blocked: 50, changed: 300 };
+/** VS Code in a browser saves its layout every five seconds. */
+const LAYOUT_SAVED_MS = 6000;
 const IDLE_MS = 3000;
 const PATIENCE = { timeout: 60_000 };
 
@@ -48,15 +50,18 @@ async function openWindow({ address, browser }, root: string) {
     PATIENCE,
   );
   await answer('pid.json');
-  await until(async () => {
+  await page.addInitScript(NOTE_ROWS);
+  const pid = await until(async () => {
     const title = page.locator('.sidebar .composite.title', { hasText: /Plainboard/i });
     if (!(await title.isVisible()))
       await page.locator('.activitybar a[aria-label^="Plainboard"]').click({ force: true });
     await title.waitFor({ timeout: 5000 });
+    await setTimeout(LAYOUT_SAVED_MS);
+    await page.reload(PATIENCE);
+    const reloaded = await answer('pid.json');
+    await title.waitFor({ timeout: 5000 });
+    return reloaded;
   }, PATIENCE.timeout);
-  await page.addInitScript(NOTE_ROWS);
-  await page.reload(PATIENCE);
-  const pid = await answer('pid.json');
   return {
     page,
     report: () => (process.kill(pid, 'SIGUSR2'), answer('report.json')),
