@@ -43,4 +43,5 @@ async function main() {
   }
 }
 
-void main();
+// A suite that failed may have left a server running.
+void main().then(() => process.exit());

@@ -22,6 +22,8 @@ const worklog = (...args: string[]) => plainboard('worklog', ...args);
 const QUIET_ADAPTER = `#!/bin/sh\n[ "$1" = pull ] || echo '${JSON.stringify(builtInCapabilities('fake'))}'\n`;
 
 const MOST_GROWTH = 12;
+/** With their links, 100,000 items would take the log past the limit for a file. */
+const MOST_ITEMS = 50_000;
 
 /** The fold's time, then a report before the first sync, a sync in a fresh clone, and one with nothing changed. */
 function measure(shape: Shape, size: number, runs: number): number[] {
@@ -51,8 +53,9 @@ function measure(shape: Shape, size: number, runs: number): number[] {
   return [fold, report, fresh, timed(['env', 'WORKLOG_TICKET_ADAPTER=./adapter', ...worklog('sync')])];
 }
 
-export function run({ sizes, shapes, runs, boards }: Bench): void {
+export function run({ sizes: asked, shapes, runs, boards }: Bench): void {
   if (!boards.includes(board)) return;
+  const sizes = asked.map((size) => Math.min(size, MOST_ITEMS));
   const series = sizes.map((size) => measure(USUAL, size, runsAt(size, runs)));
   const cells = (times: number[], most = times) =>
     times.map((time, at) =>
@@ -71,7 +74,7 @@ export function run({ sizes, shapes, runs, boards }: Bench): void {
     ],
     [
       ...series.map((times, at) => [count(sizes[at]), ...cells(times, allowed(at))]),
-      // A log has no YAML, and the archive's items are items like any other, as at 100,000.
+      // A log has no YAML, and the archive's items are items like any other.
       ...shapes
         .filter(({ name }) => name !== 'block-yaml' && name !== 'big-archive')
         .map((shape) => [`${count(SHAPE_SIZE)}, ${shape.name}`, ...cells(measure(shape, SHAPE_SIZE, 1))]),
