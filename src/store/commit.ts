@@ -4,6 +4,7 @@ import { isWithin } from '../core/files/paths';
 import type { Change } from '../core/model/change';
 import { BoardError, conflict } from '../core/model/errors';
 import type { Files } from '../core/model/files';
+import { MAX_FILE_BYTES } from '../core/model/limits';
 import { DiskSteps, exists, type Step } from './steps';
 import { systemReason } from './system-errors';
 
@@ -24,6 +25,15 @@ const cannotWrite = (file: string, error: unknown): BoardError =>
 const isText = (change: Change): boolean =>
   (change.kind === 'edit' && !change.recodes) || change.kind === 'create';
 
+/** A file that grew past the limit could not be read again, not even to make it smaller. */
+function requireReadableSize(file: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  const limit = `${MAX_FILE_BYTES / 1024 / 1024} MiB`;
+  throw conflict(`${file} would grow past ${limit}, which is the limit. Archive or compact it first.`, {
+    file,
+  });
+}
+
 /** Tries the changes in memory, so that a refusal writes nothing. Edits that follow on from a write join it. */
 function rehearse(files: Files, changes: readonly Change[]): Step[] {
   const planned = new OverlayFiles(files, Date.now);
@@ -33,9 +43,14 @@ function rehearse(files: Files, changes: readonly Change[]): Step[] {
     const { file, below } = change;
     if (below !== undefined && !planned.stat(below)) throw new MovedMeanwhile();
     const before = change.kind === 'edit' && isText(change) ? planned.read(file) : undefined;
+    if (change.kind === 'append')
+      requireReadableSize(file, (planned.stat(file)?.size ?? 0) + Buffer.byteLength(change.text));
     // Reading a large log back, only to add a line to it, is wasted unless a later step needs its text.
     if (change.kind !== 'append' || lastUse.get(file) !== change) planned.apply(change);
     const after = isText(change) ? planned.read(file) : undefined;
+    // A UTF-16 unit takes at most three bytes, so most texts need not be measured.
+    if (before && after && after.text.length * 3 > MAX_FILE_BYTES)
+      requireReadableSize(file, Buffer.byteLength(after.text) + (after.bom ? 3 : 0));
     const last = steps.at(-1);
     const joins =
       change.kind === 'edit' && !change.keepsAppends && last?.change.file === file && isText(last.change);

@@ -1,6 +1,7 @@
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Change } from '../core/model/change';
 import { BoardError, conflict, orRefusal } from '../core/model/errors';
+import { MAX_FILE_BYTES } from '../core/model/limits';
 import type { Host } from '../core/model/host';
 import { plural } from '../core/text/words';
 import { receipt, type Receipt } from '../operations/results';
@@ -53,7 +54,9 @@ export async function exportBoard(
       throw conflict(`${path} exists, and does not read as an earlier export. Use --force to replace it.`, {
         file: path,
       });
-    if (old instanceof BoardError) return { changes: [{ kind: 'delete', file: path }, create] };
+    // A page is never read back, so it may be larger than a file that is edited.
+    if (old instanceof BoardError || text.length * 3 > MAX_FILE_BYTES)
+      return { changes: [{ kind: 'delete', file: path }, create] };
     return { changes: [{ kind: 'edit', file: path, edits: [{ start: 0, end: old.length, text }] }] };
   };
   await session.commit({ location, alsoWithin: [dirname(path)], plan });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { truncateSync } from 'node:fs';
+import { rmSync, statSync, truncateSync } from 'node:fs';
 import { A, BOARD, boardFiles, card, TODO } from '../kanban/support';
 import { Editor, eventually } from '../server/support/client';
 import { taskFile, tree } from '../support/dottasks';
@@ -50,6 +50,22 @@ const CASES = [
     [`${what}, in a card`, () => new Project(inLanework(yaml)), message],
   ]),
 ];
+
+describe('just within a limit', () => {
+  for (const [file, text] of [
+    ['.work/todo.jsonl', event(1)],
+    ['.claude/TASKS.md', '## T1 [todo] One\ndo: it'],
+  ]) {
+    it(`a write that would make ${file} too large to read is refused`, () => {
+      const size = 128 * MEBIBYTE - 20;
+      const project = new Project({ [file]: `${text.padEnd(size - 1)}\n` });
+      const { code, stderr } = project.cli('add', 'Two');
+      assert.match(stderr, /would grow past 128 MiB/);
+      assert.deepEqual([code, statSync(project.path(file)).size], [4, size]);
+      rmSync(project.root, { recursive: true });
+    });
+  }
+});
 
 describe('past a limit', () => {
   for (const [what, make, message] of CASES) {
