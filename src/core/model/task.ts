@@ -9,7 +9,7 @@ export type UnmetReason = 'not-done' | 'missing' | 'archived' | 'unresolved-proj
 
 export const UNMET_REASONS: Readonly<Record<UnmetReason, string>> = {
   'not-done': 'not done',
-  missing: 'no such task',
+  missing: 'missing',
   archived: 'archived',
   'unresolved-project': 'project not found',
 };

@@ -150,9 +150,12 @@ export class Workbench {
   async chooseFile(question, path) {
     const box = this.page.locator('.quick-input-widget:visible', { hasText: question });
     await box.waitFor();
+    // The dialog puts its own path in the input once it has listed the folder.
+    await box.locator('.monaco-list-row').first().waitFor();
     await until(async () => {
       if (!(await box.isVisible())) return;
       await this.input.fill(path);
+      if ((await this.input.inputValue()) !== path) throw new Error('The dialog replaced the path.');
       await this.input.press('Enter');
       await box.waitFor({ state: 'hidden', timeout: 3000 });
     });
