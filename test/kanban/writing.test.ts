@@ -518,6 +518,17 @@ describe('Lanework: comments and attachments', () => {
     });
   });
 
+  it('undoes an attach only while the file is as it was attached', async () => {
+    const project = three().write({ 'notes.txt': 'First' });
+    const [kept, undone] = [1, 2].map(() => project.ok('kanban', 'attach', A, 'notes.txt'));
+    const edited = project.at(TODO, A, kept.attachment.link);
+    project.write({ [edited]: 'Edited since' });
+    await assert.rejects(project.run('detach', kept.undo[0].input), /has changed since it was attached/);
+    await project.run('detach', undone.undo[0].input);
+    assert.equal(project.read(edited), 'Edited since');
+    assert.deepEqual(project.names(TODO, A, 'attachments'), [kept.attachment.id]);
+  });
+
   it('attaches into a folder of its own, renames on a collision, and never touches the card', async () => {
     const project = three().write({ 'shot.png': bytes, README: 'x' });
     const [first, second, bare] = ['shot.png', 'shot.png', 'README'].map(

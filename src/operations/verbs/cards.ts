@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
 import type { Board } from '../../core/model/board';
-import type { CommentPlanner, Shipment } from '../../core/model/cards';
+import type { Attachment, CommentPlanner, Shipment } from '../../core/model/cards';
 import type { TaskPlan } from '../../core/model/change';
-import { BoardError, notFound, orRefusal, usage } from '../../core/model/errors';
+import { BoardError, conflict, notFound, orRefusal, usage } from '../../core/model/errors';
 import type { Task } from '../../core/model/task';
 import { plural } from '../../core/text/words';
 import { findShelved, findTask } from '../lookup';
@@ -65,6 +65,11 @@ export const restoreComment = defineVerb({
     writeComment(session, id, 'Restored the comment.', (comments, task) => comments.restore(task, comment)),
 });
 
+function stampOf({ host }: Session, { file }: Attachment): string {
+  const stat = host.files.stat(file);
+  return `${stat?.size}-${stat?.modifiedNs}`;
+}
+
 export const attach = defineVerb({
   name: 'attach',
   summary: 'Attach a copy of a file to a task',
@@ -87,7 +92,8 @@ export const attach = defineVerb({
       return planner.attach(findTask(board, id), source, name, comment);
     });
     const { attachment, notes } = plan;
-    const undo = [{ title: 'Undo', verb: 'detach', input: { id, attachment: attachment.id } }];
+    const input = { id, attachment: attachment.id, stamp: stampOf(session, attachment) };
+    const undo = [{ title: 'Undo', verb: 'detach', input }];
     return {
       attachment,
       undo,
@@ -101,12 +107,28 @@ export const detach = defineVerb({
   name: 'detach',
   summary: 'Erase an attachment',
   writes: true,
-  input: (s) => s.object({ id: s.text(ID), attachment: s.text("The attachment's name or id") }),
-  async run({ id, attachment }, session) {
+  input: (s) =>
+    s.object({
+      id: s.text(ID),
+      attachment: s.text("The attachment's name or id"),
+      stamp: s.optional(s.text("From an attach's `undo`: refuse if the file has changed since")),
+    }),
+  async run({ id, attachment, stamp }, session) {
     const location = session.location(id);
     await session.write(location, ({ board, planner }) => {
       if (!planner.detach) throw unsupported(board, 'hold attachments');
-      return planner.detach(findTask(board, id), attachment);
+      const task = findTask(board, id);
+      const held = [
+        board.attachments?.(task) ?? [],
+        (board.comments?.(task) ?? []).flatMap((comment) => comment.attachments ?? []),
+      ];
+      const found = stamp === undefined ? undefined : held.flat().find((known) => known.id === attachment);
+      if (found && stampOf(session, found) !== stamp)
+        throw conflict(`${found.name} has changed since it was attached.`, {
+          file: found.file,
+          changed: true,
+        });
+      return planner.detach(task, attachment);
     });
     const message = session.dryRun ? 'This erases the attachment for good.' : 'Erased the attachment.';
     return { message, ...receipt(session, location) };
