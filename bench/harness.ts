@@ -16,6 +16,9 @@ import type { SeedTask } from './tasks';
 
 export const CLI = join(__dirname, '../dist/cli.js');
 
+/** Ten times the tasks may cost at most this many times as much. */
+export const MOST_GROWTH = 12;
+
 /** What each file in bench/boards exports as `board`. */
 export interface BoardMaker {
   readonly format: string;

@@ -8,6 +8,7 @@ import {
   median,
   ms,
   plainboard,
+  MOST_GROWTH,
   printTable,
   runsAt,
   sharedProject,
@@ -17,7 +18,6 @@ import {
 } from './harness';
 import { SHAPE_SIZE, USUAL, type Shape } from './shapes';
 
-const MOST_GROWTH = 12;
 const MOST_RUNS = 3;
 
 /** A command of a format's own command line. */

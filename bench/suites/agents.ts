@@ -1,6 +1,7 @@
 import {
   count,
   judged,
+  MOST_GROWTH,
   ms,
   printTable,
   runsAt,
@@ -13,7 +14,6 @@ import { FIRST_CALL, timeTools } from './agents/mcp';
 import { firstTask, timeConversion, timeHooks, timeMerge } from './agents/programs';
 
 const GOAL_MS = 50;
-const MOST_GROWTH = 12;
 const LIST = '`list`';
 /** One of the two formats that are a single file, and so quick to write. */
 const partnerOf = ({ format }: BoardMaker) => (format === 'manifest' ? 'worklog' : 'manifest');

@@ -10,6 +10,7 @@ import {
   judged,
   median,
   plainboard,
+  MOST_GROWTH,
   printTable,
   runsAt,
   sharedProject,
@@ -21,7 +22,6 @@ import { SHAPE_SIZE, USUAL } from '../shapes';
 import { seedTasks } from '../tasks';
 
 const GOALS = { paint: 500, cards: 300, drop: 50, keystroke: 50, live: 300 };
-const MOST_GROWTH = 12;
 const PATIENCE_MS = 120_000;
 
 /** Times are taken just after the frame that shows a change has been painted. */

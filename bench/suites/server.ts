@@ -3,6 +3,7 @@ import {
   count,
   judged,
   median,
+  MOST_GROWTH,
   ms,
   percentile,
   printTable,
@@ -17,7 +18,6 @@ import { SHAPE_SIZE } from '../shapes';
 
 const KEYSTROKE_GOALS = { 1000: 16, 10000: 50 };
 const REQUEST_GOALS = { hover: 20, completion: 20, definition: 20 };
-const SCALING_GOAL = 12;
 /** Below this, a time is that of the pipe, and says nothing about scaling. */
 const FLOOR_MS = 2;
 const KEYS_PER_RUN = 8;
@@ -80,7 +80,7 @@ async function bySize({ sizes, boards, runs }: Bench): Promise<void> {
         (Math.max(column[at - 1]?.[name] ?? Infinity, FLOOR_MS) * sizes[at]) / (sizes[at - 1] ?? 1);
       return judged(
         ms(figures[name]),
-        figures[name] <= Math.min(goalOf(name, sizes[at]), (scaled * SCALING_GOAL) / 10),
+        figures[name] <= Math.min(goalOf(name, sizes[at]), (scaled * MOST_GROWTH) / 10),
       );
     });
   printTable(

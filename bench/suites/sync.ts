@@ -7,6 +7,7 @@ import {
   execute,
   judged,
   median,
+  MOST_GROWTH,
   ms,
   plainboard,
   printTable,
@@ -21,7 +22,6 @@ const worklog = (...args: string[]) => plainboard('worklog', ...args);
 /** A tracker on which nothing has changed since the cursor, so that the time is the dispatcher's own. */
 const QUIET_ADAPTER = `#!/bin/sh\n[ "$1" = pull ] || echo '${JSON.stringify(builtInCapabilities('fake'))}'\n`;
 
-const MOST_GROWTH = 12;
 /** With their links, 100,000 items would take the log past the limit for a file. */
 const MOST_ITEMS = 50_000;
 

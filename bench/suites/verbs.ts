@@ -4,6 +4,7 @@ import {
   judged,
   measure,
   median,
+  MOST_GROWTH,
   ms,
   plainboard,
   printTable,
@@ -16,8 +17,6 @@ import {
 } from '../harness';
 import { SHAPE_SIZE, USUAL } from '../shapes';
 import { RARE_WORD } from '../tasks';
-
-const MOST_GROWTH = 12;
 
 /** A day in the life of one new task, after the reads. `id` is that task's, and `other` an older one's. */
 const steps = (
