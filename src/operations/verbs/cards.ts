@@ -103,6 +103,11 @@ export const attach = defineVerb({
   },
 });
 
+function attachmentWithId(board: Board, task: Task, id: string): Attachment | undefined {
+  const onComments = (board.comments?.(task) ?? []).flatMap((comment) => comment.attachments ?? []);
+  return [...(board.attachments?.(task) ?? []), ...onComments].find((known) => known.id === id);
+}
+
 export const detach = defineVerb({
   name: 'detach',
   summary: 'Erase an attachment',
@@ -118,11 +123,7 @@ export const detach = defineVerb({
     await session.write(location, ({ board, planner }) => {
       if (!planner.detach) throw unsupported(board, 'hold attachments');
       const task = findTask(board, id);
-      const held = [
-        board.attachments?.(task) ?? [],
-        (board.comments?.(task) ?? []).flatMap((comment) => comment.attachments ?? []),
-      ];
-      const found = stamp === undefined ? undefined : held.flat().find((known) => known.id === attachment);
+      const found = stamp === undefined ? undefined : attachmentWithId(board, task, attachment);
       if (found && stampOf(session, found) !== stamp)
         throw conflict(`${found.name} has changed since it was attached.`, {
           file: found.file,
