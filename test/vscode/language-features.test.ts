@@ -151,7 +151,9 @@ describe('in VS Code: a board reads like code', () => {
 
     const fused = sound.replace('}\n{', '}{');
     project.write({ [LOG]: fused });
-    await page.locator('.squiggly-error, .squiggly-warning').first().waitFor();
+    // The finding can arrive before VS Code has read the file again, which moves the cursor.
+    await until(async () => assert.equal((await code.editorText()).trimEnd().split('\n').length, 3));
+    await page.locator('.squiggly-error').first().waitFor();
     await code.moveCursor(1, 5);
     await code.quickFix('Split the line');
     await until(() => assert.equal(project.read(LOG), sound));
