@@ -121,6 +121,33 @@ describe('Lanework: copying', () => {
     });
   }
 
+  it('keeps the order of cards and comments that only their names put in order', async () => {
+    const numbers = [...Array(8).keys()];
+    const project = new Kanban(
+      Object.fromEntries(
+        numbers.flatMap((n) => [
+          [`${TODO}/${uuid(n)}`, file(`title: Card ${n}`)],
+          [`${TODO}/${A}/comments/${uuid(99 - n)}`, comment(`2026-03-0${n + 1}T08:00:00Z`, `${n}`)],
+        ]),
+      ),
+    );
+    const titles = project.titles();
+    await project.do('kanban.newFromTemplate', { template: BOARD, name: 'Barn' });
+    await project.do('transfer', { lanes: ['To Do'] });
+    assert.deepEqual([project.titles('Barn.lanework'), project.titles()], [titles, [...titles, ...titles]]);
+    const barn = project.board('Barn.lanework');
+    assert.deepEqual(
+      barn.comments(barn.tasks[1]).map(({ text }) => Number(text)),
+      numbers,
+    );
+  });
+
+  it('gives a copy no claim', async () => {
+    const project = new Kanban({ [`${DOING}/${A}`]: card('A', 1, 'claimed: {by: ann}') });
+    const { ids } = await project.do('transfer', { ids: [A] });
+    assert.equal(project.keys(DOING, ids[0]).claimed, undefined);
+  });
+
   it('refuses a copy over a comment that does not read', async () => {
     await furnished({ [`${TODO}/${A}/comments/${ASK}`]: file('a: [') }).refuses(
       /a comment of "A"/,
@@ -167,6 +194,39 @@ describe('Lanework: moving between boards', () => {
     assert.notEqual(a.id, A);
     assert.match(notes[0], /"A" has the new id/);
     assert.equal(project.has(TODO), false);
+  });
+
+  it('remints a card whose id the other board has on a folder that it does not show', async () => {
+    const project = furnished({}, { [`${TODO}/${A}/attachments/theirs.png`]: 'kept' });
+    const { ids } = await project.do('transfer', { ids: [A], to: YARD, move: true });
+    assert.notEqual(ids[0], A);
+    assert.deepEqual([project.titles(YARD), project.list(`${YARD}/${TODO}/${A}`)], [['A'], ['attachments']]);
+  });
+
+  it('ends a claim that arrives in a lane where no work is done', async () => {
+    const held = (title) => card(title, 1, 'claimed: {by: tester}');
+    const project = furnished({ [`${DOING}/${C}`]: held('C'), [`${DOING}/${uuid(5)}`]: held('E') });
+    await project.do('transfer', { ids: [C], to: YARD, move: true, status: 'To Do' });
+    await project.do('transfer', { ids: [uuid(5)], to: YARD, move: true, status: 'Doing' });
+    assert.deepEqual(
+      project.board(YARD).tasks.map(({ state, claim }) => [state, claim?.by]),
+      [
+        ['ready', undefined],
+        ['active', 'tester'],
+      ],
+    );
+  });
+
+  it('sends a lane back to its place, however its title was typed', async () => {
+    const project = furnished({}, { [TODO]: undefined });
+    const { undo } = await project.do('transfer', { lanes: ['to do'], to: YARD, move: true });
+    for (const { verb, input } of undo) await project.do(verb, input, { board: YARD });
+    const moved = await project.do('transfer', { lanes: ['doing'], to: YARD, move: true });
+    for (const { verb, input } of moved.undo) await project.do(verb, input, { board: YARD });
+    assert.deepEqual(
+      project.board().statuses.map(({ name }) => name),
+      ['To Do', 'Doing', 'Done'],
+    );
   });
 
   it('moves several cards at once within a board', async () => {
@@ -219,6 +279,43 @@ describe('Lanework: whole boards', () => {
     assert.deepEqual([title, template, '.gitignore' in files], ['Barn', { order: 2 }, true]);
     const [a, b] = project.board('Barn.lanework').tasks;
     assert.equal(b.dependencies[0].target, a);
+  });
+
+  it('copies links and strays as they are, and keeps git and the logs out of a template', async () => {
+    const project = furnished({ '.git/HEAD': 'x', '.log/today': 'x', 'notes/a.txt': 'Stray' });
+    symlinkSync('../..', project.path(project.at(TODO, 'up')));
+    await project.do('kanban.duplicateBoard', { name: 'Twin' });
+    await project.do('kanban.saveTemplate', { name: 'Base' });
+    await project.do('kanban.newFromTemplate', { template: BOARD, name: 'Barn' });
+    for (const name of ['Twin', '.lanework-templates/Base', 'Barn']) {
+      const copy = `${name}.lanework`;
+      const lane = project.list(copy).find((id) => project.exists(`${copy}/${id}/up`));
+      assert.equal(readlinkSync(project.path(`${copy}/${lane}/up`)), '../..');
+      assert.equal(project.read(`${copy}/notes/a.txt`), 'Stray');
+      for (const own of ['.git', '.log']) assert.equal(project.exists(`${copy}/${own}`), name === 'Twin');
+    }
+  });
+
+  it('makes no board from a template in which one file cannot take its stamp', async () => {
+    await furnished({ [`${TODO}/${B}`]: file('{title: B}') }).refuses(
+      /"B" cannot take/,
+      'kanban.newFromTemplate',
+      { template: BOARD, name: 'Barn' },
+    );
+  });
+
+  it('lists templates by `template.order`, then by name', () => {
+    const saved = Object.entries({ A: '', B: 'template: {order: 2}', C: 'template: {order: 1}' });
+    const project = new Kanban(
+      {},
+      Object.fromEntries(
+        saved.map(([name, keys]) => [`.lanework-templates/${name}.lanework/index.md`, root(keys)]),
+      ),
+    );
+    assert.deepEqual(
+      project.ok('kanban', 'template', 'list').templates.map(({ name }) => name),
+      ['C', 'B', 'A'],
+    );
   });
 
   it("adds a guide only when asked, and never rewrites the app's", async () => {

@@ -33,6 +33,7 @@ describe('Lanework: refusals', () => {
   const defects = {
     'title: [open': 'malformed',
     'title: "a": b': 'malformed',
+    "title: 'a': b": 'malformed',
     'nested:\n  title: a: b': 'malformed',
     'title: a: b\nother: [': 'malformed',
     'title: a: b\n  goes on': 'malformed',
@@ -69,6 +70,12 @@ describe('Lanework: refusals', () => {
     assert.equal(project.cli('lint').code, 4);
   });
 
+  it('says at once that a board is gone, or is a file', () => {
+    const project = new Kanban({}, { 'File.lanework': 'x' });
+    for (const name of ['Gone.lanework', 'File.lanework'])
+      assert.match(project.refused(3, '--board', name, 'list').message, new RegExp(name));
+  });
+
   it('finds what is below a broken lane only once the lane reads', async () => {
     const project = new Kanban({ [TODO]: file('a: ['), [inA]: file('a: [') });
     assert.deepEqual(await project.findings(), [`error malformed ${TODO}`]);
@@ -102,7 +109,8 @@ describe('Lanework: refusals', () => {
     for (const schema of ['2', 'one']) {
       const project = new Kanban({ 'index.md': file(`schema: ${schema}`) });
       assert.deepEqual(await project.touchedBy(() => project.do('lint', { fix: true })), []);
-      assert.equal(project.board().defects()[0].repair, undefined);
+      const [{ repair, skippable }] = project.board().defects();
+      assert.deepEqual([repair, skippable], [undefined, false]);
     }
   });
 
@@ -120,6 +128,9 @@ describe('Lanework: refusals', () => {
     assert.ok(project.board().loadError);
     project.write({ [project.at(inA, 'index.md')]: card('A') });
     assert.equal(read().tasks.length, 2);
+    project.write({ [project.at(TODO, C, 'index.md')]: file('a: [') });
+    assert.deepEqual(read().loadError.details.files, [project.path(project.at(TODO, C, 'index.md'))]);
+    rmSync(project.path(project.at(TODO, C)), { recursive: true });
     project.write({ [project.at('index.md')]: file('schema: 2') });
     assert.ok(read().loadError);
   });
@@ -254,6 +265,21 @@ describe('Lanework: duplicate ids', () => {
     assert.deepEqual(project.titles(), ['First in git']);
   });
 
+  it('does not follow a rename in git', async () => {
+    const project = new Kanban({ [`${DOING}/${A}`]: card('Moved') }).commit();
+    await copyLater(project, `${DOING}/${A}`, `${DONE}/${A}`, 'Stayed');
+    project.commit().git('mv', project.at(DOING, A), project.at(TODO));
+    assert.deepEqual(project.commit().titles(), ['Stayed']);
+  });
+
+  it('gives an id to one item, even where a card and a lane share it', async () => {
+    const project = new Kanban({ [inA]: card('A') });
+    await copyLater(project, inA, `${TODO}/${DONE}`, 'Named like a lane');
+    assert.deepEqual([project.titles(), project.board().statuses.length], [['A'], 3]);
+    await project.do('heal');
+    assert.deepEqual(project.titles().sort(), ['A', 'Named like a lane']);
+  });
+
   it('walks no more than 512 commits, and then falls back to the folders', async () => {
     const project = new Kanban({ [inA]: card('Older folder') });
     await copyLater(project, inA, `${DONE}/${A}`, 'First in git');
@@ -360,9 +386,11 @@ describe('Lanework: heals', () => {
       [`${inA}/keep.txt`]: '',
       [`${inA}/.DS_Store`]: '',
       [`${TODO}/.gitignore`]: '*',
+      [`${inA}/.gitignore`]: '*',
     });
+    symlinkSync('keep.txt', project.path(project.at(inA, 'link')));
     await project.do('heal');
-    assert.deepEqual(project.names(inA), ['attachments', 'index.md', 'notes.txt']);
+    assert.deepEqual(project.names(inA), ['.gitignore', 'attachments', 'index.md', 'link', 'notes.txt']);
     const unseeded = new Kanban({ [inA]: card('A'), [`${inA}/.DS_Store`]: '' });
     assert.deepEqual(await unseeded.findings(), []);
   });
@@ -379,6 +407,46 @@ describe('Lanework: heals', () => {
       [project.read(project.at('CLAUDE 2.md/inside')), readlinkSync(project.path(project.at('.trash 2')))],
       ['kept', 'elsewhere'],
     );
+  });
+
+  it('displaces a link as a link, to the first free name, and never writes through it', async () => {
+    const project = loose({ 'CLAUDE 2.md': 'taken', 'AGENTS.md': 'guide', 'art/': '' });
+    const at = (...steps) => project.path(project.at(...steps));
+    symlinkSync('AGENTS.md', at('CLAUDE.md'));
+    symlinkSync('../../art', at(inA, 'attachments'));
+    await project.do('heal');
+    assert.deepEqual(
+      [readlinkSync(at('CLAUDE 3.md')), readlinkSync(at(inA, 'attachments 2')), project.names('art')],
+      ['AGENTS.md', '../../art', []],
+    );
+    assert.equal((await project.do('show', { id: A })).attachments[0].name, 'notes.txt');
+  });
+
+  it("displaces what squats on a thread's trash, or on the attachments of a card or comment", async () => {
+    const thread = `${inA}/comments`;
+    const project = new Kanban(
+      {
+        [inA]: card('A'),
+        [`${inA}/attachments`]: 'one',
+        [`${thread}/${D}`]: comment(THEN, 'x'),
+        [`${thread}/${D}/attachments`]: 'two',
+        [`${thread}/.trash`]: 'three',
+      },
+      { 'shot.png': '' },
+    );
+    await project.do('attach', { id: A, file: 'shot.png' });
+    await project.do('attach', { id: A, file: 'shot.png', comment: D });
+    await project.do('removeComment', { id: A, comment: D });
+    const displaced = [`${inA}/attachments 2`, `${thread}/.trash/${D}/attachments 2`, `${thread}/.trash 2`];
+    assert.deepEqual(
+      displaced.map((path) => project.read(project.at(path))),
+      ['one', 'two', 'three'],
+    );
+  });
+
+  it('never sweeps for a missing `kind` or `order`, nor rewrites what it read leniently', async () => {
+    const project = new Kanban({ [inA]: file('title: a: b\nx: 1\nx: 2'), [`.trash/${B}`]: file('title: 7') });
+    assert.deepEqual(await project.touchedBy(() => project.do('lint', { fix: true })), []);
   });
 
   it('displaces inline when a gesture needs the name', async () => {

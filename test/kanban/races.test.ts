@@ -44,6 +44,16 @@ describe('Lanework: several writers', function () {
     assert.equal(project.has(TODO, A), false);
   });
 
+  it('says that it could not get the lock, and fails, while its holder lives', async () => {
+    const project = two();
+    const session = project.session();
+    const blocked = await session.write(session.location(), () => {
+      return { changes: [], refusal: project.cli('--json', 'add', 'Late') };
+    });
+    assert.match(blocked.plan.refusal.error.message, /holds the lock/);
+    assert.deepEqual([blocked.plan.refusal.code, project.titles()], [4, ['A', 'B']]);
+  });
+
   it('gives a card to one of eight claimants', async () => {
     const project = two();
     const results = await Promise.all(

@@ -89,6 +89,24 @@ describe('Lanework: structure', () => {
     await project.refuses(/already used/, 'add', { title: 'Again', id: upper.toLowerCase() });
   });
 
+  it('finds a card by its id or the start of it in either case, also in the trash', async () => {
+    const [live, trashed] = [uuid(0xabcdef01), uuid(0xfedcba01)];
+    const project = new Kanban({ [`${TODO}/${live}`]: card('Live'), [`.trash/${trashed}`]: card('Old') });
+    assert.equal((await project.do('show', { id: 'ABCDEF' })).title, 'Live');
+    await project.refuses(/is trashed/, 'set', { id: trashed.toUpperCase(), fields: { title: 'x' } });
+    await project.do('transfer', { ids: [trashed.toUpperCase()] });
+    await project.do('restore', { id: trashed.toUpperCase() });
+    assert.deepEqual(project.titles(), ['Live', 'Old', 'Old']);
+  });
+
+  it('takes no other shape of name for an id', async () => {
+    const names = [A.replaceAll('-', ''), `{${A}}`, `${A} copy`, A.slice(1), A.replace('abcd', 'abcg')];
+    const project = new Kanban(
+      Object.fromEntries(names.map((name) => [`${TODO}/${name}/index.md`, card('x')])),
+    );
+    assert.deepEqual([project.titles(), (await project.findings()).length], [[], names.length]);
+  });
+
   it('shows strays and links as hints, follows none, and keeps them all', async () => {
     const project = new Kanban(
       {
@@ -157,6 +175,8 @@ describe('Lanework: values', () => {
     'title:': 'Untitled',
     'title: null': 'Untitled',
     '': 'Untitled',
+    'schema: 2\nschema: 1\ntitle: a': 'a',
+    'schema:\ntitle: a': 'a',
     'title: old\ntitle: new': 'new',
     'title: Fix: the thing': 'Fix: the thing',
     'title: Ends with:': 'Ends with:',
@@ -169,16 +189,16 @@ describe('Lanework: values', () => {
   }
 
   it('reads a width of any shape as a whole number from 1', () => {
-    const widths = ['3', '"2"', '0', '-4', '1.5', 'wide', '[2]', 'null'];
+    const widths = ['3', '"2"', '0', '-4', '1.5', 'wide', '[2]', 'null', '4000'];
     const lanes = Object.fromEntries(
       widths.map((width, n) => [uuid(n + 1), lane(`L${n}`, n, `width: ${width}`)]),
     );
     assert.deepEqual(
       new Kanban(lanes)
         .board()
-        .statuses.slice(0, 8)
+        .statuses.slice(0, 9)
         .map(({ width }) => width),
-      [3, 2, 1, 1, 1, 1, 1, 1],
+      [3, 2, 1, 1, 1, 1, 1, 1, 4000],
     );
   });
 
@@ -209,6 +229,41 @@ describe('Lanework: values', () => {
       '3',
       '4',
     ]);
+  });
+
+  it('orders lanes as it does cards', () => {
+    const board = new Kanban({
+      [TODO]: lane('Unranked', 'soon'),
+      [DOING]: lane('Tied first', 5),
+      [DONE.toUpperCase()]: lane('Tied second', 5),
+      [DONE]: undefined,
+    }).board();
+    assert.deepEqual(
+      board.statuses.map(({ name }) => name),
+      ['Tied first', 'Tied second', 'Unranked'],
+    );
+  });
+
+  it('falls back where a value has no reading, and says so', async () => {
+    for (const keys of ['icon: [a]', 'iconColor: [a]', 'background: {color: [a]}', 'due: soon']) {
+      const project = new Kanban({ [`${TODO}/${A}`]: card('A', 1, keys) });
+      const { icon, iconColor, color, due } = project.board().facts(project.board().tasks[0]);
+      assert.deepEqual([icon, iconColor, color, due], Array(4).fill(undefined));
+      assert.deepEqual(await project.findings(), [`hint coerced-value ${TODO}/${A}`], keys);
+    }
+  });
+
+  it("shows a label as its entry has it, whatever the board's definitions say", () => {
+    const board = new Kanban({
+      'index.md': root('config: {labels: [{type: size, color: fern, values: [{text: Big, color: mint}]}]}'),
+      [`${TODO}/${A}`]: card(
+        'A',
+        1,
+        'labels: [{text: Big, kind: {type: size}}, {text: Odd, color: coral, kind: {type: size}}]\ncite-as: S-1',
+      ),
+    }).board();
+    const { labelColors, citeAs } = board.facts(board.tasks[0]);
+    assert.deepEqual([board.tasks[0].labels, labelColors, citeAs], [['Big', 'Odd'], { Odd: 'coral' }, 'S-1']);
   });
 
   it('reads both generations of stamps and icons, value by value', () => {
@@ -244,6 +299,8 @@ describe('Lanework: values', () => {
   it("reads a due date as the end of that day in the reader's zone", () => {
     const board = withKeys('due: 2026-07-04').board();
     assert.equal(board.facts(board.tasks[0]).due, new Date(2026, 6, 4, 23, 59, 59).getTime());
+    const timed = withKeys('due: 2026-07-04T09:00:00+02:00').board();
+    assert.equal(timed.facts(timed.tasks[0]).due, Date.parse('2026-07-04T07:00:00Z'));
   });
 
   it('tells lanes with one title apart', () => {
@@ -278,6 +335,7 @@ describe('Lanework: the trash', () => {
       [`.trash/${C}`]: file('title: c\nkind: shelf'),
       [`.trash/${C}/${uuid(8)}`]: card('y'),
       [`.trash/${D}`]: file('title: d'),
+      [`.trash/${D}/${uuid(9)}/`]: '',
     }).ok('kanban', 'trash');
     assert.deepEqual(
       items.map(({ kind }) => kind),
@@ -316,7 +374,24 @@ describe('Lanework: comments and attachments', () => {
       ],
     );
     assert.deepEqual(await project().findings(), [`hint stray ${thread}/${uuid(4)}`]);
-    assert.equal((await project().do('search', { text: 'hinge' })).count, 1);
+    for (const [text, count] of Object.entries({ hinge: 1, draft: 0, removed: 0 }))
+      assert.equal((await project().do('search', { text })).count, count, text);
+  });
+
+  it('breaks ties by name, and loads whatever is wrong with a comment', async () => {
+    const { comments } = await new Kanban({
+      [`${TODO}/${A}`]: card('A'),
+      [`${thread}/${uuid(0xb).toUpperCase()}`]: comment(THEN, 'second', `in-reply-to: ${D}`),
+      [`${thread}/${uuid(0xa)}`]: comment(THEN, 'first'),
+      [`${thread}/${uuid(1)}`]: comment('someday', 'badly dated'),
+      [`${thread}/${uuid(2)}`]: file('schema: 2', 'newer'),
+      [`${thread}/${uuid(3)}/`]: '',
+      [`${thread}/notes/index.md`]: comment(THEN, 'stray'),
+    }).do('show', { id: A });
+    assert.deepEqual(
+      comments.map(({ text }) => text),
+      ['first', 'second', 'badly dated'],
+    );
   });
 
   it('loads no comment with the board', () => {
@@ -391,10 +466,25 @@ describe('Lanework: state', () => {
     }
   });
 
+  it('follows a link by a name with an accent, however the disk composes it', () => {
+    const project = new Project(
+      boardFiles(
+        {
+          'index.md': file('schema: 1'),
+          [`${TODO}/${A}`]: card('A'),
+          [`${TODO}/${A}/relations/${D}`]: dependsOn(B, encodeURIComponent('Caf\u00e9')),
+          [`${DONE}/${B}`]: card('B'),
+        },
+        'Cafe\u0301.lanework',
+      ),
+    );
+    assert.equal(project.ok('show', A).state, 'ready');
+  });
+
   it('follows links by id, by prefix, by name and into another board', () => {
     const other = uuid(0xb1);
     const links = [
-      dependsOn(B),
+      dependsOn(`${B}/${uuid(7)}`),
       dependsOn(C.slice(0, 8), BOARD_ID.slice(0, 8)),
       dependsOn(D.toUpperCase(), 'Sh%65d'),
       dependsOn(uuid(9)),

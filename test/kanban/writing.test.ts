@@ -486,6 +486,18 @@ describe('Lanework: comments and attachments', () => {
     assert.equal(project.text(TODO, A), card('A', 1024, SIGNED));
   });
 
+  it('keeps comments that are made within one second in their order', async () => {
+    const project = three();
+    const texts = Array.from({ length: 12 }, (_, n) => `Step ${n}`);
+    for (const text of texts) await project.do('note', { id: A, text });
+    const { comments } = await project.do('show', { id: A });
+    assert.deepEqual(
+      comments.map(({ text }) => text),
+      texts,
+    );
+    for (const { id } of comments) assert.match(id, V4);
+  });
+
   const bytes = Buffer.from([0x89, 0xff, 0, 1]);
 
   it('erases removed comments and relations only when asked, and nothing else', async () => {

@@ -7,7 +7,7 @@ import type { KeyValues } from '../../core/text/yaml/span-editor';
 import { quoted } from '../../core/text/yaml/span-editor-values';
 import type { KanbanBoard } from './board';
 import { indexOfText } from './index-file';
-import { ATTACHMENTS, COMMENTS, DRAFT, entriesBelow, mintId, RELATIONS, TRASH } from './layout';
+import { ATTACHMENTS, COMMENTS, compareText, DRAFT, entriesBelow, mintId, RELATIONS, TRASH } from './layout';
 import { targetOf } from './relations';
 import { readNode, readNodes, titleOf, type Node } from './node';
 import type { ObjectKind, Writer } from './writer';
@@ -62,6 +62,13 @@ export const ghostsOf = (files: Files, card: Node): string[] =>
 export const ghostsIn = (files: Files, parts: readonly Part[]): string[] =>
   parts.flatMap(({ kind, node }) => (kind === 'card' ? ghostsOf(files, node) : []));
 
+const postedAt = ({ node, kind }: Part): number =>
+  (kind === 'comment' ? node.index.time('created') : undefined) ?? Infinity;
+
+/** Ids break ties of rank and of time, so fresh ones are given out in the order that the old ones had. */
+const byTieBreak = (a: Part, b: Part): number =>
+  postedAt(a) - postedAt(b) || compareText(a.node.id, b.node.id);
+
 /** Gives fresh identities to what is being copied, and points references within it at the copies. */
 export class Reminting {
   private readonly names = new Map<string, string>();
@@ -74,9 +81,10 @@ export class Reminting {
     private readonly linkToCopy: (id: string) => string,
     parts: readonly Part[],
   ) {
-    for (const { node, kind, owner } of parts) {
-      if (kind === 'board' || node.id === DRAFT) continue;
-      const id = mintId(writer.host);
+    const reminted = parts.filter(({ node, kind }) => kind !== 'board' && node.id !== DRAFT).sort(byTieBreak);
+    const ids = reminted.map(() => mintId(writer.host)).sort(compareText);
+    for (const [at, { node, owner }] of reminted.entries()) {
+      const id = ids[at] ?? node.id;
       this.names.set(node.folder, id);
       if (node !== owner)
         this.innerIds.set(owner, (this.innerIds.get(owner) ?? new Map<string, string>()).set(node.id, id));

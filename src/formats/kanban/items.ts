@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { editFile, joinPlans, type Change, type Plan } from '../../core/model/change';
 import { conflict, usage } from '../../core/model/errors';
 import { applyEdits, editBetween } from '../../core/text/edits';
@@ -8,7 +8,7 @@ import type { KanbanBoard } from './board';
 import { INDEX, mintId, TRASH } from './layout';
 import { nextRank, rank, type Ranking } from './ranks';
 import { titleOf } from './node';
-import type { Item } from './tree';
+import type { Item, Tree } from './tree';
 import { NOT_IN } from './values';
 import type { Writer } from './writer';
 
@@ -135,4 +135,10 @@ export class ItemPlanner {
   freshId(): string {
     return mintId(this.board.host);
   }
+}
+
+/** Also by a folder that is not shown, for want of an `index.md` that reads. */
+export function isIdTaken({ byId, hollow, refusals }: Tree, id: string): boolean {
+  const unshown = [...hollow, ...refusals.map(({ file }) => dirname(file))];
+  return byId.has(id) || unshown.some((folder) => basename(folder).toLowerCase() === id);
 }

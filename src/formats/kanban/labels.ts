@@ -1,4 +1,5 @@
 import { usage } from '../../core/model/errors';
+import { foldText } from '../../core/query/filter';
 import { textOf } from '../../core/text/edits';
 import { requireOneLine } from '../../core/text/words';
 import { isRecord } from '../../core/text/yaml/mapping';
@@ -21,7 +22,7 @@ const USUAL_KINDS: readonly Definition[] = [
 ];
 
 const same = (a: unknown, b: unknown): boolean =>
-  textOfValue(a)?.normalize().toLowerCase() === textOfValue(b)?.normalize().toLowerCase();
+  foldText(textOfValue(a) ?? '') === foldText(textOfValue(b) ?? '');
 
 const definedKinds = (root: IndexFile | undefined): Definition[] =>
   listOf(subkey(root?.value('config'), 'labels')).filter(isRecord);

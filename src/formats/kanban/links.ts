@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { foldText } from '../../core/query/filter';
 import type { IndexFile } from './index-file';
 import { BOARD_SUFFIX } from './layout';
 
@@ -18,7 +19,7 @@ function decoded(part: string): string {
 
 export function parseLink(text: string): Link | undefined {
   const [, board, item] = /^lanework:\/\/([^/]+)\/([\da-f][\da-f-]*)(?:[/?#].*)?$/i.exec(text) ?? [];
-  return board && item ? { board: decoded(board).toLowerCase(), item: item.toLowerCase() } : undefined;
+  return board && item ? { board: foldText(decoded(board)), item: item.toLowerCase() } : undefined;
 }
 
 export const folderTitle = (board: string): string =>
@@ -30,5 +31,7 @@ export function linkTo(board: string, root: IndexFile | undefined, item: string)
 
 export function namesBoard(name: string, board: string, root: IndexFile | undefined): boolean {
   if (root?.line('id')?.toLowerCase().startsWith(name)) return true;
-  return [folderTitle(board), basename(board), root?.title].some((known) => known?.toLowerCase() === name);
+  return [folderTitle(board), basename(board), root?.title].some(
+    (known) => known && foldText(known) === name,
+  );
 }

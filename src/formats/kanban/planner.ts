@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import {
   DEFAULT_LEASE_MS,
+  type Board,
   type ClaimTerms,
   type FieldValues,
   type NewTask,
@@ -20,7 +21,7 @@ import { AttachmentShelf, attachmentsOf } from './attachments';
 import type { KanbanBoard } from './board';
 import type { Card } from './cards';
 import { keysFor } from './fields';
-import { ItemPlanner, type Place } from './items';
+import { isIdTaken, ItemPlanner, type Place } from './items';
 import { LabelList } from './labels';
 import { findInTrash, KanbanLanes } from './lane-planner';
 import { ATTACHMENTS, isIdentity, RELATIONS } from './layout';
@@ -184,7 +185,7 @@ export class KanbanPlanner implements Planner {
   }
 
   receive(shipment: Shipment): Plan & { readonly ids: readonly string[] } {
-    return receive(this.items, shipment, (item, lane) => this.keysOnArrival(item, lane));
+    return receive(this.items, shipment, (lane, item) => this.keysOnArrival(item, lane, shipment.from));
   }
 
   purge(ids: readonly string[] | undefined): Plan & { readonly count: number } {
@@ -208,9 +209,9 @@ export class KanbanPlanner implements Planner {
   }
 
   /** A claim lasts only while the card is worked on, and one that ran out must not follow it. */
-  private keysOnArrival(item: Item, lane: Item | undefined): KeyValues {
+  private keysOnArrival(item: Item, lane: Item | undefined, from: Board = this.board): KeyValues {
     const isActive = this.board.statuses.some(({ id, state }) => id === lane?.id && state === 'active');
-    return item.kind === 'lane' || (isActive && this.board.find(item.id)?.claim) ? {} : UNCLAIMED;
+    return item.kind === 'lane' || (isActive && from.find(item.id)?.claim) ? {} : UNCLAIMED;
   }
 
   private firstLane(state: State | null): Item | undefined {
@@ -239,10 +240,7 @@ export class KanbanPlanner implements Planner {
   private unusedId(wanted: string): string {
     const id = wanted.toLowerCase();
     if (!isIdentity(id)) throw usage(`The id of a card must be a UUID, not "${wanted}".`);
-    const { byId, hollow, refusals } = this.board.tree;
-    const elsewhere = [...hollow, ...refusals.map(({ file }) => file)];
-    if (byId.has(id) || elsewhere.some((path) => path.toLowerCase().includes(id)))
-      throw conflict(`The id ${id} is already used on this board.`, { id });
+    if (isIdTaken(this.board.tree, id)) throw conflict(`The id ${id} is already used on this board.`, { id });
     return id;
   }
 }

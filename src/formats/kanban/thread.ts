@@ -9,6 +9,9 @@ import { COMMENTS, compareText, entriesBelow, mintId, TRASH } from './layout';
 import { readNodes, titleOf, type Node } from './node';
 import type { Writer } from './writer';
 
+/** How many ways the first eight digits of an id can go. */
+const ID_STARTS = 16 ** 8;
+
 /** With those that cannot be read, which never keep a board from loading. */
 export const commentNodes = (files: Files, card: Node): Node[] => readNodes(files, card.below(COMMENTS));
 
@@ -55,7 +58,7 @@ export class ThreadPlanner implements CommentPlanner {
 
   add({ item }: Card, text: string, replyTo?: string): TaskPlan {
     const { writer } = this;
-    const id = mintId(writer.host);
+    const id = this.idForNext(item);
     const values = { 'in-reply-to': replyTo && this.find(item, replyTo).id };
     const folder = join(item.folder, COMMENTS, id);
     const create = writer.create(folder, item.folder, 'comment', values, requireText(text));
@@ -83,6 +86,19 @@ export class ThreadPlanner implements CommentPlanner {
         { kind: 'move', file: folder, to, below: item.folder },
       ],
     };
+  }
+
+  /** Stamps are whole seconds and ids break ties, so a comment in the same second as the last needs a later id. */
+  private idForNext(card: Node): string {
+    const { host } = this.writer;
+    const id = mintId(host);
+    const second = Math.floor(host.now() / 1000) * 1000;
+    const last = commentsOf(this.files, card).findLast(({ at }) => at === second);
+    const lowest = last ? parseInt(last.id.slice(0, 8), 16) + 1 : ID_STARTS;
+    if (lowest === ID_STARTS) return id;
+    // A short step leaves room for many more.
+    const start = lowest + Math.floor(((ID_STARTS - lowest) * host.random()) / 16);
+    return start.toString(16).padStart(8, '0') + id.slice(8);
   }
 
   private find(card: Node, id: string): Node {

@@ -8,7 +8,7 @@ import { findTask } from '../../operations/lookup';
 import type { KanbanBoard } from './board';
 import type { Card } from './cards';
 import { partsOf, Reminting } from './copies';
-import { ItemPlanner } from './items';
+import { isIdTaken, ItemPlanner } from './items';
 import { refuseIfAnyHeld } from './lane-planner';
 import { mintId } from './layout';
 import { linkTo } from './links';
@@ -23,6 +23,7 @@ interface Journey {
   readonly travellers: readonly Item[];
   readonly lane: Item | undefined;
   readonly place: Item | 'append' | 'last';
+  readonly keysOnArrival: (item: Item) => KeyValues;
 }
 
 const undeleted = ({ kind }: Item): KeyValues => (kind === 'card' ? { deleted: undefined } : {});
@@ -77,7 +78,7 @@ function relinks(
 function substituteId({ board }: ItemPlanner, id: string): string {
   const { host, tree } = board;
   let substitute = id;
-  while (tree.byId.has(substitute)) {
+  while (isIdTaken(tree, substitute)) {
     const digits = [...host.sha256(substitute)];
     substitute = mintId({ ...host, random: () => parseInt(digits.pop() ?? '0', 16) / 16 });
   }
@@ -123,10 +124,10 @@ function moveAcross(items: ItemPlanner, journey: Journey): Arrival {
 }
 
 /** Each folder keeps its id, unless this board already has it. */
-function moveIn(items: ItemPlanner, { from, travellers, lane, place }: Journey): Arrival {
+function moveIn(items: ItemPlanner, { from, travellers, lane, place, keysOnArrival }: Journey): Arrival {
   const { board, writer } = items;
   const everyone = travellers.flatMap((item) => [item, ...item.cards]);
-  const clashing = everyone.filter(({ id }) => board.tree.byId.has(id));
+  const clashing = everyone.filter(({ id }) => isIdTaken(board.tree, id));
   const newIds = new Map(everyone.map(({ folder, id }) => [folder, id]));
   for (const { folder, id } of clashing) newIds.set(folder, substituteId(items, id));
   const idOf = ({ folder, id }: Item): string => newIds.get(folder) ?? id;
@@ -134,7 +135,7 @@ function moveIn(items: ItemPlanner, { from, travellers, lane, place }: Journey):
   const { orders, changes } = items.ranks(lane, place, travellers.length);
   const below = items.folderOf(lane);
   const steps = travellers.flatMap((item, at): Change[] => [
-    writer.rewrite(item.index, item.kind, { order: orders[at], ...undeleted(item) }),
+    writer.rewrite(item.index, item.kind, { order: orders[at], ...undeleted(item), ...keysOnArrival(item) }),
     ...item.cards
       .filter((card) => idOf(card) !== card.id)
       .map((card): Change => ({
@@ -158,7 +159,7 @@ function moveIn(items: ItemPlanner, { from, travellers, lane, place }: Journey):
 export function receive(
   items: ItemPlanner,
   shipment: Shipment,
-  keysOnArrival: (item: Item, lane: Item | undefined) => KeyValues,
+  keysIn: (lane: Item | undefined, item: Item) => KeyValues,
 ): Arrival {
   const { board } = items;
   const { status, before, move } = shipment;
@@ -173,9 +174,10 @@ export function receive(
   const travellers = first
     ? cards.map(({ item }) => item)
     : [...new Set(shipment.lanes.map((name) => from.lane(name)))];
-  const journey = { from, travellers, lane, place: next ?? 'append' } as const;
+  const keysOnArrival = (item: Item): KeyValues => keysIn(lane, item);
+  const journey = { from, travellers, lane, place: next ?? 'append', keysOnArrival } as const;
   if (!move) return copy(items, journey);
   if (from !== board) return moveAcross(items, journey);
-  const plan = items.move(travellers, lane, next ?? 'last', (item) => keysOnArrival(item, lane));
+  const plan = items.move(travellers, lane, next ?? 'last', keysOnArrival);
   return { ...plan, ids: travellers.map(({ id }) => id) };
 }

@@ -5,7 +5,7 @@ import type { TaskPlan } from '../../core/model/change';
 import { BoardError, conflict, notFound, orRefusal, usage } from '../../core/model/errors';
 import type { Task } from '../../core/model/task';
 import { plural } from '../../core/text/words';
-import { findShelved, findTask } from '../lookup';
+import { findTask, matchLane, matchOnBoard } from '../lookup';
 import { receipt, type Receipt } from '../results';
 import { expectationOf, refuseIfChanged, type Inverse } from '../revision';
 import type { Session } from '../session';
@@ -152,8 +152,8 @@ function undoOf({ from, tasks, lanes, move }: Shipment, after: Board, arrived: r
     const task = tasks[index];
     const expect = expectationOf(after, id, task ? undefined : 'contents');
     if (!task) {
-      const at = from.statuses.findIndex((lane) => lane.id === lanes[index] || lane.name === lanes[index]);
-      const before = from.statuses[at + 1]?.id;
+      const left = matchLane(from.statuses, lanes[index] ?? '');
+      const before = left && from.statuses[from.statuses.indexOf(left) + 1]?.id;
       if (!move) return { verb: 'removeLane', input: { lane: id }, expect };
       return { verb: 'transfer', input: { lanes: [id], to, move, before }, expect };
     }
@@ -175,9 +175,8 @@ function undoOf({ from, tasks, lanes, move }: Shipment, after: Board, arrived: r
 }
 
 const hasTask = (board: Board, id: string): boolean =>
-  [...board.tasks, ...board.shelved()].some((task) => task.id.startsWith(id));
-const hasLane = ({ statuses }: Board, lane: string): boolean =>
-  statuses.some(({ id, name }) => id === lane || name.toLowerCase() === lane.toLowerCase());
+  matchOnBoard(board, [...board.tasks, ...board.shelved()], id) !== undefined;
+const hasLane = ({ statuses }: Board, lane: string): boolean => matchLane(statuses, lane) !== undefined;
 
 export const transfer = defineVerb({
   name: 'transfer',
@@ -216,8 +215,9 @@ export const transfer = defineVerb({
         const tasks = left(ids, hasTask).map((id) => {
           const live = orRefusal(() => findTask(from, id));
           if (!(live instanceof BoardError)) return live;
-          if (!from.shelved().some((task) => task.id.startsWith(id))) throw live;
-          return findShelved(from, id);
+          const shelved = matchOnBoard(from, from.shelved(), id);
+          if (!shelved) throw live;
+          return shelved;
         });
         if (move) for (const task of tasks) refuseIfHeldByAnother(task, actor);
         const shipment = {

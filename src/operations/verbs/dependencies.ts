@@ -3,7 +3,7 @@ import type { Board } from '../../core/model/board';
 import type { TaskPlan } from '../../core/model/change';
 import { conflict, notFound, usage } from '../../core/model/errors';
 import type { Task } from '../../core/model/task';
-import { matchTask } from '../lookup';
+import { matchOnBoard } from '../lookup';
 import type { Draft } from '../session';
 import { defineVerb } from '../verb';
 import { changeTask } from '../write-task';
@@ -51,7 +51,7 @@ export const dependencies = defineVerb({
       const targets = task.dependencies.flatMap(({ target }) => target ?? []);
       const removed = remove.map((typed) => {
         const exact = task.dependencies.find(({ ref }) => ref === typed);
-        const named = exact ? undefined : matchTask(targets, typed, draft.board.capabilities.idPrefixes);
+        const named = exact ? undefined : matchOnBoard(draft.board, targets, typed);
         const dependency = exact ?? task.dependencies.find(({ target }) => named && target === named);
         if (!dependency)
           throw notFound(`${task.id} does not depend on "${typed}".`, { id: task.id, ref: typed });

@@ -12,6 +12,8 @@ import type { ObjectKind } from '../writer';
 /** How a value of the wrong type is read, or nothing when its type is right. */
 type Reading = (value: unknown) => string | undefined;
 
+const isScalar = (value: unknown): boolean => value === null || typeof value !== 'object';
+
 const asTime: Reading = (value) =>
   timeOf(stampedAt(value)) === undefined ? 'is not an ISO 8601 time, so it reads as undated' : undefined;
 
@@ -44,9 +46,13 @@ const READINGS = new Map<string, Reading>([
   ],
   [
     'background',
-    (value) => (isRecord(value) ? undefined : 'is not a mapping such as {color: mint}, so it is ignored'),
+    (value) =>
+      isRecord(value) && isScalar(value.color)
+        ? undefined
+        : 'is not a mapping such as {color: mint}, so it is ignored',
   ],
   ['icon', (value) => (Array.isArray(value) ? 'is a list, so it is ignored' : undefined)],
+  ['iconColor', (value) => (isScalar(value) ? undefined : 'is not text, so it is ignored')],
   [
     'labels',
     (value) =>

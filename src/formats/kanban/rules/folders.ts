@@ -30,6 +30,9 @@ const loadIgnore = (): typeof ignore => require('ignore') as typeof ignore;
 const parseIgnore = ({ text }: Pick<TextFile, 'text'>): Ignore =>
   loadIgnore()({ ignorecase: false }).add(text);
 
+/** A `.gitignore` would mean something else to git in another folder. */
+const isLoose = ({ kind, name }: FolderEntry): boolean => kind === 'file' && name !== '.gitignore';
+
 /** Judges what stands in a board's folders besides its items. */
 export class FolderRules {
   private readonly noise = lazy((): Ignore => {
@@ -71,12 +74,12 @@ export class FolderRules {
     if (leaf.entries.length === 1) return [];
     const claims = kind === 'card' ? IN_CARD : IN_COMMENT;
     const others = this.unclaimed(leaf.entries, claims);
-    const loose = others.filter((entry) => entry.kind === 'file');
+    const loose = others.filter(isLoose);
     const where = `${kind === 'comment' ? 'a comment on ' : ''}"${titleOf(card)}"`;
     const repair = lazy(() => this.relocation(leaf, loose, where));
     return [
       ...this.squatters(leaf.entries, claims),
-      ...others.filter((entry) => entry.kind !== 'file').map(stray),
+      ...others.filter((entry) => !isLoose(entry)).map(stray),
       ...loose.map(({ name, path }): Observation => ({
         kind: 'loose-file',
         message: `"${name}" lies beside ${where}, and belongs in its attachments`,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Change } from '../../../core/model/change';
+import { foldText } from '../../../core/query/filter';
 import { requireOneLine } from '../../../core/text/words';
 import { quoted } from '../../../core/text/yaml/span-editor-values';
 import type { Arrival, PortableState, Receiver } from '../../../operations/teamwork';
@@ -44,14 +45,14 @@ export const receiver: Receiver = {
     const writer = board.writer(actor);
     const changes: Change[] = [];
     const lanes = new Map(
-      board.tree.lanes.map(({ index, folder }) => [index.title?.toLowerCase(), { folder, count: 0 }]),
+      board.tree.lanes.map(({ index, folder }) => [foldText(index.title ?? ''), { folder, count: 0 }]),
     );
     const laneOf = ({ state, status }: Arrival): { folder: string; count: number } => {
       const [usual, order] = LANES[state ?? 'backlog'];
       const title = requireOneLine('status', status ?? usual);
-      let lane = lanes.get(title.toLowerCase());
+      let lane = lanes.get(foldText(title));
       if (!lane) {
-        lanes.set(title.toLowerCase(), (lane = { folder: join(path, mintId(host)), count: 0 }));
+        lanes.set(foldText(title), (lane = { folder: join(path, mintId(host)), count: 0 }));
         const place = (state === null && status ? LANES.active[1] : order) + lanes.size;
         changes.push(writer.create(lane.folder, path, 'lane', { title: quoted(title), order: place }));
       }
