@@ -22,7 +22,7 @@ const node = {
 };
 
 /** Large libraries that are not always needed. Each is a file of its own, loaded on first use. */
-const LIBRARIES = { yaml: 'yaml', 'language-client': 'vscode-languageclient/node' };
+const LIBRARIES = { yaml: 'yaml', ignore: 'ignore', 'language-client': 'vscode-languageclient/node' };
 const librariesApart = {
   name: 'libraries-apart',
   setup(bundler) {
@@ -36,6 +36,8 @@ const librariesApart = {
 
 await rm('dist', { recursive: true, force: true });
 await mkdir('dist');
+// Node reads the nearest package.json at every start, and the extension's own is large.
+await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
 const builds = await Promise.all([
   bundlePrograms({ ...node, plugins: [librariesApart] }),
   build({ ...node, entryPoints: LIBRARIES }),

@@ -27,6 +27,12 @@ function addPlaceOptions(parser: Parser): Parser {
     .option('--json', 'print one JSON document');
 }
 
+function firstCommandWord(argv: readonly string[]): string | undefined {
+  let at = 0;
+  while (/^(?:-C|--board|--json)$/.test(argv[at] ?? '')) at += argv[at] === '--json' ? 1 : 2;
+  return argv[at];
+}
+
 function sessionFor(options: Options, reach: readonly FormatPlugin[]): Session {
   const {
     C: folder = '.',
@@ -121,16 +127,17 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
   addPlaceOptions(program);
-  addCommands(
-    program,
-    { commands: withAgentCommands([...commonCommands, ...viewCommands, hookCommand]) },
-    formats,
-    argv,
-  );
-  addServers(program);
+  const all = withAgentCommands([...commonCommands, ...viewCommands, hookCommand]);
+  // Declaring commands takes time, and only help or a mistake needs those that were not typed.
+  const first = firstCommandWord(argv);
+  const typed = all.filter(({ name }) => name.split(' ')[0] === first);
+  const typedFormats = formats.filter(({ name }) => name === first);
+  const needsAll = typed.length + typedFormats.length === 0;
+  addCommands(program, { commands: needsAll ? all : typed }, formats, argv);
+  if (needsAll) addServers(program);
 
   let dialect: Dialect | undefined;
-  for (const { name, title } of formats)
+  for (const { name, title } of needsAll ? formats : typedFormats)
     addPlaceOptions(program.command(name).description(`Commands peculiar to: ${title}`));
   program.hook('preSubcommand', async (_program, parser) => {
     const format = formats.find(({ name }) => name === parser.name());
