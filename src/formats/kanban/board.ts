@@ -8,7 +8,7 @@ import type { Host } from '../../core/model/host';
 import { lazy } from '../../core/model/lazy';
 import type { FieldSpec, TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
-import { foldText } from '../../core/query/filter';
+import { matchLane } from '../../operations/lookup';
 import { attachmentsOf } from './attachments';
 import { Card, lanesOf, type Lane } from './cards';
 import { annotationsOf, factsOf, historyOf, ownFieldsOf, snippetFor, syntaxOf } from './details';
@@ -116,14 +116,8 @@ export class KanbanBoard implements Board {
     return this.resolver.dependency(ref).target;
   }
 
-  /** The lane with this name or id. Case counts only where two lanes differ in nothing else. */
   lane(name: string): Item {
-    const typed = foldText(name.trim());
-    const starting = this.statuses.filter(({ id }) => typed.length >= 8 && id.startsWith(typed));
-    const lane =
-      this.statuses.find((known) => known.name === name) ??
-      this.statuses.find((known) => foldText(known.name) === typed) ??
-      (starting.length === 1 ? starting[0] : undefined);
+    const lane = matchLane(this.statuses, name);
     const item = lane && this.tree.byId.get(lane.id);
     if (item) return item;
     const lanes = this.statuses.map((known) => known.name);

@@ -119,6 +119,12 @@ export function readAnyMapping(yaml: string, base: number): Mapping {
     if (!isNode(key)) continue;
     const name = spanOf(key);
     const place = value ? spanOf(value) : { start: name.end, end: name.end };
+    // The package takes the second colon of `title: [a]: b` for a key with no name, which YAML does not.
+    if (
+      name.start === name.end &&
+      /[\]}][ \t]*$/.test(yaml.slice(lineAt(yaml, name.start - base).start, name.start - base))
+    )
+      problem ??= problemAt('A value that goes on after its closing bracket needs quotes', name.start - base);
     try {
       entries.push({
         key: isScalar(key) ? String(key.value) : yaml.slice(name.start - base, name.end - base),
