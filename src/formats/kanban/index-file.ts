@@ -94,10 +94,10 @@ export class IndexFile implements Keyed {
     const { entries, isSimple, rescued } = this.mapping;
     const values = usualKeys();
     let isTidy = isSimple === true && !rescued && entries.length > 0;
-    for (const { key, value } of entries) {
+    entries.forEach(({ key, value }) => {
       if (values[key] !== undefined) isTidy = false;
       if (key !== '__proto__') values[key] = value;
-    }
+    });
     this.values = values;
     this.isTidy = isTidy;
     this.refusal = unreadable

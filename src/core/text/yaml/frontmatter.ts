@@ -2,8 +2,9 @@ import { MAX_FRONTMATTER_BYTES } from '../../model/limits';
 import { textOf, type Span } from '../edits';
 import { CARRIAGE_RETURNS, endsLinesWithCarriageReturns, lineAt } from '../lines';
 import { readAnyMapping } from './full-reader';
-import { mayNotBeString, readSimpleMapping } from './line-reader';
+import { readSimpleMapping } from './line-reader';
 import type { Mapping } from './mapping';
+import { mayNotBeString } from './scalars';
 
 /** Where a `---` block stands in a file. */
 export interface Frontmatter {

@@ -1,34 +1,10 @@
 import { trimmed } from '../../model/lists';
 import type { Span } from '../edits';
 import type { Entry, Mapping } from './mapping';
+import { BLOCK_MEMBER, BLOCK_SCALAR, COMMENT, DECLINED, FLOW_MEMBER, FLOW_SCALAR, scalarOf } from './scalars';
 
-const DECLINED = Symbol('declined');
 const MAX_DEPTH = 8;
-const [SPACE, HASH] = [32, 35];
-
-/* eslint-disable no-control-regex -- these are the characters whose meaning is left to the full parser */
-const UNUSUAL = /[\0-\t\v\f\x0e-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]|\r(?!\n)/;
-/* eslint-enable no-control-regex */
-const KEY = /(?!(?:null|true|false|__proto__):)[a-z_][\w-]{0,127}(?=:(?:[ \r\n]|$))/iy;
-// A plain scalar has no ": " or " #" in it, and does not start with an indicator.
-const BLOCK_PLAIN = /(?:[^-?:,[\]{}#&*!|>'"%@` \r\n]|-(?=\w))(?:[^: \r\n]|:(?=[^ \r\n])| +(?=[^ #:\r\n]))*/y;
-const FLOW_PLAIN =
-  /(?:[^-?:,[\]{}#&*!|>'"%@` \r\n]|-(?=\w))(?:[^:,[\]{} \r\n]|:(?=[^,[\]{} \r\n])| +(?=[^ #:,[\]{}\r\n]))*/y;
-const DOUBLE_QUOTED = /"(?:[^"\\\r\n]|\\["\\nt])*"/y;
-const SINGLE_QUOTED = /'(?:[^'\r\n]|'')*'/y;
-const NOT_A_STRING =
-  /^(?:~|null|true|false|[-+]?(?:\.inf|\.nan|0[xo][\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?))$/i;
-const DECIMAL = /^-?\d+(?:\.\d+)?$/;
-
-/** Whether YAML might read this plain scalar as a number, a boolean or null. */
-export const mayNotBeString = (plain: string): boolean => NOT_A_STRING.test(plain);
-
-function resolvePlain(plain: string): unknown {
-  if (!mayNotBeString(plain)) return plain;
-  if (plain === 'null') return null;
-  if (plain === 'true' || plain === 'false') return plain === 'true';
-  return DECIMAL.test(plain) ? Number(plain) : DECLINED;
-}
+const [LINE_FEED, SPACE, HASH] = [10, 32, 35];
 
 interface Block extends Span {
   readonly value: unknown;
@@ -51,47 +27,39 @@ class LineReader {
   ) {}
 
   mapping(): Mapping | undefined {
+    const { text, end } = this;
     const entries: Entry[] = [];
-    for (this.skipEmptyLines(); this.at < this.end; this.skipEmptyLines()) {
-      const entry = this.entry();
-      if (!entry) return undefined;
-      entries.push(entry);
+    while (this.at < end) {
+      const keyStart = this.at;
+      const member = this.take(BLOCK_MEMBER);
+      if (!member) {
+        if (this.endLine()) continue;
+        return undefined;
+      }
+      const key = member[1] ?? '';
+      const scalar = member[2];
+      let valueStart = this.at - (scalar?.length ?? 0);
+      let valueEnd = this.at;
+      let value: unknown;
+      let items: Span[] | undefined;
+      if (scalar === undefined && this.endLine()) {
+        const block = this.block(0, 0);
+        if (block === DECLINED) return undefined;
+        value = block?.value ?? null;
+        items = block?.items;
+        valueStart = block?.start ?? valueStart;
+        valueEnd = block?.end ?? valueStart;
+      } else {
+        if (text[valueStart] === '[') items = [];
+        value = scalar === undefined ? this.collection(0, items) : scalarOf(scalar);
+        valueEnd = this.at;
+        if (value === DECLINED) return undefined;
+        if (text.charCodeAt(valueEnd) === LINE_FEED) this.at++;
+        else if (!this.endLine()) return undefined;
+      }
+      entries.push({ key, value, keyStart, keyEnd: keyStart + key.length, valueStart, valueEnd, items });
     }
     return { entries, comments: this.comments, isSimple: true };
-  }
-
-  private entry(): Entry | undefined {
-    const keyStart = this.at;
-    const key = this.key();
-    if (key === undefined) return undefined;
-    const keyEnd = keyStart + key.length;
-    let valueStart = this.at;
-    let valueEnd: number;
-    let value: unknown;
-    let items: Span[] | undefined;
-    if (this.endLine()) {
-      const block = this.block(0, 0);
-      if (block === DECLINED) return undefined;
-      value = block?.value ?? null;
-      items = block?.items;
-      valueStart = block?.start ?? valueStart;
-      valueEnd = block?.end ?? valueStart;
-    } else {
-      items = this.text[this.at] === '[' ? [] : undefined;
-      value = this.value(0, items);
-      valueEnd = this.at;
-      if (value === DECLINED || !this.endLine()) return undefined;
-    }
-    return { key, value, keyStart, keyEnd, valueStart, valueEnd, items };
-  }
-
-  /** Takes the key, its colon and the spaces after it. */
-  private key(): string | undefined {
-    const key = this.take(KEY);
-    if (key === undefined) return undefined;
-    this.at++;
-    this.skipSpaces();
-    return key;
   }
 
   /** The indentation of the next line that has content, with the cursor left at that line's start. */
@@ -114,15 +82,16 @@ class LineReader {
   }
 
   private isAtKey(): boolean {
-    KEY.lastIndex = this.at;
-    return KEY.test(this.text);
+    BLOCK_MEMBER.lastIndex = this.at;
+    return BLOCK_MEMBER.test(this.text);
   }
 
   /** A value that ends its line. */
   private restOfLine(): Block | typeof DECLINED {
     const start = this.at;
     const items = this.text[start] === '[' ? [] : undefined;
-    const value = this.value(0, items);
+    const scalar = this.take(BLOCK_SCALAR);
+    const value = scalar ? scalarOf(scalar[0]) : this.collection(0, items);
     const end = this.at;
     return value === DECLINED || !this.endLine() ? DECLINED : { value, items, start, end };
   }
@@ -154,8 +123,9 @@ class LineReader {
     const start = this.at;
     const values: Record<string, unknown> = {};
     for (; ; this.at += indent) {
-      const key = this.key();
+      const { 1: key, 2: scalar = '' } = this.take(BLOCK_MEMBER) ?? [];
       if (key === undefined || Object.hasOwn(values, key)) return DECLINED;
+      this.at -= scalar.length;
       const member = this.endLine() ? this.block(indent, depth) : this.restOfLine();
       if (member === undefined || member === DECLINED) return DECLINED;
       values[key] = member.value;
@@ -165,49 +135,41 @@ class LineReader {
 
   private item(depth: number, items: Span[] | undefined): unknown {
     const start = this.at;
-    const value = this.innerValue(depth);
+    const scalar = this.text[start] === '{' ? null : this.take(depth === 0 ? BLOCK_SCALAR : FLOW_SCALAR);
+    const value = scalar ? scalarOf(scalar[0]) : this.innerCollection(depth);
     items?.push({ start, end: this.at });
     return value;
   }
 
-  /** A value within a collection. */
-  private innerValue(depth: number): unknown {
+  private innerCollection(depth: number): unknown {
     const { text, at } = this;
-    if (text[at] !== '{') return this.value(depth);
+    if (text[at] !== '{') return this.collection(depth);
     if (this.lineEnd < at) this.lineEnd = (text.indexOf('\n', at) + 1 || text.length + 1) - 1;
-    if (this.lineEnd - at > LONGEST_INNER_MAPPING) return this.value(depth);
+    if (this.lineEnd - at > LONGEST_INNER_MAPPING) return this.collection(depth);
     const restOfLine = text.slice(at, this.lineEnd);
     const known = innerMappings.get(restOfLine);
     if (known) {
       this.at += known.length;
       return known.value;
     }
-    const value = this.value(depth);
+    const value = this.collection(depth);
     if (innerMappings.size >= MOST_INNER_MAPPINGS) innerMappings.clear();
     if (value !== DECLINED) innerMappings.set(restOfLine, { value, length: this.at - at });
     return value;
   }
 
-  private value(depth: number, items?: Span[]): unknown {
-    const first = this.text[this.at];
-    if (first === '[' || first === '{') {
-      if (depth >= MAX_DEPTH) return DECLINED;
-      return first === '[' ? this.flowList(depth + 1, items) : this.flowMapping(depth + 1);
-    }
-    if (first === '"') {
-      const quoted = this.take(DOUBLE_QUOTED);
-      if (quoted === undefined) return DECLINED;
-      return quoted.includes('\\') ? JSON.parse(quoted) : quoted.slice(1, -1);
-    }
-    if (first === "'") return this.take(SINGLE_QUOTED)?.slice(1, -1).replaceAll("''", "'") ?? DECLINED;
-    const plain = this.take(depth === 0 ? BLOCK_PLAIN : FLOW_PLAIN);
-    return plain === undefined ? DECLINED : resolvePlain(plain);
+  private collection(depth: number, items?: Span[]): unknown {
+    const first = this.text[this.at++];
+    if (depth >= MAX_DEPTH) return DECLINED;
+    if (first === '{') return this.flowMapping(depth + 1);
+    return first === '[' ? this.flowList(depth + 1, items) : DECLINED;
   }
 
   private flowList(depth: number, items: Span[] | undefined): unknown {
     const values: unknown[] = [];
-    if (this.opensEmpty(']')) return values;
+    if (this.takeMark(']')) return values;
     do {
+      this.skipSpaces();
       const value = this.item(depth, items);
       if (value === DECLINED) return DECLINED;
       values.push(value);
@@ -216,39 +178,34 @@ class LineReader {
   }
 
   private flowMapping(depth: number): unknown {
+    const { text } = this;
     const values: Record<string, unknown> = {};
-    if (this.opensEmpty('}')) return values;
-    do {
-      const key = this.key();
-      const value = key === undefined ? DECLINED : this.innerValue(depth);
-      if (key === undefined || value === DECLINED || Object.hasOwn(values, key)) return DECLINED;
+    let member = this.take(FLOW_MEMBER);
+    if (!member) return this.takeMark('}') ? values : DECLINED;
+    for (; member; member = this.take(FLOW_MEMBER)) {
+      const key = member[1] ?? '';
+      const value = member[2] === undefined ? this.innerCollection(depth) : scalarOf(member[2]);
+      if (value === DECLINED || Object.hasOwn(values, key)) return DECLINED;
       values[key] = value;
-    } while (this.takeMark(','));
-    return this.text[this.at++] === '}' ? values : DECLINED;
-  }
-
-  private opensEmpty(close: string): boolean {
-    this.at++;
-    this.skipSpaces();
-    if (this.text[this.at] !== close) return false;
-    this.at++;
-    return true;
+      if (text.charCodeAt(this.at) === SPACE) this.skipSpaces();
+      const mark = text[this.at++];
+      if (mark !== ',') return mark === '}' ? values : DECLINED;
+    }
+    return DECLINED;
   }
 
   private takeMark(mark: string): boolean {
     this.skipSpaces();
     if (this.text[this.at] !== mark) return false;
     this.at++;
-    this.skipSpaces();
     return true;
   }
 
-  private take(pattern: RegExp): string | undefined {
+  private take(pattern: RegExp): RegExpExecArray | null {
     pattern.lastIndex = this.at;
-    if (!pattern.test(this.text)) return undefined;
-    const start = this.at;
-    this.at = pattern.lastIndex;
-    return this.text.slice(start, this.at);
+    const match = pattern.exec(this.text);
+    if (match) this.at = pattern.lastIndex;
+    return match;
   }
 
   private skipSpaces(): void {
@@ -262,11 +219,11 @@ class LineReader {
     if (text.charCodeAt(at) > HASH) return false;
     while (text.charCodeAt(at) === SPACE) at++;
     if (text[at] === '#' && (at === 0 || text[at - 1] === ' ' || text[at - 1] === '\n')) {
-      const start = at;
-      while (at < text.length && text[at] !== '\n' && text[at] !== '\r') at++;
-      this.comments.push({ start: start, end: at });
+      COMMENT.lastIndex = at;
+      COMMENT.test(text);
+      this.comments.push({ start: at, end: (at = COMMENT.lastIndex) });
     }
-    if (text[at] === '\r') at++;
+    if (text[at] === '\r' && text[at + 1] === '\n') at++;
     if (at < text.length && text[at] !== '\n') return false;
     this.at = at + 1;
     return true;
@@ -282,5 +239,5 @@ class LineReader {
  * flow collections, and block lists and mappings of those. It declines anything else. The span is whole lines.
  */
 export function readSimpleMapping(text: string, { start, end }: Span): Mapping | undefined {
-  return UNUSUAL.test(text.slice(start, end)) ? undefined : new LineReader(text, start, end).mapping();
+  return new LineReader(text, start, end).mapping();
 }
