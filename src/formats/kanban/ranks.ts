@@ -44,9 +44,12 @@ export function rank(
     wanted = siblings.map((_, n) => (n + 1 + (n < at ? 0 : count)) * STEP);
     orders = Array.from({ length: count }, (_, n) => (at + n + 1) * STEP);
   }
-  const changes = siblings.flatMap(({ index, kind }, n) => {
+  const steps = siblings.flatMap(({ index, kind }, n) => {
     const order = wanted[n];
-    return order === undefined || order === index.order ? [] : writer.rerank(index, kind, order);
+    if (order === undefined || order === index.order) return [];
+    return { rises: order > (index.order ?? Infinity), change: writer.rerank(index, kind, order) };
   });
-  return { orders, changes };
+  // Those that rise go from the last, and the others from the first, so that no step changes the order.
+  const inTurn = [...steps.filter(({ rises }) => rises).reverse(), ...steps.filter(({ rises }) => !rises)];
+  return { orders, changes: inTurn.map(({ change }) => change) };
 }

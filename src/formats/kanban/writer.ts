@@ -12,6 +12,7 @@ import { editKeys, type KeyValues } from '../../core/text/yaml/span-editor';
 import { flowSource, Verbatim } from '../../core/text/yaml/span-editor-values';
 import { indexOfText, SCHEMA, type IndexFile } from './index-file';
 import { entriesBelow, freeName, INDEX, mintId, TRASH } from './layout';
+import { isLeaving, LEAVING } from './leaving';
 import type { Node } from './node';
 
 export type ObjectKind = 'board' | 'lane' | 'card' | 'comment' | 'attachment' | 'relation';
@@ -77,7 +78,12 @@ export class Writer {
   splice(index: IndexFile, kind: ObjectKind, values: KeyValues): TextEdit[] {
     if (index.refusal)
       throw conflict(`Cannot edit ${index.path}: ${index.refusal.message}.`, { file: index.path });
-    return editKeys(index, index.value('kind') === undefined ? { kind, ...values } : values);
+    const isSpent = LEAVING in index.values && ('order' in values || !isLeaving(index.path, index.values));
+    return editKeys(index, {
+      ...(index.value('kind') === undefined && { kind }),
+      ...(isSpent && { [LEAVING]: undefined }),
+      ...values,
+    });
   }
 
   /** Where an item stands among its siblings is not its content, so this stamps nothing. */
