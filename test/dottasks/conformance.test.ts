@@ -325,8 +325,9 @@ describe('.tasks conformance: a Writer', () => {
   it('MUST change phase by writing the destination and then removing the source', () => {
     const project = new Project(tree({ one: {} }));
     project.refused(4, 'set', 'one', 'phase=build');
+    const { changes } = project.ok('set', 'one', 'phase=ship', '--dry-run');
     assert.deepEqual(
-      project.ok('set', 'one', 'phase=ship', '--dry-run').changes.map(({ kind }) => kind),
+      changes.filter((change) => !JSON.stringify(change).includes('.locks')).map(({ kind }) => kind),
       ['create', 'delete', 'prune'],
     );
     project.ok('set', 'one', 'phase=ship');

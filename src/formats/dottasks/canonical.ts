@@ -11,7 +11,7 @@ import { plural } from '../../core/text/words';
 import { quotedScalar, wordScalar } from '../../core/text/yaml/frontmatter';
 import { entrySpan } from '../../core/text/yaml/mapping';
 import type { Fields } from './fields';
-import { setAsidePath } from './layout';
+import { movingPath, setAsidePath } from './layout';
 import { bodyOf, isUnknown, type TaskFile } from './task-file';
 
 export const flowList = (refs: readonly string[]): string => `[${refs.map(wordScalar).join(', ')}]`;
@@ -47,6 +47,16 @@ function droppedLines({ text, mapping }: TaskFile): string {
     .join('');
 }
 
+/** The format has the new file written before the old one goes. Meanwhile a mark tells readers which is the old. */
+function writeElsewhere(mark: string, from: string, to: string, text: string): Change[] {
+  return [
+    { kind: 'copy', file: from, to: mark },
+    { kind: 'create', file: to, text, like: from },
+    { kind: 'delete', file: from },
+    { kind: 'delete', file: mark },
+  ];
+}
+
 /** Rewrites a task file in canonical form, at `path`, after saving whatever that form would drop. */
 export function rewrite(
   tree: string,
@@ -56,13 +66,10 @@ export function rewrite(
   body = bodyOf(file),
 ): Plan {
   const text = canonicalFile(fields, body, lineEndingOf(file.text));
-  const write: Change[] =
+  const write =
     path === file.path
       ? [editFile(path, editBetween(file.text, text))]
-      : [
-          { kind: 'create', file: path, text, like: file.path },
-          { kind: 'delete', file: file.path },
-        ];
+      : writeElsewhere(movingPath(tree, fields.id), file.path, path, text);
   const dropped = withLineEnding(droppedLines(file), '\n');
   if (dropped === '') return { changes: write };
   const aside = setAsidePath(tree, fields.id);

@@ -11,6 +11,8 @@ export const configPath = (tree: string): string => join(tree, 'config.yml');
 export const indexPath = (tree: string): string => join(tree, '_index.md');
 export const archivePath = (tree: string): string => join(tree, '.archive');
 export const setAsidePath = (tree: string, id: string): string => join(tree, '.set-aside', `${id}.yml`);
+/** A copy of a task's old file, there while the task changes phase. */
+export const movingPath = (tree: string, id: string): string => join(tree, '.locks', `${id}.moving`);
 
 export const taskLock = (tree: string, id: string, guards: readonly string[]): Lock => ({
   path: join(tree, '.locks', `${id}.lock`),

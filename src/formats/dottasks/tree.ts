@@ -5,7 +5,7 @@ import { orReported, type Finding } from '../../core/model/finding';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
 import { DEFAULT_CONFIG, parseConfig, type Config } from './config';
-import { archivePath, configPath, PHASE_PATTERN } from './layout';
+import { archivePath, configPath, ID_PATTERN, movingPath, PHASE_PATTERN } from './layout';
 import { DotTask, type Follow } from './task';
 import { parseTaskFile, type TaskFile } from './task-file';
 
@@ -28,6 +28,12 @@ export class Shelf {
     if (this.byId.has(task.id)) this.repeatedIds.add(task.id);
     else this.byId.set(task.id, task);
   }
+
+  keepOnly(keeps: (task: DotTask) => boolean): void {
+    this.byId.clear();
+    this.repeatedIds.clear();
+    for (const task of this.tasks.splice(0).filter(keeps)) this.add(task);
+  }
 }
 
 /** One `.tasks` folder as it is on disk, with dependencies not yet followed. */
@@ -38,6 +44,8 @@ export interface Tree {
   readonly fatal: readonly Finding[];
   readonly folders: readonly FolderEntry[];
   readonly live: Shelf;
+  /** By id, the old files that interrupted changes of phase have left. They are not among the live tasks. */
+  readonly leftovers: ReadonlyMap<string, DotTask>;
   readonly archive: () => Shelf;
 }
 
@@ -68,6 +76,18 @@ function readArchive(files: Files, tree: string, config: Config): Shelf {
   return shelf;
 }
 
+/** Of several files with one id, the one that a move was about to delete, provided that nobody has edited it since. */
+function leftoversAmong({ tasks, repeatedIds }: Shelf, files: Files, tree: string): Map<string, DotTask> {
+  const leftovers = new Map<string, DotTask>();
+  for (const task of repeatedIds.size > 0 ? tasks : []) {
+    if (!repeatedIds.has(task.id) || !ID_PATTERN.test(task.id)) continue;
+    const isOld = orReported([], () => files.read(movingPath(tree, task.id)))?.text === task.source.text;
+    // The two can read the same, if the old one named the new phase already.
+    if (isOld && (!leftovers.has(task.id) || task.phase !== task.fields.phase)) leftovers.set(task.id, task);
+  }
+  return leftovers;
+}
+
 /** Without `follow`, as for another project, the tasks' references are not followed. */
 export function readTree(path: string, files: Files, follow?: Follow): Tree {
   const fatal: Finding[] = [];
@@ -81,7 +101,8 @@ export function readTree(path: string, files: Files, follow?: Follow): Tree {
   const listings = folders.map((folder) => entriesOf(folder.path));
   if (listings.reduce((sum, { length }) => sum + length, 0) > MAX_TASKS)
     fatal.push(tooManyTasks(configPath(path)));
-  if (fatal.length > 0) return { path, config, fatal, folders, live, archive: () => new Shelf() };
+  if (fatal.length > 0)
+    return { path, config, fatal, folders, live, leftovers: new Map(), archive: () => new Shelf() };
   folders.forEach(({ name: phase }, index) => {
     // A folder with another kind of name is no phase, but a task that strayed into one must not vanish.
     const isStray = !PHASE_PATTERN.test(phase);
@@ -92,7 +113,9 @@ export function readTree(path: string, files: Files, follow?: Follow): Tree {
       else live.malformed.push(file);
     });
   });
-  return { path, config, fatal, folders, live, archive: lazyArchive(files, path, config) };
+  const leftovers = leftoversAmong(live, files, path);
+  if (leftovers.size > 0) live.keepOnly((task) => leftovers.get(task.id) !== task);
+  return { path, config, fatal, folders, live, leftovers, archive: lazyArchive(files, path, config) };
 }
 
 /** Apart from `readTree`, so that an archive which is handed on does not keep the first reading's tasks alive. */

@@ -64,10 +64,11 @@ export const set = defineVerb({
       const first = planDependencies(task, refs, draft);
       if (Object.keys(values).length === 0) return first;
       const between = session.inspect(board.location, hostAfter(session.host, first.changes));
-      return {
-        ...joinPlans([first, between.planner(actor).set(findTask(between, task.id), values)]),
-        id: task.id,
-      };
+      const second = between.planner(actor).set(findTask(between, task.id), values);
+      // A task that gets a new file has both changes in that one, and so gains them at once.
+      const isReplaced = second.changes.some(({ kind, file }) => kind === 'delete' && file === task.file);
+      const changes = first.changes.filter(({ file }) => !isReplaced || file !== task.file);
+      return { ...joinPlans([{ ...first, changes }, second]), id: task.id };
     }),
 });
 

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { dependantsOf } from '../../../core/graph/readiness';
-import { joinPlans, type Change, type TaskPlan } from '../../../core/model/change';
+import { joinPlans, type Change, type Plan, type TaskPlan } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
 import type { DotBoard } from '../board';
 import { rewrite } from '../canonical';
@@ -9,22 +9,24 @@ import { archivePath, graphLock, ID_PATTERN, taskLock } from '../layout';
 import { isCopyOf, type DotTask } from '../task';
 import { TaskFile } from '../task-file';
 import { lockOfNewId, requireFree, requireName } from './new-task';
-import { lockOf, nowOn, planUpdate } from './update';
+import { finishMove, lockOf, nowOn, planUpdate } from './update';
 
 // The writes that give a task's file another path.
 
-/** With nothing `changed`, the file moves as it is. */
-function relocate(
-  board: DotBoard,
-  task: DotTask,
-  to: string,
-  changed?: Partial<Fields>,
-  body?: string,
-): TaskPlan {
-  const plan: TaskPlan = changed
-    ? planUpdate(board, task, changed, { path: to, body })
-    : { id: task.id, changes: [{ kind: 'move', file: task.file, to }], locks: [lockOf(board, task)] };
-  return { ...plan, changes: [...plan.changes, { kind: 'prune', file: dirname(task.file) }] };
+const pruneAfter = (plan: TaskPlan, { file }: DotTask): TaskPlan => ({
+  ...plan,
+  changes: [...plan.changes, { kind: 'prune', file: dirname(file) }],
+});
+
+/** Into or out of the archive, where the field is the only record of the phase, so one that drifted is put right. */
+function reshelve(board: DotBoard, task: DotTask, to: string): TaskPlan {
+  const { id, file, phase } = task;
+  const first: Plan =
+    task.fields.phase === phase
+      ? { changes: finishMove(board, id), locks: [lockOf(board, task)] }
+      : planUpdate(board, task, { phase });
+  const move: Plan = { changes: [{ kind: 'move', file, to }], locks: [graphLock(board.tree.path)] };
+  return pruneAfter({ ...joinPlans([first, move]), id }, task);
 }
 
 export function planMove(
@@ -38,7 +40,7 @@ export function planMove(
   const [copy, original] = [true, false].map((isThere) =>
     board.tasks.find((other) => other.id === task.id && (other.file === path) === isThere),
   );
-  // A move that was interrupted left both files. Only its last step remains.
+  // Another tool's move was interrupted, and left both files. Only its last step remains.
   if (copy && original && isCopyOf(copy, original) && isOnlyChange) {
     const changes: Change[] = [
       { kind: 'delete', file: original.file },
@@ -46,32 +48,18 @@ export function planMove(
     ];
     return { id: task.id, changes, locks: [taskLock(board.tree.path, task.id, [copy.file, original.file])] };
   }
-  if (phase !== task.phase) return relocate(board, task, path, { phase }, body);
-  if (isOnlyChange && task.fields.phase === phase)
+  if (phase !== task.phase) return pruneAfter(planUpdate(board, task, { phase }, { path, body }), task);
+  if (isOnlyChange && task.fields.phase === phase && finishMove(board, task.id).length === 0)
     throw conflict(`${task.id} is already in the phase ${phase}.`);
   return planUpdate(board, task, { phase }, { body });
 }
 
-export function planRemoval(board: DotBoard, task: DotTask): TaskPlan {
-  const to = join(archivePath(board.tree.path), `${task.id}.md`);
-  // In the archive the field is the only record of the phase, so one that drifted must be put right.
-  const moved = relocate(
-    board,
-    task,
-    to,
-    task.fields.phase === task.phase ? undefined : { phase: task.phase },
-  );
-  return { ...moved, locks: [...(moved.locks ?? []), graphLock(board.tree.path)] };
-}
+export const planRemoval = (board: DotBoard, task: DotTask): TaskPlan =>
+  reshelve(board, task, join(archivePath(board.tree.path), `${task.id}.md`));
 
 export function planRestore(board: DotBoard, task: DotTask): TaskPlan {
   if (board.find(task.id)) throw conflict(`A live task already has the id ${task.id}.`);
-  const restored = relocate(
-    board,
-    task,
-    join(board.tree.path, requireName('phase', task.phase), `${task.id}.md`),
-  );
-  return { ...restored, locks: [...(restored.locks ?? []), graphLock(board.tree.path)] };
+  return reshelve(board, task, join(board.tree.path, requireName('phase', task.phase), `${task.id}.md`));
 }
 
 export function planRename(board: DotBoard, task: DotTask, id: string): TaskPlan {
@@ -92,7 +80,12 @@ export function planRename(board: DotBoard, task: DotTask, id: string): TaskPlan
   return {
     id,
     // The id changes last, so that there is one task at each step, and a rerun still finds it.
-    changes: [...move, ...others.changes, ...own.changes],
+    changes: [
+      ...(ID_PATTERN.test(task.id) ? finishMove(board, task.id) : []),
+      ...move,
+      ...others.changes,
+      ...own.changes,
+    ],
     locks: [
       graphLock(board.tree.path),
       lockOfNewId(board, id),

@@ -1,11 +1,12 @@
-import type { Lock, TaskPlan } from '../../../core/model/change';
+import { dirname } from 'node:path';
+import type { Change, Lock, TaskPlan } from '../../../core/model/change';
 import { conflict, usage } from '../../../core/model/errors';
 import { utcSeconds } from '../../../core/text/time';
 import type { DotBoard } from '../board';
 import { rewrite } from '../canonical';
 import { unknownStatusError } from '../config';
 import type { Fields } from '../fields';
-import { ID_PATTERN, taskLock } from '../layout';
+import { ID_PATTERN, movingPath, taskLock } from '../layout';
 import type { DotTask } from '../task';
 
 export const nowOn = ({ host }: DotBoard): string => utcSeconds(host.now());
@@ -22,6 +23,15 @@ export function lockOf(board: DotBoard, { id, file }: DotTask): Lock {
   return taskLock(board.tree.path, id, [file]);
 }
 
+/** The last steps of a change of phase that was interrupted. Any later write to the task takes them first. */
+export function finishMove({ tree, host }: DotBoard, id: string): Change[] {
+  const [old, mark] = [tree.leftovers.get(id)?.file, movingPath(tree.path, id)];
+  const unmark: Change[] = host.files.stat(mark) ? [{ kind: 'delete', file: mark }] : [];
+  return old === undefined
+    ? unmark
+    : [{ kind: 'delete', file: old }, { kind: 'prune', file: dirname(old) }, ...unmark];
+}
+
 /** Every write of a live task's frontmatter goes through here. */
 export function planUpdate(
   board: DotBoard,
@@ -32,7 +42,12 @@ export function planUpdate(
   const lock = lockOf(board, task);
   const fields = { ...task.fields, updated: nowOn(board), ...changed };
   const plan = rewrite(board.tree.path, task.source, fields, path, body);
-  return { ...plan, id: task.id, locks: [lock, ...locks] };
+  return {
+    ...plan,
+    id: task.id,
+    changes: [...finishMove(board, task.id), ...plan.changes],
+    locks: [lock, ...locks],
+  };
 }
 
 export function refuseUnlessPlainStatus(board: DotBoard, status: string, id: string): void {

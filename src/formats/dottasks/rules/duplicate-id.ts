@@ -2,14 +2,24 @@ import { dirname, join, relative } from 'node:path';
 import type { Finding, Fix } from '../../../core/model/finding';
 import type { DotBoard } from '../board';
 import { ID_PATTERN } from '../layout';
+import { finishMove } from '../plans/update';
 import { isCopyOf, type DotTask } from '../task';
 import { freeId, stemOf } from '../tree';
 import { atField, changeId } from './splices';
 
 export function* duplicateIds(board: DotBoard): Generator<Finding> {
-  const { live, path } = board.tree;
+  const { live, leftovers, path } = board.tree;
   const archived = board.tree.archive().byId;
   const groups = new Map<string, DotTask[]>();
+  for (const old of leftovers.values()) {
+    yield {
+      severity: 'error',
+      kind: 'duplicate-id',
+      message: `${old.id} has moved to the phase ${board.find(old.id)?.phase}, and the move was interrupted before this file went`,
+      ...atField(old, 'id'),
+      choices: () => [{ title: 'Finish the move: delete this file', changes: finishMove(board, old.id) }],
+    };
+  }
   if (live.repeatedIds.size + archived.size === 0) return;
   for (const task of board.tasks.filter(({ id }) => live.repeatedIds.has(id) || archived.has(id))) {
     const group = groups.get(task.id) ?? [archived.get(task.id) ?? []].flat();
