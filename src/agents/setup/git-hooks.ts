@@ -52,7 +52,8 @@ function add(files: Files, hook: string, block: string): Change[] {
     text: SHEBANG + block + rest,
     executable: true,
   });
-  if (!files.stat(hook)) return [create('')];
+  // An interrupted run may have moved the earlier hook aside already.
+  if (!files.stat(hook)) return [create(files.stat(asideName(hook)) ? handOver(hook) : '')];
   const old = editableText(files, hook);
   if (old === undefined) return [{ kind: 'move', file: hook, to: asideName(hook) }, create(handOver(hook))];
   // The block goes first, because the script may end in `exit` or `exec`.
@@ -64,13 +65,14 @@ function add(files: Files, hook: string, block: string): Change[] {
 }
 
 function remove(files: Files, hook: string): Change[] {
+  const back: Change[] = files.stat(asideName(hook))
+    ? [{ kind: 'move', file: asideName(hook), to: hook }]
+    : [];
+  if (!files.stat(hook)) return back;
   const old = editableText(files, hook);
   if (old === undefined || !BLOCK.test(old)) return [];
   const rest = old.replace(BLOCK, '');
   if (rest !== SHEBANG && rest !== SHEBANG + handOver(hook)) return rewrite(hook, old, rest);
-  const back: Change[] = files.stat(asideName(hook))
-    ? [{ kind: 'move', file: asideName(hook), to: hook }]
-    : [];
   return [{ kind: 'delete', file: hook }, ...back];
 }
 

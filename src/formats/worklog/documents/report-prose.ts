@@ -184,3 +184,9 @@ generated_at: ${utcSeconds(host.now())}
 ${withLineEnding(prose, '\n').trimEnd()}
 `;
 }
+
+const timeless = (report: string): string =>
+  report.replace(/^(?:window|generated_at): .*|\b\d+ (?:s|min|h|days?)\b/gm, '');
+
+/** Whether two reports differ in nothing but when they were written, and the ages that follow from it. */
+export const isSameReport = (a: string, b: string): boolean => timeless(a) === timeless(b);

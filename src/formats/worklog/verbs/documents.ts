@@ -13,13 +13,13 @@ import { nextUp } from '../documents/next-up';
 import { planCapture, plansOf } from '../documents/plans';
 import { gatherFacts, type Facts } from '../documents/report-facts';
 import { factsJson } from '../documents/report-json';
-import { reportProse, reportText } from '../documents/report-prose';
+import { isSameReport, reportProse, reportText } from '../documents/report-prose';
 import { reportWindow } from '../documents/report-window';
 import { roadmapChanges, roadmapKeeper, snapshotChange, UPSTREAM_GUARDS_IT } from '../documents/roadmap-file';
 import { literal, mention } from '../markdown';
 import { afterCapture, afterReport } from '../sync/automatic';
 import { checkedChoice } from '../values';
-import { gitCommit, readBoard, writeBoard } from './writing';
+import { awaitsFirstCommit, gitCommit, readBoard, writeBoard } from './writing';
 
 const SUGGESTIONS = 5;
 
@@ -235,14 +235,24 @@ export const report = defineVerb({
       const facts = factsFor(board, request);
       const name = `${facts.window.date}-${facts.kind}`;
       const path = join(board.config().reports, `${name}.md`);
-      const body = prose?.trim() ? prose : reportProse(board, facts);
+      const bodyOn = (known: typeof facts): string => (prose?.trim() ? prose : reportProse(board, known));
+      const body = bodyOn(facts);
       const text = reportText(board, facts, body);
       const isFrozen = board.host.files.stat(path) !== undefined && !request.force;
       const frozen = `${shown(board, path)} is frozen. Put a correction in the next report, or use --force.`;
-      if (isFrozen && !isPreview) throw conflict(frozen, { file: path });
+      // An interrupted run has written this very report, and left only the commit to make.
+      const isResumed = (): boolean => {
+        const asFirst = factsFor(board, { ...request, force: true });
+        const isSame = isSameReport(
+          board.host.files.read(path)?.text ?? '',
+          reportText(board, asFirst, bodyOn(asFirst)),
+        );
+        return isSame && save === 'commit' && awaitsFirstCommit(board, path);
+      };
+      if (isFrozen && !isPreview && !isResumed()) throw conflict(frozen, { file: path });
       return {
         changes: isFrozen || save === 'preview' ? [] : writeWhole(board.host.files, path, text),
-        notes: isFrozen ? [frozen] : [],
+        notes: isFrozen && isPreview ? [frozen] : [],
         name,
         path,
         text,

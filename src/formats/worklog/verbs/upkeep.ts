@@ -1,5 +1,4 @@
 import { join, relative } from 'node:path';
-import { enclosingCheckout } from '../../../core/files/checkout';
 import type { Change } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
 import { plural } from '../../../core/text/words';
@@ -10,29 +9,13 @@ import { planCompaction, verifyCompaction } from '../compaction/compact';
 import { gitPast } from '../compaction/git-past';
 import { judgeAllItems, judgeCoveredItems, reissue } from '../compaction/rescue';
 import { republish, unpublishedItems } from '../compaction/snapshots';
-import { donePath, FOLDER, todoPath } from '../layout';
+import { uncommittedIn } from '../compaction/uncommitted';
+import { donePath, FOLDER, historyFolder, todoPath } from '../layout';
 import { NOT_UTF8 } from '../log/log-file';
 import { harmlessEdit, recoding } from '../rules/unreadable-lines';
 import { scaffold } from '../scaffold';
 import { describeEvent } from '../story';
-import { gitCommit, writeBoard } from './writing';
-
-function refuseUncommitted({ host, location }: WorkBoard): void {
-  const logs = [todoPath(location.path), donePath(location.path)];
-  const args = [
-    '--literal-pathspecs',
-    '--no-optional-locks',
-    'status',
-    '--porcelain',
-    '--untracked-files=all',
-    '--',
-    ...logs,
-  ];
-  if (enclosingCheckout(host.files, location.root) && host.git(args, location.root))
-    throw conflict(
-      'The logs have uncommitted changes. Commit them first, so that the compaction has a commit to itself.',
-    );
-}
+import { gitCommit, readBoard, writeBoard } from './writing';
 
 export const compact = defineVerb({
   name: 'worklog.compact',
@@ -52,7 +35,10 @@ export const compact = defineVerb({
         const board = draft.board as WorkBoard;
         const compaction = planCompaction(board);
         if (force || compaction.changes.length === 0) return { ...compaction, before: board.log };
-        refuseUncommitted(board);
+        if (uncommittedIn(board) === 'work')
+          throw conflict(
+            'The logs have uncommitted changes. Commit them first, so that the compaction has a commit to itself.',
+          );
         if (judgeCoveredItems(board).some(({ lost }) => lost.length > 0))
           throw conflict(
             'A snapshot hides events that it never saw. Run "plainboard worklog merge-rescue" first.',
@@ -67,15 +53,17 @@ export const compact = defineVerb({
     );
     const { through, snapshots, moved, history } = plan;
     const subject = `chore(worklog): compact through ${through}`;
-    const files = [todoPath(location.path), donePath(location.path), history ?? []].flat();
-    const saved = commit && history ? gitCommit(session, location, files, subject) : undefined;
+    const files = [todoPath(location.path), donePath(location.path), historyFolder(location.path)];
+    // An interrupted run may have done all but this.
+    const isDue = commit && (history !== undefined || uncommittedIn(readBoard(session)) === 'compaction');
+    const saved = isDue ? gitCommit(session, location, files, subject) : undefined;
     const advice =
       history && !commit && !session.dryRun
         ? [`Commit .work, new history file included, as "${subject}".`]
         : [];
     const message = history
       ? `${session.dryRun ? 'This writes' : 'Wrote'} ${plural(snapshots, 'snapshot')} and ${session.dryRun ? 'moves' : 'moved'} ${plural(moved, 'line')} to .work/history.`
-      : 'The log is already compact.';
+      : `The log is already compact${saved?.committed ? ', and is now committed' : ''}.`;
     const result = {
       message,
       through: through || null,

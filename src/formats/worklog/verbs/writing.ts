@@ -31,6 +31,15 @@ export async function writeBoard<P extends Plan & Outcome>(
   return { ...outcome, ...receipt(session, location, written.plan.notes) };
 }
 
+/** Whether the file is in a repository, and in no commit yet. */
+export const awaitsFirstCommit = ({ host, location }: WorkBoard, file: string): boolean =>
+  /^(?:\?\?|A)/.test(
+    host.git(
+      ['--literal-pathspecs', '--no-optional-locks', 'status', '--porcelain', '-uall', '--', file],
+      location.root,
+    ) ?? '',
+  );
+
 /** Commits these files and nothing else that is staged. Returns whether it did, and what to tell the user. */
 export function gitCommit(
   { host, dryRun }: Session,
