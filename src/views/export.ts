@@ -1,4 +1,5 @@
 import { dirname, join, relative, resolve } from 'node:path';
+import { isWithin } from '../core/files/paths';
 import type { Change } from '../core/model/change';
 import { BoardError, conflict, orRefusal } from '../core/model/errors';
 import { MAX_FILE_BYTES } from '../core/model/limits';
@@ -59,7 +60,8 @@ export async function exportBoard(
       return { changes: [{ kind: 'delete', file: path }, create] };
     return { changes: [{ kind: 'edit', file: path, edits: [{ start: 0, end: old.length, text }] }] };
   };
-  await session.commit({ location, alsoWithin: [dirname(path)], plan });
+  // A folder in the project may be a link that a clone brought.
+  await session.commit({ location, alsoWithin: isWithin(path, location.root) ? [] : [dirname(path)], plan });
   const count = board.tasks.length;
   const message = `Exported ${plural(count, 'task')} to ${relative(host.cwd, path)}`;
   return { path, count, message, ...receipt(session, location, notes) };
