@@ -91,6 +91,23 @@ export function realPath(path: string): string {
   }
 }
 
+function readable<T>(found: T | UnreadableFile): T {
+  if (found instanceof UnreadableFile) throw found;
+  return found;
+}
+
+const unkeptFiles = (disk: Files): Files => ({
+  read: (path) => readable(readText(path)),
+  parsed(path, parser) {
+    const file = this.read(path);
+    return file && parser(file, undefined);
+  },
+  list: (folder) => readable(readFolder(folder)),
+  kindOf: kindAt,
+  stat: (path) => disk.stat(path),
+  realPath,
+});
+
 /** Is told of each path before it is looked at, so that it can watch for changes from then on. */
 export type DiskObserver = (path: string, use: 'read' | 'list' | 'stat') => void;
 
@@ -102,16 +119,16 @@ export class DiskFiles implements Files {
   private readonly folders = new Map<string, Listing>();
 
   readonly kindOf: Files['kindOf'];
+  readonly inPassing: Files | undefined;
 
   constructor(private readonly observe?: DiskObserver) {
     // A watched cache reads a board many times over, and keeps its listings.
     this.kindOf = observe ? undefined : kindAt;
+    this.inPassing = observe ? undefined : unkeptFiles(this);
   }
 
   read(path: string): TextFile | undefined {
-    const { content } = this.cached(path);
-    if (content instanceof UnreadableFile) throw content;
-    return content;
+    return readable(this.cached(path).content);
   }
 
   parsed<T>(path: string, parser: Parser<T>): T | undefined {
@@ -126,8 +143,7 @@ export class DiskFiles implements Files {
       this.observe?.(folder, 'list');
       this.folders.set(folder, (listing = readFolder(folder)));
     }
-    if (listing instanceof UnreadableFile) throw listing;
-    return listing;
+    return readable(listing);
   }
 
   base64(path: string): string {

@@ -58,6 +58,8 @@ export interface Files {
   list(folder: string): readonly FolderEntry[];
   /** What a listing of its folder would say, for less. Absent where that would be no saving. */
   readonly kindOf?: (path: string) => FolderEntry['kind'] | undefined;
+  /** The same files, keeping nothing: for many small ones that are only looked at. Absent where they are watched. */
+  readonly inPassing?: Files;
   /** The bytes of a file on the disk that need not be text. They are not kept. @throws UnreadableFile */
   base64?(path: string): string;
   /** Follows links. */

@@ -23,8 +23,7 @@ export class Node {
   }
 
   /** What a child folder holds. */
-  below(name: string): readonly FolderEntry[] {
-    const { files } = this;
+  below(name: string, files = this.files): readonly FolderEntry[] {
     if (this.listing || !files.kindOf) return entriesBelow(files, this.entries, name);
     const path = this.folder + sep + name;
     return files.kindOf(path) === 'folder' ? entriesOf(files, path) : NO_ENTRIES;

@@ -5,15 +5,24 @@ import { readNodes, type Node } from './node';
 
 export const DEPENDS_ON = 'depends-on';
 
+const NO_NODES: readonly Node[] = [];
+
 const createdText = ({ index }: Node): string => index.stamped('created') ?? '~';
 
-/** Every relation of a card, with those that cannot be read, in the order of their stamps. */
-export function relationsOf(files: Files, card: Node): readonly Node[] {
-  if (card.relations) return card.relations;
-  const nodes = readNodes(files, card.below(RELATIONS));
-  if (nodes.length > 1) nodes.sort((a, b) => compareText(createdText(a), createdText(b)));
-  return (card.relations = trimmed(nodes));
+const byStamp = (a: Node, b: Node): number => compareText(createdText(a), createdText(b));
+
+function readRelations(files: Files, card: Node): readonly Node[] {
+  const entries = card.below(RELATIONS, files);
+  return entries.length === 0 ? NO_NODES : readNodes(files, entries).sort(byStamp);
 }
+
+/** Every relation of a card, with those that cannot be read, in the order of their stamps. */
+export const relationsOf = (files: Files, card: Node): readonly Node[] =>
+  (card.relations ??= trimmed(readRelations(files, card)));
+
+/** As `relationsOf`, for a caller that changes none of them. */
+export const glanceAtRelations = (files: Files, card: Node): readonly Node[] =>
+  card.relations ?? (files.inPassing ? readRelations(files.inPassing, card) : relationsOf(files, card));
 
 export const isDependency = ({ index }: Node): boolean => !index.refusal && index.values.rel === DEPENDS_ON;
 

@@ -6,7 +6,9 @@ import type { Card } from './cards';
 import { isIdentity } from './layout';
 import { namesBoard, parseLink, type Link } from './links';
 import type { Node } from './node';
-import { isDependency, relationsOf, targetOf } from './relations';
+import { glanceAtRelations, isDependency, relationsOf, targetOf } from './relations';
+
+const NO_DEPENDENCIES: readonly Dependency[] = [];
 
 function reasonFor(target: Card | undefined): Dependency['reason'] {
   if (!target?.lane) return target ? 'archived' : 'missing';
@@ -47,8 +49,10 @@ export class Resolver {
   }
 
   readonly dependenciesOf = (card: Card): readonly Dependency[] => {
+    const relations = glanceAtRelations(this.board.host.files, card.item);
+    if (relations.length === 0) return NO_DEPENDENCIES;
     const dependencies: Dependency[] = [];
-    for (const relation of relationsOf(this.board.host.files, card.item)) {
+    for (const relation of relations) {
       if (isDependency(relation))
         dependencies.push(this.dependency(targetOf(relation), relation.index.target()));
     }
