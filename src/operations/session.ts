@@ -16,6 +16,8 @@ import { findTask } from './lookup';
 import type { FormatPlugin } from './plugin';
 import { refuseIfChanged, type Expectation } from './revision';
 
+const MOST_READINGS = 5;
+
 export interface SessionOptions {
   /** A board, or a name for one as `--board` takes it. */
   readonly board?: BoardLocation | string;
@@ -132,7 +134,12 @@ export class Session {
 
   /** Reads a board even if it does not load. */
   inspect(location: BoardLocation, host = this.currentHost()): Board {
-    return this.format(location.format).read(location, host);
+    for (let readings = 1; ; readings++) {
+      const board = this.format(location.format).read(location, host);
+      // Reading takes no lock, so a task that moved meanwhile may have been met twice or not at all.
+      if (host !== this.host || readings === MOST_READINGS || !this.store.hasShifted?.(location))
+        return board;
+    }
   }
 
   read(location: BoardLocation): Board {

@@ -27,7 +27,13 @@ type Step =
       readonly inBulk?: boolean;
     }
   /** One write at the end, safe beside writers that take no lock. Creates the file, and starts a new line. */
-  | { readonly kind: 'append'; readonly file: string; readonly text: string }
+  | {
+      readonly kind: 'append';
+      readonly file: string;
+      readonly text: string;
+      /** It tells of the steps after it, and is blanked out again if one of them fails. */
+      readonly announces?: boolean;
+    }
   /** A file or folder. Never overwrites. Between file systems it is a copy and then a removal. */
   | { readonly kind: 'move'; readonly file: string; readonly to: string }
   /** A file or folder, byte for byte, with links left as links; or a relative link to it. Never overwrites. */

@@ -25,6 +25,8 @@ export interface Store {
   readonly programs?: Programs;
   /** Absent where nothing outside may be reached. */
   remotes?(): Promise<Remotes>;
+  /** Whether something has moved between a board's folders since they were listed. If so, they are listed anew. */
+  hasShifted?(location: BoardLocation): boolean;
   /** Plans, locks, checks that the plan still holds, and commits it. */
   transact<P extends Plan>(transaction: Transaction<P>): Promise<P>;
 }

@@ -16,18 +16,9 @@ import { readLeniently, type LenientMapping } from '../../core/text/yaml/span-ed
 import { syntaxRepairs, type SyntaxRepair } from '../../core/text/yaml/syntax-repairs';
 import type { Observation, RefusalKind } from './integrity';
 import { INDEX } from './layout';
+import { orderOf } from './leaving';
 import { parseLink, type Link } from './links';
-import {
-  integerOf,
-  nameOf,
-  numberOf,
-  stampedAt,
-  subkey,
-  textOfValue,
-  timeOf,
-  traitsOf,
-  type Traits,
-} from './values';
+import { integerOf, nameOf, stampedAt, subkey, textOfValue, timeOf, traitsOf, type Traits } from './values';
 
 export const SCHEMA = 1;
 
@@ -104,7 +95,7 @@ export class IndexFile implements Keyed {
       ? this.refuse(unreadable.kind, `Cannot read this file: ${unreadable.reason}`)
       : this.findRefusal(bom);
     this.title = this.line('title');
-    this.order = numberOf(values.order);
+    this.order = orderOf(path, values);
     // The places of the keys outweigh all else that is kept, and few files are ever asked for them.
     if (isTidy) this.reading = undefined;
   }
