@@ -2,10 +2,10 @@ import type { Parser, TextFile } from '../model/files';
 
 /** What each parser last made of one path. Nearly every path has one parser, so any others form a chain. */
 export class ParseCache {
-  private parser: unknown;
-  private file: TextFile | undefined;
-  private result: unknown;
-  private next: ParseCache | undefined;
+  private parser: unknown = undefined;
+  private file: TextFile | undefined = undefined;
+  private result: unknown = undefined;
+  private next: ParseCache | undefined = undefined;
 
   /** `seed` supplies the parser's `previous` when this cache has nothing yet. */
   parse<T>(file: TextFile, parser: Parser<T>, seed?: () => T | undefined): T {

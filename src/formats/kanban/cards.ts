@@ -58,7 +58,7 @@ export class Card implements Task {
   readonly waitingOn: string | undefined;
   readonly shelf: 'trashed' | undefined;
   private readonly ownState: State | null;
-  private known: readonly Dependency[] | undefined;
+  private known: readonly Dependency[] | undefined = undefined;
 
   /** `lane` is absent in the trash. */
   constructor(

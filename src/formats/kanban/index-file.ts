@@ -72,11 +72,11 @@ export class IndexFile implements Keyed {
   readonly isTidy: boolean;
   readonly title: string | undefined;
   readonly order: number | undefined;
-  private reading: Reading | undefined;
-  private knownTraits: Traits | undefined;
-  private times: Record<StampKey, number | undefined> | undefined;
-  private isConflicted: boolean | undefined;
-  private link: Link | null | undefined;
+  private reading: Reading | undefined = undefined;
+  private knownTraits: Traits | undefined = undefined;
+  private times: Record<StampKey, number | undefined> | undefined = undefined;
+  private isConflicted: boolean | undefined = undefined;
+  private link: Link | null | undefined = undefined;
 
   constructor({ path, text, bom, isLink = false }: TextFile, unreadable?: UnreadableFile) {
     this.path = path;

@@ -6,7 +6,7 @@ import { entriesBelow, entriesOf, INDEX, isItemFolder, NO_ENTRIES } from './layo
 /** A folder with an `index.md`. Listing it costs as much as reading that, so it waits until it is needed. */
 export class Node {
   /** A card's, once read. */
-  relations: readonly Node[] | undefined;
+  relations: readonly Node[] | undefined = undefined;
 
   constructor(
     private readonly files: Files,
