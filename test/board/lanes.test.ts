@@ -130,7 +130,8 @@ describe('a board with lanes of its own', () => {
       const left = how === 'Cut' ? [before[0].slice(1), []] : before.slice(0, 2);
       await becomes(state, [...left, before[2].toSpliced(1, 0, 'Shed'), before[1]]);
       await target.button(/^Undo: Paste 1 lane/).click();
-      await becomes(state, before);
+      await target.announced('Undone');
+      assert.deepEqual(await state(), before);
     }
   });
 

@@ -29,7 +29,7 @@ describe('the board page', () => {
 
     await page.keyboard.press('/');
     await page.keyboard.type('label:app -state:blocked');
-    assert.deepEqual(await idsIn('todo'), ['k2n6j']);
+    await becomes(() => idsIn('todo'), ['k2n6j']);
     assert.equal(await column('todo').locator('.count').innerText(), '1 of 5');
     // This word is only in a body.
     await box('Filter cards').fill('flood');
@@ -86,7 +86,7 @@ describe('the board page', () => {
     await carry('k8z4r', card('k5m1a'), 0.2);
     await page.mouse.up();
     await announced('Done: Move "Release the public beta"');
-    assert.deepEqual(await idsIn('backlog'), ['k8z4r', 'k5m1a', 'k6w2b']);
+    await becomes(() => idsIn('backlog'), ['k8z4r', 'k5m1a', 'k6w2b']);
     assert.match(project.read('.claude/TASKS.md'), /## k8z4r[^]*## k5m1a/);
   });
 
@@ -95,7 +95,7 @@ describe('the board page', () => {
     const { page, button, choose, card, column, idsIn, press, box } = await open(this, project);
     await button(/^Swimlanes/).click();
     await choose('Area');
-    assert.deepEqual(await idsIn('todo', 'api'), ['k7b8n', 'k8f3q']);
+    await becomes(() => idsIn('todo', 'api'), ['k7b8n', 'k8f3q']);
     assert.ok((await idsIn('todo', 'app')).includes('k7b8n'));
     await card('k5m1a').dragTo(column('backlog', 'api'));
     await becomes(() => field(project, 'k5m1a', 'labels'), ['api']);
@@ -115,6 +115,7 @@ describe('the board page', () => {
     await page.mouse.move(x + 62, y + 10);
     await page.mouse.up();
     await button('Collapse done').click();
+    await button('Expand done').waitFor();
     await page.reload();
     assert.ok(Math.abs((await width()) - wider) <= 2);
     await button('Swimlanes: Area').waitFor();
@@ -126,7 +127,7 @@ describe('the board page', () => {
     const { page, press, announced, shows, box } = await open(this, project);
     const focused = () => page.evaluate(() => document.activeElement.dataset.taskId);
     await press('ArrowDown', 'ArrowDown');
-    assert.equal(await focused(), 'oil');
+    await becomes(focused, 'oil');
     await press('Space');
     await announced('Picked up "Title of oil"');
     await page.locator('.refusal').waitFor();
@@ -134,7 +135,7 @@ describe('the board page', () => {
     await announced('DONE, not allowed');
     await press('ArrowLeft', 'Space');
     await announced('Done: Move "Title of oil" to IN_PROGRESS');
-    assert.equal(await focused(), 'oil');
+    await becomes(focused, 'oil');
 
     await press('m', 'End', 'Enter');
     await announced('to DONE');
@@ -225,7 +226,7 @@ describe('the board page', () => {
     await page.mouse.up();
     await becomes(async () => Math.round((await dig.boundingBox()).x - start.x), 40);
     await button('Zoom in').click();
-    assert.equal(Math.round((await dig.boundingBox()).width), start.width * 1.25);
+    await becomes(async () => Math.round((await dig.boundingBox()).width), start.width * 1.25);
 
     await dig.click();
     await page.getByText('Finishing it unblocks 1 task: Title of pour').waitFor();

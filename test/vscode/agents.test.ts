@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Project } from '../support/project';
-import { openWorkbench } from './support/workbench';
+import { openWorkbench, until } from './support/workbench';
 
 const TODO =
   '# Shed\n\n## Roof\n\n- [ ] Buy felt | nails\n- [x] Measure\n\n## Walls\n\n- [ ] Paint\n  - [ ] Choose a colour\n';
@@ -49,7 +49,9 @@ describe('VS Code: newcomers and agents', () => {
     await editor.command('MCP: List Servers');
     await editor.pick('Plainboard');
     await editor.pick('Start Server');
-    await editor.command('MCP: List Servers');
-    await editor.choices.filter({ hasText: 'Plainboard' }).getByText('Running').waitFor();
+    await until(async () => {
+      await editor.command('MCP: List Servers');
+      await editor.choices.filter({ hasText: 'Plainboard' }).getByText('Running').waitFor({ timeout: 5000 });
+    });
   });
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { A, B, card, dependsOn, DOING, file, Kanban, lane, TODO, uuid } from '../kanban/support';
-import { openWorkbench, until } from './support/workbench';
+import { openWorkbench } from './support/workbench';
 
 describe('in VS Code: a Lanework board', () => {
   const inA = `${TODO}/${A}`;
@@ -38,7 +38,9 @@ describe('in VS Code: a Lanework board', () => {
 
   it('keeps the last good board while a card is broken, and mends it by a quick fix', async () => {
     await code.row('Hang the door').click();
+    await code.expectText(/Hang the door/);
     project.write({ [project.at(TODO, B, 'index.md')]: file('title: "Hang the gate\norder: 2048') });
+    await code.expectText(/Hang the gate/);
     await code.page.locator('.squiggly-error').first().waitFor();
     await code.screenshot('kanban-broken');
     assert.ok(await code.row('Hang the door').isVisible());
@@ -54,7 +56,8 @@ describe('in VS Code: a Lanework board', () => {
     await code.answer('Title of the lane', 'Painted');
     await code.row('Painted').waitFor();
     await code.command('Plainboard: Claim Next Task');
-    await until(() => assert.ok(project.keys(DOING, A).claimed));
+    await code.notification('Claimed "Sand the door"').waitFor();
+    assert.ok(project.keys(DOING, A).claimed);
   });
 
   it('heals when a person opens the board, and says so', async () => {

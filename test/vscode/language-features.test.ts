@@ -35,14 +35,12 @@ describe('in VS Code: a board reads like code', () => {
   const lens = (title) => page.locator('.codelens-decoration a:visible', { hasText: title }).first();
   const peek = (text) => page.locator('.peekview-widget', { hasText: text });
   const hover = (text) => page.locator('.monaco-hover:visible', { hasText: text });
-  const tab = (name) => page.locator('.tab.active', { hasText: name });
   const token = (line, word) =>
     page.locator('.view-line', { hasText: line }).locator('span > span', { hasText: word }).first();
   const colourOf = (line, word) => token(line, word).evaluate((span) => getComputedStyle(span).color);
-  const expectText = (pattern) => until(async () => assert.match(await code.editorText(), pattern));
 
   it('shows hints, lenses, hovers, and ids coloured by how they stand', async () => {
-    await expectText(/deps: k4d7e.?ready · Paint the shed/);
+    await code.expectText(/deps: k4d7e.?ready · Paint the shed/);
     await lens('Unblocks 1').waitFor();
     for (const theme of ['dark', 'light']) {
       await code.theme(theme);
@@ -79,7 +77,7 @@ describe('in VS Code: a board reads like code', () => {
     await code.moveCursor(16, 6);
     await token('Fit the lock', 'k6g9h').and(page.locator('.detected-link')).waitFor();
     await code.command('Open Link');
-    await tab('k6g9h.md').waitFor();
+    await code.showsFile('k6g9h.md');
     await code.openFile(project.path(MANIFEST));
     await code.command('Markdown: Open Preview');
     await code.webview().locator('h2', { hasText: 'k8j1k [todo] Sweep up' }).locator('strong').waitFor();
@@ -90,7 +88,7 @@ describe('in VS Code: a board reads like code', () => {
     await code.openFile(project.path(HANG));
     await page.locator('.codicon-folding-expanded').first().waitFor({ state: 'attached' });
     await code.command('Fold All');
-    await expectText(/^---\s+# Hang the door/);
+    await code.expectText(/^---\s+# Hang the door/);
     await code.command('Unfold All');
     await code.moveCursor(5, 40);
     await page.keyboard.insertText(', oil');
@@ -100,31 +98,29 @@ describe('in VS Code: a board reads like code', () => {
     await code.save();
     await code.moveCursor(5, 16);
     await code.command('Go to Definition');
-    await tab('sand-door.md').waitFor();
+    await code.showsFile('sand-door.md');
     await page.locator('.statusbar-item', { hasText: 'Ln 2,' }).waitFor();
     await until(async () => {
       await page.keyboard.press('F2');
       await page.locator('.rename-box input').fill('plane-door', { timeout: 3000 });
     });
     await page.keyboard.press('Enter');
-    await tab('plane-door.md').waitFor();
-    assert.deepEqual(project.ok('show', 'hang-door').depends_on, [
-      'plane-door',
-      'sand-door-frame',
-      'oil-hinge',
-    ]);
+    await code.showsFile('plane-door.md');
+    const renamed = ['plane-door', 'sand-door-frame', 'oil-hinge'];
+    await until(() => assert.deepEqual(project.ok('show', 'hang-door').depends_on, renamed));
   });
 
   it("finds a task among the workspace symbols, and opens the manual at its diagnostic's entry", async () => {
     await code.command('Go to Symbol in Workspace');
     await code.input.fill('#oil-hinge');
     await code.pick('oil-hinge');
+    await code.showsFile('oil-hinge.md');
     await page.locator('.squiggly-error').waitFor();
     await code.moveCursor(3, 10);
     await code.command('Show or Focus Hover');
     await hover('phase-drift').locator('a', { hasText: 'phase-drift' }).click();
-    await tab('findings.md').waitFor();
-    await expectText(/^## phase-drift$/m);
+    await code.showsFile('findings.md');
+    await code.expectText(/^## phase-drift$/m);
   });
 
   it('makes the safe repairs on save', async () => {
@@ -151,8 +147,7 @@ describe('in VS Code: a board reads like code', () => {
 
     const fused = sound.replace('}\n{', '}{');
     project.write({ [LOG]: fused });
-    // The finding can arrive before VS Code has read the file again, which moves the cursor.
-    await until(async () => assert.equal((await code.editorText()).trimEnd().split('\n').length, 3));
+    await code.expectText(/^(?:.+\n){3}$/);
     await page.locator('.squiggly-error').first().waitFor();
     await code.moveCursor(1, 5);
     await code.quickFix('Split the line');

@@ -4,6 +4,8 @@ import { Project } from '../support/project';
 import { openWorkbench, until } from './support/workbench';
 
 const MANIFEST = '.claude/TASKS.md';
+/** It counts down while the test waits. */
+const FRESH_LEASE = '(?:30|29) min left';
 const TASKS = `# Tasks: shed
 
 ## k4d7e [todo] Paint the shed
@@ -138,11 +140,16 @@ describe('in VS Code: the main job', () => {
     const mine = active.find(({ id }) => id !== agent.json.id);
     assert.match(mine.claimed_by, /^tester/);
     assert.match(agent.json.claimed_by, /^agent/);
-    await code.page.locator('.statusbar-item', { hasText: `${mine.title} · 30 min left` }).waitFor();
-    await code.row(mine.title).filter({ hasText: 'you, 30 min left' }).waitFor();
+    await code.page
+      .locator('.statusbar-item', { hasText: new RegExp(`${mine.title} · ${FRESH_LEASE}`) })
+      .waitFor();
+    await code
+      .row(mine.title)
+      .filter({ hasText: new RegExp(`you, ${FRESH_LEASE}`) })
+      .waitFor();
     await code
       .row(agent.json.title)
-      .filter({ hasText: /agent.*, 30 min left/ })
+      .filter({ hasText: new RegExp(`agent.*, ${FRESH_LEASE}`) })
       .waitFor();
   });
 
@@ -192,6 +199,7 @@ describe('in VS Code: the main job', () => {
   it('gives the terminal the command line that came with the extension', async () => {
     await code.command('Terminal: Create New Terminal');
     await code.page.locator('.terminal-tab-entry, .single-terminal-tab', { hasText: /sh/ }).first().waitFor();
+    await code.page.locator('.xterm-helper-textarea:focus').waitFor({ state: 'attached' });
     await code.page.keyboard.insertText(
       'command -v plainboard > where; plainboard --board manifest add "Oil it"',
     );

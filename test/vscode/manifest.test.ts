@@ -28,16 +28,6 @@ describe('a manifest in VS Code', () => {
   let window;
   const shown = (id) => board.run('show', { id, archived: true });
   const expectField = (id, field, value) => until(async () => assert.equal((await shown(id))[field], value));
-  const inEditor = (text) => until(async () => assert.match(await window.editorText(), text));
-
-  /** VS Code passes no row to a command that is chosen while the tree refreshes, and it then asks for the task. */
-  const fromTree = (task, title) =>
-    until(async () => {
-      await window.page.keyboard.press('Escape');
-      await window.contextMenu(window.row(task), title);
-      await window.input.waitFor();
-      assert.doesNotMatch((await window.input.getAttribute('placeholder')) ?? '', /which task\?/);
-    });
 
   before(async function () {
     board = new Board(TEXT, {
@@ -52,19 +42,19 @@ describe('a manifest in VS Code', () => {
   after(() => window?.close());
 
   it('finishes with evidence, shows the stale header, and reconciles it in one click', async () => {
-    await fromTree('Mend the roof', 'Finish with Evidence');
+    await window.onTask('Mend the roof', 'Finish with Evidence');
     await window.answer('The floor stays dry', 'Dry after a storm');
-    await inEditor(/T1 \[todo\]\s*now done/);
+    await window.expectText(/T1 \[todo\]\s*now done/);
     const lens = window.page.locator('.codelens-decoration a', { hasText: 'Reconcile' });
     await lens.waitFor();
     await window.screenshot('manifest-stale-header');
     await lens.click();
-    await inEditor(/T1 \[done\] Mend the roof[^]*evidence: Dry after a storm/);
+    await window.expectText(/T1 \[done\] Mend the roof[^]*evidence: Dry after a storm/);
   });
 
   it('asks before it runs a verify command', async () => {
     const finish = async () => {
-      await fromTree('Hang the door', 'Finish with Evidence');
+      await window.onTask('Hang the door', 'Finish with Evidence');
       await window.answer('What did you observe', 'It swings');
       await window.dialog.getByText('echo ran > ran.txt').waitFor();
     };
@@ -79,10 +69,10 @@ describe('a manifest in VS Code', () => {
   });
 
   it('blocks, unblocks, records a failure and opens the brief', async () => {
-    await fromTree('Paint the shed', 'Block Task');
+    await window.onTask('Paint the shed', 'Block Task');
     await window.answer('waiting for', 'No paint');
     await window.answer('Who can lift it', '');
-    await inEditor(/blocker: No paint/);
+    await window.expectText(/blocker: No paint/);
     await window.command('Plainboard: Unblock Task');
     await window.pick('Paint the shed');
     await expectField('T3', 'state', 'ready');
@@ -91,14 +81,14 @@ describe('a manifest in VS Code', () => {
     await window.answer('Why did the attempt fail', 'It rained');
     await window.command('Plainboard: Open Brief');
     await window.pick('Paint the shed');
-    await inEditor(/from rotting[^]*## Attempts[^]*It rained/);
+    await window.expectText(/from rotting[^]*## Attempts[^]*It rained/);
   });
 
   it('merges a duplicate, and shows what a drop erases before it does', async () => {
-    await fromTree('Paint it green', 'Merge Duplicate Into');
+    await window.onTask('Paint it green', 'Merge Duplicate Into');
     await window.pick('Paint the shed');
     await expectField('T4', 'duplicate-of', 'T3');
-    await fromTree('Buy a gnome', 'Drop Task');
+    await window.onTask('Buy a gnome', 'Drop Task');
     await window.answer('Why is it dropped', 'Too cheerful');
     await window.dialog.getByText('Pick a cheerful one.').waitFor();
     await window.screenshot('manifest-drop');
@@ -110,19 +100,13 @@ describe('a manifest in VS Code', () => {
   it('archives, and has the archive, the drafts and the due chores in the tree', async () => {
     await window.command('Plainboard: Archive Done Tasks');
     await until(() => assert.match(board.read(ARCHIVE), /## T1 \[done\][^]*## T2 \[done\]/));
-    // VS Code drops a click that opens a row while it is loading that row's siblings again.
     await window.row(/^Done\s*0/).waitFor();
-    await window.page
-      .locator('.sidebar .monaco-progress-container.active')
-      .first()
-      .waitFor({ state: 'hidden' });
     for (const [section, item] of [
       ['Archive', 'Mend the roof'],
       ['Drafts', 'Clear the gutter'],
       ['Due chores', 'Sweep the floor'],
     ]) {
-      const row = window.row(new RegExp(`^${section}`));
-      if ((await row.getAttribute('aria-expanded')) !== 'true') await row.click();
+      await window.expand(window.row(new RegExp(`^${section}`)));
       await window.row(item).waitFor();
     }
     await window.command('Plainboard: Show Timeline');

@@ -67,8 +67,9 @@ describe('in VS Code: the side bar with lanes, epics and a log', () => {
   });
 
   it('shows what an erasure takes and asks first', async () => {
-    await code.contextMenu(code.row('Dig the bed'), 'Remove Task');
-    await until(() => assert.equal(on('kanban', 'list', '--archived').count, 1));
+    // The card has moved a moment before the write lets go of its lock, which a snapshot would hold.
+    await code.onTask('Dig the bed', 'Remove Task', () => code.notification('is trashed').isVisible());
+    assert.equal(on('kanban', 'list', '--archived').count, 1);
     const before = project.snapshot();
     for (const answer of ['Cancel', 'Empty Trash']) {
       assert.deepEqual(project.snapshot(), before);

@@ -33,11 +33,6 @@ describe('in VS Code: unsaved edits and leases', () => {
     await code.page.locator('.tab.active.dirty').waitFor();
   }
   const rewrite = (from, to) => project.write({ [MANIFEST]: project.read(MANIFEST).replace(from, to) });
-  const inBuffer = (...patterns) =>
-    until(async () => {
-      const text = await code.editorText();
-      for (const pattern of patterns) assert.match(text, pattern);
-    });
 
   it('keeps a write of the same length, even when Save follows it at once', async () => {
     await typeIn(MANIFEST, 5, 'why: it peels\n');
@@ -50,9 +45,9 @@ describe('in VS Code: unsaved edits and leases', () => {
   it('keeps a write that an undo took out of the buffer', async () => {
     await typeIn(MANIFEST, 6, 'area: paint\n');
     rewrite('effort: M', 'effort: L');
-    await inBuffer(/area: paint/, /effort: L/);
+    await code.expectText(/area: paint/, /effort: L/);
     await code.page.keyboard.press('ControlOrMeta+z');
-    await inBuffer(/area: paint/, /effort: M/);
+    await code.expectText(/area: paint/, /effort: M/);
     await code.save();
     await until(() => assert.match(project.read(MANIFEST), /area: paint[^]*effort: L/));
   });
@@ -65,7 +60,7 @@ describe('in VS Code: unsaved edits and leases', () => {
     await code.page.keyboard.insertText('.');
     await code.page.locator('.tab.active.dirty').waitFor();
     rewrite('Hang the door', 'Hang the gate');
-    await inBuffer(/Saved, and typed on\./, /Hang the gate/);
+    await code.expectText(/Saved, and typed on\./, /Hang the gate/);
     await code.save();
     assert.match(project.read(MANIFEST), /Saved, and typed on\.[^]*Hang the gate/);
   });
@@ -73,7 +68,7 @@ describe('in VS Code: unsaved edits and leases', () => {
   it('merges a longer write into the buffer, so that Overwrite loses nothing', async () => {
     await typeIn(MANIFEST, 7, 'priority: p0\n');
     project.ok('--board', MANIFEST, 'add', 'Lay the path', '--id', 'k7k2m');
-    await inBuffer(/priority: p0/, /Lay the path/);
+    await code.expectText(/priority: p0/, /Lay the path/);
     await code.page.keyboard.press('ControlOrMeta+s');
     await code.notification('Failed to save').getByRole('button', { name: 'Overwrite' }).click();
     await until(() => assert.equal(project.ok('show', 'k4d7e').priority, 'p0'));
@@ -85,8 +80,9 @@ describe('in VS Code: unsaved edits and leases', () => {
     await typeIn(MANIFEST, line, 'X', 9);
     rewrite('effort: S', 'effort: L');
     await code.notification('between conflict markers').waitFor();
-    await inBuffer(/<<<<<<<.*\neffort: XS\n=======\neffort: L\n>>>>>>>/);
+    await code.expectText(/<<<<<<<.*\neffort: XS\n=======\neffort: L\n>>>>>>>/);
     await code.command('File: Revert File');
+    await code.page.locator('.tab.dirty').waitFor({ state: 'detached' });
   });
 
   it('keeps CRLF and a byte-order mark through a merge', async () => {
@@ -103,7 +99,7 @@ describe('in VS Code: unsaved edits and leases', () => {
     await typeIn('.tasks/build/sand-door.md', 13, 'Use fine paper.\n');
     project.ok('set', 'sand-door', 'phase=finish');
     await code.notification('has moved to').waitFor();
-    await inBuffer(/phase: finish/, /Use fine paper\./);
+    await code.expectText(/phase: finish/, /Use fine paper\./);
     await code.save();
     assert.match(project.read('.tasks/finish/sand-door.md'), /phase: finish[^]*Use fine paper\./);
     assert.equal(project.exists('.tasks/build/sand-door.md'), false);
@@ -114,7 +110,7 @@ describe('in VS Code: unsaved edits and leases', () => {
     await project.run('rename', { id: 'oil-hinge', to: 'grease-hinge' });
     await code.page.keyboard.press('ControlOrMeta+s');
     await code.notification('grease-hinge.md').waitFor();
-    await inBuffer(/id: grease-hinge/, /Wipe it first\./);
+    await code.expectText(/id: grease-hinge/, /Wipe it first\./);
     await code.command('File: Save All Files');
     await until(() => assert.match(project.read('.tasks/build/grease-hinge.md'), /Wipe it first\./));
     await until(() => !project.exists('.tasks/build/oil-hinge.md'));
@@ -140,7 +136,7 @@ describe('in VS Code: unsaved edits and leases', () => {
     await code.pick('Paint the shed');
     const first = await until(() => project.ok('show', 'k4d7e').lease_until ?? false);
     await code.openFile(project.path(MANIFEST));
-    await inBuffer(/lease:[^]*lease:/);
+    await code.expectText(/lease:[^]*lease:/);
     await typeIn(MANIFEST, 2, 'Notes on the shed.\n');
     await until(() => Date.parse(project.ok('show', 'k4d7e').lease_until) > Date.parse(first) + 5000);
     await until(() => Date.now() > Date.parse(terminal.lease_until) + 1000);
@@ -159,7 +155,7 @@ describe('in VS Code: unsaved edits and leases', () => {
       project.write({ [file]: project.read(file).replace('fine paper', 'soft cloth') }),
     );
     await code.openFile(project.path(file));
-    await inBuffer(/Use soft cloth\./, /Then dust it\./);
+    await code.expectText(/Use soft cloth\./, /Then dust it\./);
     await code.save();
     assert.match(project.read(file), /Use soft cloth\.\nThen dust it\./);
   });

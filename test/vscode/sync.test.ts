@@ -58,6 +58,8 @@ describe('in VS Code: sync', () => {
     await tracker.edit('1', { title: 'Sand the back door' });
     await code.command('Plainboard: Sync');
     await agreeTo('Preview: 1 conflicted, 2 to create.');
+    // The first sync's report says the same, and the second would open over the board.
+    await code.notification('1 conflicted').waitFor();
     await pageShows('Tickets created');
     await code.row(/Sand the front door.*conflict.*#1/).waitFor();
     await code.screenshot('sync-report');

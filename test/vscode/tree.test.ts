@@ -57,7 +57,15 @@ describe('in VS Code: the side bar of a multi-root workspace', () => {
     ));
 
   it('explains a task in its tooltip', async () => {
-    await code.hover(code.row('Hang the door').locator('.label-name'), 'Needs k4d7e Paint the shed (ready)');
+    const tooltip = code.page.locator('.monaco-hover', { hasText: 'Needs k4d7e Paint the shed (ready)' });
+    // This gives the row the focus, and opens no file.
+    await code.row('Hang the door').click({ modifiers: ['ControlOrMeta'] });
+    await until(async () => {
+      for (const key of ['ControlOrMeta+k', 'ControlOrMeta+i']) await code.page.keyboard.press(key);
+      await tooltip.waitFor({ timeout: 3000 });
+    });
+    await code.page.keyboard.press('Escape');
+    await tooltip.waitFor({ state: 'hidden' });
   });
 
   it("filters with the command line's syntax, looking in bodies too", async () => {
@@ -103,34 +111,37 @@ describe('in VS Code: the side bar of a multi-root workspace', () => {
   it('finishes several selected tasks from the context menu', async () => {
     await code.row('Title of dig').click();
     await code.row('Title of sow').click({ modifiers: ['ControlOrMeta'] });
-    await code.contextMenu(code.row('Title of sow'), 'Finish Task');
-    await until(() => assert.deepEqual(['dig', 'sow'].map(statusOf), ['DONE', 'DONE']));
+    await code.onTask('Title of sow', 'Finish Task', () =>
+      assert.deepEqual(['dig', 'sow'].map(statusOf), ['DONE', 'DONE']),
+    );
   });
 
   it("runs a format's own action, with its prompt", async () => {
     await code.row(/^Done\s*2/).waitFor();
-    await code.contextMenu(code.row('Title of weed'), 'Move to Phase');
+    await code.onTask('Title of weed', 'Move to Phase');
     await code.answer('Phase', 'summer');
     await code.notification('Moved weed to summer.').waitFor();
     assert.ok(garden.exists('.tasks/summer/weed.md'));
   });
 
   it('shows the archive, and restores from it with the inline action', async () => {
-    await code.row('Archive').click();
+    await code.expand(code.row('Archive'));
     await code.row('Title of fence').hover();
     await code.row('Title of fence').getByRole('button', { name: 'Restore Task' }).click();
     await until(() => garden.exists('.tasks/build/fence.md'));
+    // The rows below it move when it does.
+    await code.row('Title of fence', 'Up next').waitFor();
   });
 
   it('sets a status, adds a dependency and edits a field', async () => {
-    await code.contextMenu(code.row('Lay the path'), 'Add Dependency');
+    await code.onTask('Lay the path', 'Add Dependency');
     await code.pick('Hang the door');
     await code.row('Lay the path').filter({ hasText: 'needs k5f8g' }).waitFor();
-    await code.contextMenu(code.row('Lay the path'), 'Edit Field');
+    await code.onTask('Lay the path', 'Edit Field');
     await code.pick(/^effort/);
     await code.pick(/^L/);
     await until(() => assert.equal(shed.ok('show', 'k7k2m').effort, 'L'));
-    await code.contextMenu(code.row('Paint the shed'), 'Set Status');
+    await code.onTask('Paint the shed', 'Set Status');
     await code.pick('doing');
     await until(() => assert.match(shed.ok('show', 'k4d7e').claimed_by, /^tester/));
   });
@@ -157,8 +168,9 @@ describe('in VS Code: the side bar of a multi-root workspace', () => {
     await code.pick('Title of weed');
     await code.notification('"Title of fence" is ready now').waitFor();
     assert.equal(statusOf('weed'), 'DONE');
-    await code.contextMenu(code.row('Title of fence'), 'Remove Task');
-    await code.notification('is archived').getByRole('button', { name: 'Undo' }).click();
+    const removed = code.notification('is archived');
+    await code.onTask('Title of fence', 'Remove Task', () => removed.isVisible());
+    await removed.getByRole('button', { name: 'Undo' }).click();
     await until(() => garden.exists('.tasks/build/fence.md'));
     await code.command('Plainboard: Clear Task Filter');
   });
@@ -184,7 +196,8 @@ describe('in VS Code: the side bar of a multi-root workspace', () => {
     top.write({ [WORKSPACE]: workspaceOf('garden', 'pond') });
     await code.row('Title of dredge').waitFor();
     await code.expectRows([/^Title of fence/, /^Title of dredge/], 'Up next');
-    await code.contextMenu(code.row('Title of dredge'), 'Claim Task');
-    await until(() => assert.equal(pond.ok('show', 'dredge').claimed_by, 'tester'));
+    await code.onTask('Title of dredge', 'Claim Task', () =>
+      assert.equal(pond.ok('show', 'dredge').claimed_by, 'tester'),
+    );
   });
 });

@@ -92,7 +92,7 @@ describe('a worklog in VS Code', () => {
     await code.pick('Weekly');
     await code.pick('Write Only');
     await code.page.locator('.tab.active', { hasText: 'weekly.md' }).waitFor();
-    await until(async () => assert.match(await code.editorText(), /## Shipped/));
+    await code.expectText(/## Shipped/);
     await code.page.keyboard.type('x');
     await code.command('Problems: Focus on Problems View');
     await code.page

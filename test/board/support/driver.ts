@@ -1,3 +1,6 @@
+import assert from 'node:assert/strict';
+import { until } from '../../vscode/support/until';
+
 /** Finds and works the parts of a board, in a browser page or in a webview's frame. */
 export function driver(frame, page = frame) {
   const card = (id) => frame.locator(`[data-task-id="${id}"]`);
@@ -16,8 +19,12 @@ export function driver(frame, page = frame) {
     tab: (name) => frame.getByRole('tab', { name }).click(),
     choose: (text) => frame.locator('.menu-item', { hasText: text }).first().click(),
     toast: (text) => frame.locator('.toast', { hasText: text }),
+    /** With its case, or "Undone: Move" would pass for "Done: Move". */
     announced: (text) =>
-      frame.locator('.unseen[role=status]', { hasText: text }).waitFor({ state: 'attached' }),
+      until(async () => {
+        const said = await frame.locator('.unseen[role=status]').textContent();
+        assert.ok(said.includes(text), `Announced "${said}", not "${text}"`);
+      }),
     idsIn: (status, row) =>
       column(status, row)
         .locator('[data-task-id]')

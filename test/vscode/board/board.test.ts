@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { everyFormat, FORMATS, layeredTasks } from '../../board/support/boards';
 import { seriousViolations } from '../../board/support/browser';
 import { driver } from '../../board/support/driver';
+import { becomes } from '../../board/support/scene';
 import { tree } from '../../support/dottasks';
 import { openWorkbench, until } from '../support/workbench';
 
@@ -125,7 +126,7 @@ describe('the board in VS Code', () => {
     await code.command('View: Show Explorer');
     if (!(await entry('TASKS.md').isVisible())) await entry('.claude').click();
     await entry('TASKS.md').click();
-    await until(async () => assert.match(await code.editorText(), /Sand the door/));
+    await code.expectText(/Sand the door/);
     await titleButton('Open Board');
     await page().card(ids.manifest).waitFor();
     await titleButton('Open as Text');
@@ -137,7 +138,7 @@ describe('the board in VS Code', () => {
     await (await openBoard('kanban')).box('Filter cards').fill('sand');
     writeFileSync(stray, 'A loose file, which belongs among the attachments.');
     await Promise.all([code.page.waitForEvent('load'), code.command('Developer: Reload Window')]);
-    const { frame, card, box, toast, tab } = page();
+    const { frame, card, box, announced, tab } = page();
     await card(ids.kanban).waitFor();
     assert.equal(await box('Filter cards').inputValue(), 'sand');
     // The server answers in turn, so any heal would have run before the trash is listed.
@@ -147,7 +148,7 @@ describe('the board in VS Code', () => {
     assert.equal(existsSync(stray), true);
 
     await openBoard('kanban');
-    await toast('sketch.txt').waitFor();
+    await announced('sketch.txt');
     assert.equal(existsSync(stray), false);
   });
 
@@ -186,13 +187,13 @@ describe('the board in VS Code', () => {
     await code.pick('.tasks');
     const { frame, button } = page();
     await button('Critical path: 40 tasks').waitFor();
-    assert.deepEqual(
-      await Promise.all(['.node', '.edge', '.node.cycle'].map((kind) => frame.locator(kind).count())),
-      [80, 156, 0],
-    );
+    // The files arrive one by one.
+    const counts = () =>
+      Promise.all(['.node', '.edge', '.node.cycle'].map((kind) => frame.locator(kind).count()));
+    await becomes(counts, [80, 156, 0]);
     project.write(tree({ a0: { deps: ['a39'] } }));
     await button('1 cycle').waitFor();
-    assert.equal(await frame.locator('.node.cycle').count(), 78);
+    await becomes(counts, [80, 157, 78]);
     assert.deepEqual(await seriousViolations(frame), []);
   });
 });

@@ -18,6 +18,8 @@ const STEADY = {
   // These lie over the top rows of an editor or a tree once it has scrolled, and take the clicks meant for them.
   'editor.stickyScroll.enabled': false,
   'workbench.tree.enableStickyScroll': false,
+  // So does the tooltip of whatever the mouse was left on, for as long as it stays there.
+  'workbench.hover.delay': 3_600_000,
   // A tree that had the focus takes it back when a refresh ends, which would close a picker that has just opened.
   'workbench.quickOpen.closeOnFocusLost': false,
 };
@@ -118,10 +120,13 @@ export class Workbench {
 
   async openFile(path) {
     await this.quickOpen(path, basename(path));
-    await this.page
-      .locator('.tab.active', { hasText: basename(path) })
-      .first()
-      .waitFor();
+    await this.showsFile(basename(path));
+  }
+
+  /** A tab turns active while the last file, with its cursor and squiggles, is still in the editor. */
+  showsFile(name) {
+    const editor = `.monaco-editor[data-uri$="/${encodeURIComponent(name)}"]`;
+    return this.page.locator(`.editor-group-container.active ${editor}`).first().waitFor();
   }
 
   /** Chooses from the open picker. */
@@ -188,6 +193,14 @@ export class Workbench {
     );
   }
 
+  /** After a write to disk, call this before placing the cursor: findings come first, and the reload moves it. */
+  expectText(...patterns) {
+    return until(async () => {
+      const text = await this.editorText();
+      for (const pattern of patterns) assert.match(text, pattern);
+    });
+  }
+
   /** Both from 1. */
   async moveCursor(line, column = 1) {
     // Enter does nothing until the box has caught up with what was typed.
@@ -226,6 +239,14 @@ export class Workbench {
 
   row(text, view = 'Boards') {
     return this.rows(view).filter({ hasText: text }).first();
+  }
+
+  /** VS Code drops a click that opens a row while it is loading that row's siblings again. */
+  expand(row) {
+    return until(async () => {
+      if ((await row.getAttribute('aria-expanded')) !== 'true') await row.click();
+      await row.and(this.page.locator('[aria-expanded=true]')).waitFor({ timeout: 3000 });
+    });
   }
 
   /** Waits until a view's rows, each as its label and description, match these patterns in order. */
@@ -321,5 +342,19 @@ export class Workbench {
     });
     // A menu ignores clicks for a moment after it opens, but never the keyboard.
     await this.page.keyboard.press('Enter');
+  }
+
+  /**
+   * Runs a command on a task's row, until `hasRun` holds: by default, until it asks something. VS Code passes no
+   * row to a command that is chosen while the tree refreshes, which then asks for the task instead.
+   */
+  async onTask(title, command, hasRun = () => this.input.isVisible()) {
+    const asksWhich = this.input.and(this.page.getByPlaceholder(/which task(?: must wait)?\?/i));
+    await until(async () => {
+      if (await asksWhich.isVisible()) await asksWhich.press('Escape');
+      await this.contextMenu(this.row(title), command);
+      await until(async () => (await asksWhich.isVisible()) || hasRun());
+      assert.equal(await asksWhich.isVisible(), false, `"${command}" was given no row`);
+    });
   }
 }
