@@ -6,6 +6,7 @@ import { isRecord } from '../../core/text/yaml/mapping';
 import type { KeyValues } from '../../core/text/yaml/span-editor';
 import type { KanbanBoard } from './board';
 import { INDEX, mintId, TRASH } from './layout';
+import { LEAVING, leavingMark } from './leaving';
 import { nextRank, rank, type Ranking } from './ranks';
 import { titleOf } from './node';
 import type { Item, Tree } from './tree';
@@ -14,6 +15,14 @@ import type { Writer } from './writer';
 
 /** Before an item, after all of them, after those that have a rank, or at the rank that it has. */
 export type Place = Item | 'last' | 'append' | 'as-ranked';
+
+/** The claim that begins or ends, with the one of the two lanes in which it does not count. */
+function claimMark({ index, parent }: Item, values: KeyValues, lane: Item | undefined): KeyValues {
+  const ending = 'claimed' in values ? index.value('claimed') : undefined;
+  const [claim, notIn] = values.claimed === undefined ? [ending, lane] : [values.claimed, parent];
+  if (claim === undefined || !notIn) return {};
+  return { claimed: { ...(isRecord(claim) ? claim : { by: claim }), [NOT_IN]: notIn.id } };
+}
 
 /** The writes that cards and lanes have in common. A card's container is a lane; a lane has none. */
 export class ItemPlanner {
@@ -79,31 +88,32 @@ export class ItemPlanner {
       const values = { ...(ranking && { order }), ...undeleted, ...valuesOf(item) };
       const to = join(below, basename(folder));
       if (to === folder) return [this.writer.rewrite(index, kind, values)];
-      return this.editAndMove(item, values, { kind: 'move', file: folder, to, below }, container);
+      return this.editAndMove(item, values, [{ kind: 'move', file: folder, to, below }], to, container);
     });
     return { changes: [...(ranking?.changes ?? []), ...steps] };
   }
 
   /**
-   * The edit and the move are two steps, but a claim must begin or end just as its card changes lane. So the
-   * claim is first marked as not counting in one of the two lanes, and a last edit takes the mark away.
+   * The edit and the move are two steps, but a rank must change, and a claim begin or end, just as the item changes
+   * place. So the first edit marks where they count, and a last edit takes the marks away. `steps` end in the move.
    */
-  private editAndMove(
-    item: Item,
-    values: KeyValues,
-    move: Change & { to: string },
-    lane: Item | undefined,
-  ): Change[] {
-    const { index, kind, parent } = item;
-    const held = index.value('claimed');
-    const [claim, notIn] =
-      values.claimed === undefined
-        ? ['claimed' in values ? held : undefined, lane]
-        : [values.claimed, parent];
-    if (claim === undefined || !notIn) return [this.writer.rewrite(index, kind, values), move];
-    const marked = { ...(isRecord(claim) ? claim : { by: claim }), [NOT_IN]: notIn.id };
-    const [first, last] = this.inTwoEdits(item, { ...values, claimed: marked }, values, join(move.to, INDEX));
-    return [first, move, last];
+  editAndMove(item: Item, values: KeyValues, steps: readonly Change[], to: string, lane?: Item): Change[] {
+    const marks = { ...this.rankMark(item, values), ...claimMark(item, values, lane) };
+    if (Object.keys(marks).length === 0)
+      return [this.writer.rewrite(item.index, item.kind, values), ...steps];
+    const [first, last] = this.inTwoEdits(item, { ...values, ...marks }, values, join(to, INDEX));
+    return [first, ...steps, last];
+  }
+
+  /** None, if the new rank leaves the item between the same neighbours. */
+  private rankMark({ index, parent, isTrashed }: Item, { order }: KeyValues): KeyValues {
+    if (typeof order !== 'number' || isTrashed) return {};
+    const [low, high] = [Math.min(order, index.order ?? Infinity), Math.max(order, index.order ?? Infinity)];
+    const isPassed = ({ index: other }: Item): boolean =>
+      other !== index && (other.order ?? Infinity) >= low && (other.order ?? Infinity) <= high;
+    return this.membersOf(parent).some(isPassed)
+      ? { [LEAVING]: leavingMark(index.path, index.order, order) }
+      : {};
   }
 
   /** The edits before and after a move that takes the item's own file to `file`. */

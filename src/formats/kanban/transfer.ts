@@ -134,18 +134,26 @@ function moveIn(items: ItemPlanner, { from, travellers, lane, place, keysOnArriv
   const nameOf = (item: Item): string => (idOf(item) === item.id ? basename(item.folder) : idOf(item));
   const { orders, changes } = items.ranks(lane, place, travellers.length);
   const below = items.folderOf(lane);
-  const steps = travellers.flatMap((item, at): Change[] => [
-    writer.rewrite(item.index, item.kind, { order: orders[at], ...undeleted(item), ...keysOnArrival(item) }),
-    ...item.cards
+  const source = new ItemPlanner(from, writer);
+  const steps = travellers.flatMap((item, at) => {
+    const to = join(below, nameOf(item));
+    const renamings = item.cards
       .filter((card) => idOf(card) !== card.id)
       .map((card): Change => ({
         kind: 'move',
         file: card.folder,
         to: join(dirname(card.folder), idOf(card)),
         below: item.folder,
-      })),
-    { kind: 'move', file: item.folder, to: join(below, nameOf(item)), below },
-  ]);
+      }));
+    const values = { order: orders[at], ...undeleted(item), ...keysOnArrival(item) };
+    return source.editAndMove(
+      item,
+      values,
+      [...renamings, { kind: 'move', file: item.folder, to, below }],
+      to,
+      lane,
+    );
+  });
   return {
     ids: travellers.map(idOf),
     changes: [...changes, ...relinks(items, from, newIds), ...steps],
