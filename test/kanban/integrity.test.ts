@@ -34,6 +34,8 @@ describe('Lanework: refusals', () => {
     'title: [open': 'malformed',
     'title: "a": b': 'malformed',
     "title: 'a': b": 'malformed',
+    'title: [a]: b': 'malformed',
+    'title: {a}: b': 'malformed',
     'nested:\n  title: a: b': 'malformed',
     'title: a: b\nother: [': 'malformed',
     'title: a: b\n  goes on': 'malformed',
