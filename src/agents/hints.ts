@@ -1,7 +1,7 @@
 import type { Board } from '../core/model/board';
 import { usage, type BoardError } from '../core/model/errors';
 import { isFinished, STATES } from '../core/model/task';
-import { FILTER_KEYS } from '../core/query/filter';
+import { FILTER_KEYS, foldText } from '../core/query/filter';
 import { nearest, plural } from '../core/text/words';
 import type { Session } from '../operations/session';
 
@@ -24,7 +24,7 @@ function misspelling({ statuses }: Board, query: string): string | undefined {
     if (meant) return `"${key}:" is not a key. Did you mean ${meant}:${typed}?`;
     const known = choices.get(key);
     const isKnown = (value: string): boolean =>
-      ['none', ...(known ?? [])].some((word) => word.toLowerCase() === value.toLowerCase());
+      ['none', ...(known ?? [])].some((word) => foldText(word) === foldText(value));
     const wrong =
       known &&
       typed

@@ -1,6 +1,8 @@
+import { unblockedBy } from '../core/graph/readiness';
 import { usage } from '../core/model/errors';
 import { splitWords } from '../core/text/words';
 import { assignments, type Call, type Command, type Flag } from '../operations/command';
+import { findTask } from '../operations/lookup';
 import { writtenReply } from '../operations/replies';
 import { claim, release, renew } from '../operations/verbs/claims';
 import { dependencies } from '../operations/verbs/dependencies';
@@ -97,14 +99,19 @@ export const taskCommands: readonly Command[] = [
     flags: [EVIDENCE, OVERRIDE],
     async run(call, session) {
       const id = call.arg(0);
-      const { statuses } = session.read(session.location(id));
+      const board = session.read(session.location(id));
+      const { statuses } = board;
       const done = statuses.find(({ state }) => state === 'done');
       if (!done)
         throw usage(
           `No status here means done. Choose one with "plainboard status": ${statuses.map(({ name }) => name).join(', ')}.`,
         );
       const input = { id, status: done.name, evidence: call.text('evidence'), force: call.flag('force') };
-      return writtenReply(session, 'Finished', await status.run(input, session));
+      const freed = unblockedBy(board, findTask(board, id)).map(
+        (task) => `Now ready: ${task.id} ${task.title}`,
+      );
+      const reply = writtenReply(session, 'Finished', await status.run(input, session));
+      return { ...reply, notes: [...(reply.notes ?? []), ...(session.dryRun ? [] : freed)] };
     },
   },
   {

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { usage } from '../core/model/errors';
 import type { Host } from '../core/model/host';
@@ -9,6 +10,13 @@ export type Options = Readonly<Record<string, string | string[] | boolean | unde
 
 const STDIN = 0;
 
+/** The value of `-C`. */
+export function existingFolder(folder = '.'): string {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw usage(`There is no folder ${folder}.`);
+  return folder;
+}
+
 /** `beforeTyping` is called when a person is about to type the input. */
 export function callOf(
   args: readonly string[],
@@ -18,7 +26,9 @@ export function callOf(
 ): Call {
   const standardInput = (): string => {
     if (isTerminal(STDIN)) beforeTyping();
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(STDIN));
+    const bytes = readFileSync(STDIN);
+    if (!isUtf8(bytes)) throw usage('The standard input is not UTF-8 text.');
+    return new TextDecoder().decode(bytes);
   };
   const text = (flag: string): string | undefined => {
     const value = options[flag];

@@ -1,8 +1,7 @@
-import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Command as Parser } from 'commander';
-import { usage } from '../core/model/errors';
 import type { serve } from '../mcp/main';
+import { existingFolder } from './call';
 
 /** Servers are bundles of their own beside this one, so that other commands never load them. */
 const start = (bundle: string): unknown => createRequire(__filename)(`./${bundle}.js`);
@@ -13,7 +12,7 @@ export function addServers(program: Parser): void {
     .description('Serve the Language Server Protocol on standard input and output')
     .option('--stdio', 'accepted for editors that pass it')
     .action(() => {
-      process.chdir(program.opts<{ C?: string }>().C ?? '.');
+      process.chdir(existingFolder(program.opts<{ C?: string }>().C));
       process.argv.push('--stdio');
       start('server');
     });
@@ -25,8 +24,8 @@ export function addServers(program: Parser): void {
     .option('--board <path>', 'the board to use unless a call names another')
     .option('-C <dir>', 'run as if started in this folder')
     .action(() => {
-      const { C: cwd = '.', ...options } = mcp.optsWithGlobals<{ C?: string }>();
-      if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw usage(`There is no folder ${cwd}.`);
+      const { C: folder, ...options } = mcp.optsWithGlobals<{ C?: string }>();
+      const cwd = existingFolder(folder);
       (start('mcp') as { serve: typeof serve }).serve({ ...options, cwd });
     });
 }

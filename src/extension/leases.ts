@@ -6,6 +6,7 @@ import type { Client } from './client';
 import { warn } from './messages';
 import type { BoardChange } from './mirror';
 import { coalesced } from './refresh';
+import { reworded } from './wording';
 
 const LEASES = 'leases';
 const CHECK_EVERY_MS = 1000;
@@ -83,7 +84,8 @@ export class LeaseKeeper implements Disposable {
       if ('error' in saved || saved.result.claimed_by === board.view.me || !this.leases.includes(held))
         continue;
       this.replace(board.path, id);
-      if (until <= Date.now()) void warn(`Your claim on ${id} ran out before it could be renewed.`);
+      if (until <= Date.now())
+        void warn(reworded(board, `Your claim on ${id} ran out before it could be renewed.`));
     }
   }
 
@@ -98,7 +100,9 @@ export class LeaseKeeper implements Disposable {
       // Unsaved edits must not cost the claim. The save guard brings this write into the buffer.
       const answer = await this.client.send({ verb: 'renew', input: { id, lease }, board, unsaved: [] });
       if ('error' in answer && until <= Date.now())
-        void warn(`Your claim on ${id} ran out. ${answer.error.message}`);
+        void warn(
+          reworded(this.client.boards.get(board), `Your claim on ${id} ran out. ${answer.error.message}`),
+        );
     }
   }
 }

@@ -2,15 +2,9 @@ import { escapeMarkdown } from '../core/text/markdown';
 import { UNMET_REASONS } from '../core/model/task';
 import type { OutputOf } from '../operations/catalogue';
 import type { MirroredBoard } from './mirror';
-import { joinFacts, lookOf, shownId, ticketLink, titleOf } from './wording';
+import { joinFacts, localTime, lookOf, shownId, ticketLink, titleOf } from './wording';
 
 type Shown = OutputOf<'show'> & Readonly<Record<string, unknown>>;
-
-/** Kept on one line by no-break spaces. */
-const localTime = (time: string): string =>
-  new Date(time)
-    .toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
-    .replace(/\s/g, '\u00a0');
 
 function spell(value: unknown): string {
   if (Array.isArray(value)) return value.map(spell).join(', ');

@@ -3,6 +3,7 @@ import type { State } from '../core/model/task';
 import { roughDuration } from '../core/text/time';
 import { plural } from '../core/text/words';
 import type { DependencyView, ProblemCount, TaskView } from '../protocol';
+import { inPlainWords } from '../views/wording';
 import type { MirroredBoard } from './mirror';
 
 // How every view speaks of a task, so that they agree.
@@ -44,6 +45,19 @@ export const shownId = ({ view }: MirroredBoard, { id }: Named): string | undefi
 /** For a sentence: `k4d7e "Paint the shed"`. */
 export const mention = (board: MirroredBoard, task: Named): string =>
   [shownId(board, task), `"${titleOf(task)}"`].filter(Boolean).join(' ');
+
+/** Kept on one line by no-break spaces. */
+export const localTime = (time: string | number): string =>
+  new Date(time)
+    .toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+    .replace(/\s/g, '\u00a0');
+
+/** A verb's message, which is worded for the command line, as the editor should show it. */
+export const reworded = (board: MirroredBoard | undefined, message: string): string =>
+  inPlainWords(message, {
+    titleFor: (word) => (board?.view.capabilities.opaqueIds ? board.task(word)?.title : undefined),
+    time: localTime,
+  });
 
 export function dependencyName(board: MirroredBoard, { ref, id }: DependencyView): string {
   const target = board.view.capabilities.opaqueIds ? board.task(id ?? ref) : undefined;

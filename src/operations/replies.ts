@@ -89,7 +89,7 @@ export function outcomeReply(session: Session, outcome: Outcome & Omit<Receipt, 
 }
 
 const NOT_LISTED_AS_FIELDS = new Set(
-  'id title path line board body depends_on dependencies dependents blocked_by history comments attachments'.split(
+  'id title path line board body depends_on dependencies dependents unblocks blocked_by history comments attachments'.split(
     ' ',
   ),
 );
@@ -106,6 +106,7 @@ export function detailReply(session: Session, task: Awaited<ReturnType<typeof sh
   const section = (title: string, rows: string[][]): string[] =>
     rows.length === 0 ? [] : [`${title}:\n${table(['', '', '', ''], rows).replace(/^/gm, '  ')}`];
   const text = (): string => {
+    const unblocked = new Set(task.unblocks);
     const fields = Object.entries(task)
       .map(([name, value]) => [name, NOT_LISTED_AS_FIELDS.has(name) ? '' : spell(value)])
       .filter(([, value]) => value !== '');
@@ -118,7 +119,7 @@ export function detailReply(session: Session, task: Awaited<ReturnType<typeof sh
       ),
       ...section(
         'Needed by',
-        task.dependents.map((id) => [id]),
+        task[LISTED].map(({ id, title }) => [id, unblocked.has(id) ? 'ready after this' : '', title]),
       ),
       task.body,
       ...section(

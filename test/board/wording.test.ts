@@ -7,6 +7,7 @@ describe("a verb's message on a page", () => {
   const cases = {
     [`${id} is claimed by robo until 1970-01-01T00:00:01Z.`]:
       '"Fix $& --now" is claimed by robo until @1000.',
+    [`Cannot edit /shed/${id}/index.md.`]: `Cannot edit /shed/${id}/index.md.`,
     'paint would be left waiting for sand. Use --force to remove it anyway.':
       'paint would be left waiting for sand.',
     'k1 is todo. Erase it with "plainboard manifest drop k1".\nk2 is too.': 'k1 is todo.\nk2 is too.',

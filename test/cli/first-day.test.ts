@@ -23,6 +23,27 @@ describe("a new user's first day", () => {
     assert.match(hint('list'), /2 finished tasks/);
   });
 
+  it('is told by title what waits for a task, and what finishing it has freed', async () => {
+    const { project, ids } = await boardOf('kanban', 'Dig', 'Buy');
+    const pour = await project.run('add', { title: 'Pour', depends_on: [ids[0]] });
+    await project.run('add', { title: 'Build', depends_on: ids });
+    assert.match(project.cli('show', ids[0]).stdout, /Needed by:\n.* ready after this +Pour\n +\S+ +Build\n/);
+    assert.equal(project.cli('done', ids[0]).stderr, `Now ready: ${pour.id} Pour\n`);
+  });
+
+  it('is told the cause of a mistake', async () => {
+    const { project, ids } = await boardOf('worklog', 'Dig');
+    assert.match(project.refused(2, '-C', 'nowhere', 'lsp').message, /no folder nowhere/);
+    const { code, stderr } = project.piped(
+      Buffer.from('Caf\xe9', 'latin1'),
+      'set',
+      ids[0],
+      '--body-file',
+      '-',
+    );
+    assert.deepEqual([code, stderr], [2, 'plainboard: The standard input is not UTF-8 text.\n']);
+  });
+
   for (const format of FORMATS)
     it(`writes a body from a file, and finishes a ${format} task without knowing the word`, async () => {
       const { project, ids } = await boardOf(format, 'Dig');

@@ -84,6 +84,13 @@ describe('a manifest in VS Code', () => {
     await window.expectText(/from rotting[^]*## Attempts[^]*It rained/);
   });
 
+  it('offers to erase a task that cannot be archived', async () => {
+    const refusal = window.notification('archives only done tasks');
+    await window.onTask('Buy a gnome', 'Remove Task', () => refusal.isVisible());
+    await refusal.getByRole('button', { name: 'Drop Task' }).waitFor();
+    assert.doesNotMatch(await refusal.innerText(), /plainboard manifest/);
+  });
+
   it('merges a duplicate, and shows what a drop erases before it does', async () => {
     await window.onTask('Paint it green', 'Merge Duplicate Into');
     await window.pick('Paint the shed');

@@ -1,5 +1,6 @@
 import { commands } from 'vscode';
 import type { WrittenTask } from '../../operations/write-task';
+import { withoutTerminalAdvice } from '../../views/wording';
 import type { Client } from '../client';
 import { warn } from '../messages';
 import { mention } from '../wording';
@@ -7,16 +8,13 @@ import { forEachTarget, targetsOf, type CommandArguments, type Target } from './
 import { tellWithUndo } from './undo';
 import { writeOrOfferForce } from './work';
 
-/** Advice in a refusal that is of use only in a terminal. */
-const COMMAND_LINE_ADVICE = / [^."]*"plainboard .*/;
-
 function announceRemoval(client: Client, { board, task }: Target, { shelf, status }: WrittenTask): void {
   const undo = { title: 'Undo', verb: 'restore', input: { id: task.id } };
   const message = `${mention(board, task)} is ${typeof shelf === 'string' ? shelf : status}.`;
   tellWithUndo(client, message, shelf && board.view.can.restore ? [undo] : [], board.path);
 }
 
-/** Where a format will not put a task away, its own actions for being rid of one are offered. */
+/** Where a format will not put a task of this status away, its own actions for being rid of one are offered. */
 async function offerErasing(client: Client, { board, task }: Target, why: string): Promise<void> {
   const ref = { board: board.path, key: task.key };
   const actions = (await client.request('plainboard/actions', ref)).filter(({ erases }) => erases);
@@ -40,8 +38,8 @@ export async function remove(client: Client, given: CommandArguments): Promise<v
     );
     if (targets.length > 1) return answer;
     if ('result' in answer) announceRemoval(client, target, answer.result);
-    if ('result' in answer || !COMMAND_LINE_ADVICE.test(answer.error.message)) return answer;
-    return void offerErasing(client, target, answer.error.message.replace(COMMAND_LINE_ADVICE, ''));
+    if ('result' in answer || answer.error.details?.status === undefined) return answer;
+    return void offerErasing(client, target, withoutTerminalAdvice(answer.error.message));
   });
 }
 

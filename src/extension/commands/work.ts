@@ -4,6 +4,7 @@ import { isFinished, type State } from '../../core/model/task';
 import { plural } from '../../core/text/words';
 import type { WrittenTask } from '../../operations/write-task';
 import type { Answer } from '../../protocol';
+import { withoutTerminalAdvice } from '../../views/wording';
 import type { Client } from '../client';
 import { inform, warn, withoutIcons } from '../messages';
 import type { MirroredBoard } from '../mirror';
@@ -26,7 +27,7 @@ export function writeOrOfferForce(
     if (!answer || 'result' in answer || targets.length > 1) return answer;
     const { message, details = {} } = answer.error;
     if (!reasons.some((reason) => reason in details)) return answer;
-    void warn(message.replace(/ Use --force.*/, ''), button).then(
+    void warn(withoutTerminalAdvice(message), button).then(
       (chosen) => void (chosen && forEachTarget(targets, () => write(target, true))),
     );
     return undefined;

@@ -6,7 +6,7 @@ import { searchTextOf, taskFilter } from '../../core/query/board-search';
 import { foldText } from '../../core/query/filter';
 import { utcSeconds } from '../../core/text/time';
 import { findShelved, findTask } from '../lookup';
-import { boardJson, collection, dependencyJson, taskJson, type Collection } from '../results';
+import { boardJson, collection, dependencyJson, LISTED, taskJson, type Collection } from '../results';
 import type { SchemaKit } from '../schema';
 import type { Session } from '../session';
 import { claimable } from '../sibling-claims';
@@ -97,12 +97,14 @@ export const show = defineVerb({
     const live = orRefusal(() => findTask(board, id));
     if (live instanceof BoardError && !archived) throw live;
     const task = live instanceof BoardError ? findShelved(board, id) : live;
+    const dependants = dependantsOf(board, task);
     return {
       ...taskJson(board, task),
       board: boardJson(board.location),
       body: board.body(task),
       dependencies: task.dependencies.map(dependencyJson),
-      dependents: dependantsOf(board, task).map((dependant) => dependant.id),
+      dependents: dependants.map((dependant) => dependant.id),
+      [LISTED]: dependants,
       unblocks: unblockedBy(board, task).map((unblocked) => unblocked.id),
       comments: board
         .comments?.(task)
