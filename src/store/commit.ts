@@ -1,12 +1,14 @@
 import * as fs from 'node:fs';
+import { dirname } from 'node:path';
 import { OverlayFiles } from '../core/files/overlay';
 import { isWithin } from '../core/files/paths';
 import type { Change } from '../core/model/change';
 import { BoardError, conflict } from '../core/model/errors';
 import type { Files } from '../core/model/files';
 import { MAX_FILE_BYTES } from '../core/model/limits';
+import { flushFolder } from './flush';
 import { DiskSteps, exists, type Step } from './steps';
-import { systemReason } from './system-errors';
+import { quietly, systemReason } from './system-errors';
 
 /** Another writer moved or removed what a step relies on. Nothing was written, so plan again. */
 export class MovedMeanwhile extends Error {}
@@ -98,7 +100,8 @@ export function commit(files: Files, changes: readonly Change[], options: Commit
     on.take(step);
     isReshaped ||= step.change.kind === 'move' || step.change.kind === 'copy';
   };
-  for (const run of inRuns(rehearse(files, changes))) {
+  const runs = inRuns(rehearse(files, changes));
+  for (const run of runs) {
     let current = run[0].change;
     const { partOf: folder, below } = current;
     const takeAll = (on: DiskSteps, place = (step: Step): Step => step): void => {
@@ -110,10 +113,13 @@ export function commit(files: Files, changes: readonly Change[], options: Commit
     try {
       if (folder === undefined || exists(folder)) takeAll(disk);
       else {
-        disk.buildFolder(folder, below, (temporary) =>
-          takeAll(new DiskSteps(temporaryMark), (step) => relocated(step, folder, temporary)),
-        );
+        disk.buildFolder(folder, below, (temporary) => {
+          const inside = new DiskSteps(temporaryMark);
+          takeAll(inside, (step) => relocated(step, folder, temporary));
+          inside.flush();
+        });
       }
+      if (run === runs.at(-1)) disk.flush();
     } catch (error) {
       const gone = goneFrom(current);
       const isUndone = disk.takeBack();
@@ -137,4 +143,6 @@ export async function deleteTogether(files: readonly string[]): Promise<void> {
     );
   const failure = (await Promise.all(files.map(attempt))).find(Boolean);
   if (failure) throw failure;
+  // These files are spent, so one that a power cut brings back does no harm.
+  for (const folder of new Set(files.map(dirname))) quietly(() => flushFolder(folder));
 }

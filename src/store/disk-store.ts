@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { ancestors, isWithin } from '../core/files/paths';
 import type { BoardLocation } from '../core/model/board';
 import { inOneFolder, pathsWritten, type Change, type Lock, type Plan } from '../core/model/change';
-import { BoardError, conflict } from '../core/model/errors';
+import { BoardError, conflict, orRefusal } from '../core/model/errors';
 import type { Host } from '../core/model/host';
 import type { Programs } from '../core/model/programs';
 import type { Attendant, Remotes } from '../core/model/remotes';
@@ -18,6 +18,8 @@ import { discard, isAbandoned } from './temporaries';
 
 const MOST_ATTEMPTS = 1000;
 const FEW_FOLDERS = 16;
+/** The time on a folder lags the clock by up to this. */
+const CLOCK_TICK_MS = 20;
 
 export interface StoreOptions {
   /** A long-lived process passes the cache that it keeps current. */
@@ -42,6 +44,7 @@ export class DiskStore implements Store {
   readonly host: Host;
   readonly programs: Programs;
   private readonly disk: DiskFiles;
+  private readonly sinceNs = (Date.now() - CLOCK_TICK_MS) * 1e6;
 
   constructor(
     cwd: string,
@@ -55,6 +58,18 @@ export class DiskStore implements Store {
 
   async remotes(): Promise<Remotes> {
     return (await import('../sync/remotes')).nodeRemotes(this.options.attendant);
+  }
+
+  hasShifted({ path }: BoardLocation): boolean {
+    // A watcher puts its cache right by itself.
+    if (this.options.catchUp || !this.disk.hasListed(path)) return false;
+    const below = orRefusal(() => this.disk.list(path));
+    const folders = [path, ...(below instanceof BoardError ? [] : below.map((entry) => entry.path))];
+    const touched = folders.filter(
+      (folder) =>
+        this.disk.hasListed(folder) && (this.disk.stat(folder)?.modifiedNs ?? Infinity) >= this.sinceNs,
+    );
+    return this.refresh(touched, false);
   }
 
   async transact<P extends Plan>(transaction: Transaction<P>): Promise<P> {

@@ -4,10 +4,11 @@ import { ancestors, isWithin } from '../core/files/paths';
 import type { Lock } from '../core/model/change';
 import { BoardError } from '../core/model/errors';
 import { fileLock } from './file-lock';
+import { flushFolder } from './flush';
 import { folderLock } from './folder-lock';
 import type { LockProtocol, Release } from './lock-protocol';
 import { isInUse } from './rename';
-import { errorCode, quietly } from './system-errors';
+import { errorCode, quietly, unless } from './system-errors';
 
 const PROTOCOLS: Record<Lock['protocol'], LockProtocol> = { folder: folderLock, file: fileLock };
 const POLL_MS = 10;
@@ -105,6 +106,11 @@ export class HeldLocks {
   releaseAll(): void {
     for (const release of [...this.releases.values()].reverse()) releaseSoon(release);
     this.releases.clear();
-    for (const folder of this.madeFolders.splice(0)) quietly(() => rmdirSync(folder));
+    for (const folder of this.madeFolders.splice(0)) {
+      quietly(() => {
+        // The write may have put its files there.
+        if (!unless(['ENOTEMPTY', 'EEXIST'], () => rmdirSync(folder))) flushFolder(dirname(folder));
+      });
+    }
   }
 }

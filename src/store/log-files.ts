@@ -1,28 +1,21 @@
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
+import { dirname } from 'node:path';
 import { conflict } from '../core/model/errors';
 import { lineEndingOf } from '../core/text/lines';
+import { flushFolder, withFile } from './flush';
 import { pause, rename } from './rename';
 import { quietly } from './system-errors';
 import { discard, temporaryBeside } from './temporaries';
 
 // Writes to files that others append to without a lock.
 
-function withFile<T>(path: string, flags: string, use: (descriptor: number) => T): T {
-  const descriptor = fs.openSync(path, flags);
-  try {
-    return use(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-
 function readFrom(descriptor: number, start: number): Buffer {
   const bytes = Buffer.alloc(Math.max(0, fs.fstatSync(descriptor).size - start));
   return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
 }
 
-/** Overwrites what a failed append left after `start`. Truncating could cut off another writer's line. */
+/** Overwrites what an append left after `start`. Truncating could cut off another writer's line. */
 function blankOut(path: string, start: number, fragment: Buffer): void {
   withFile(path, 'r+', (descriptor) => {
     const at = readFrom(descriptor, start).indexOf(fragment);
@@ -31,8 +24,9 @@ function blankOut(path: string, start: number, fragment: Buffer): void {
   });
 }
 
-export function append(path: string, text: string): void {
-  withFile(path, 'a+', (descriptor) => {
+/** Returns what blanks the text out again. */
+export function append(path: string, text: string): () => void {
+  return withFile(path, 'a+', (descriptor) => {
     const { size } = fs.fstatSync(descriptor);
     const last = Buffer.from('\n');
     if (size > 0) fs.readSync(descriptor, last, 0, 1, size - 1);
@@ -41,10 +35,12 @@ export function append(path: string, text: string): void {
     try {
       while (sent < bytes.length) sent += fs.writeSync(descriptor, bytes, sent);
       fs.fsyncSync(descriptor);
+      if (size === 0) flushFolder(dirname(path));
     } catch (error) {
       quietly(() => blankOut(path, size, bytes.subarray(0, sent)));
       throw error;
     }
+    return () => blankOut(path, size, bytes);
   });
 }
 

@@ -14,6 +14,8 @@ const MOST_OUTPUT_BYTES = 128 * 1024 * 1024;
 const DRAIN_MS = 1000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
+export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
 function collect(stream: NodeJS.ReadableStream): () => string {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -98,7 +100,11 @@ export function nodePrograms(host: Host, afterRun: () => void, signal?: AbortSig
   const approved = (project: string): string[] => {
     // Not the host's files: a long-lived process must see at once that an approval was taken back.
     const files = new DiskFiles();
-    return files.list(folderOf(project)).flatMap(({ path }) => files.read(path)?.text ?? []);
+    return files.list(folderOf(project)).flatMap(({ path }) => {
+      const command = files.read(path)?.text;
+      // A write that was cut short leaves the start of a command, which nobody approved.
+      return command !== undefined && path === fileOf({ project, command }) ? command : [];
+    });
   };
 
   const requireConsent = ({ command, project, cwd, origin }: Program, allowed: readonly string[]): void => {
@@ -106,10 +112,9 @@ export function nodePrograms(host: Host, afterRun: () => void, signal?: AbortSig
       throw conflict(`${origin} holds invisible characters, so nobody could tell what it runs. Retype it.`);
     const named = [...allowed, ...(host.env.PLAINBOARD_ALLOW?.split(/\r?\n/) ?? [])];
     if (named.includes(command) || approved(project).includes(command)) return;
-    const quoted = `'${command.replaceAll("'", `'\\''`)}'`;
     const consent: ConsentRequest = { command, project, cwd, origin };
     throw conflict(
-      `${origin} asks to run a command that you have not approved. If you trust it, add --allow ${quoted}, or approve it for this project with "plainboard approve".`,
+      `${origin} asks to run a command that you have not approved. If you trust it, add --allow ${shellWord(command)}, or approve it for this project with "plainboard approve".`,
       { consent },
     );
   };

@@ -1,10 +1,11 @@
 import * as fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { ancestors, isWithin } from '../core/files/paths';
-import { ARRIVAL_MARK, differOnlyInCase, type Change } from '../core/model/change';
+import { ARRIVAL_MARK, differOnlyInCase, pathsWritten, type Change } from '../core/model/change';
 import { conflict, type BoardError } from '../core/model/errors';
 import type { TextFile } from '../core/model/files';
 import { realPath } from './disk-files';
+import { flushFolder, flushTree } from './flush';
 import { append, recoded, renameKeepingAppends } from './log-files';
 import { rename } from './rename';
 import { errorCode, quietly, unless } from './system-errors';
@@ -53,22 +54,26 @@ function requireUnchanged(path: string, content: TextFile): void {
   if (fs.readFileSync(path, 'utf8') !== withBom(content)) throw conflict(`${path} was changed meanwhile.`);
 }
 
-function flushAll(path: string): void {
-  const stats = statOf(path);
-  if (stats?.isDirectory()) for (const name of fs.readdirSync(path)) flushAll(join(path, name));
-  // Appending nothing opens it for writing, which Windows needs for a flush. A read-only file goes without.
-  else if (stats?.isFile()) unless(['EACCES', 'EPERM'], () => fs.appendFileSync(path, '', { flush: true }));
-}
+/** The same for moves or removals in a row that change the same folders, which keep their order unflushed. */
+const seriesOf = (change: Change): string | undefined =>
+  change.kind === 'move' || change.kind === 'delete'
+    ? pathsWritten(change).map(dirname).join('\0')
+    : undefined;
 
-/** Takes the steps of one write, each atomically, and can take them back. */
+/** Takes the steps of one write, each atomically and on disk before the next, and can take them back. */
 export class DiskSteps {
   private undos: (() => void)[] = [];
   private isReversible = true;
+  private readonly unflushed = new Set<string>();
+  private series: string | undefined;
 
   constructor(private readonly mark: string) {}
 
   take({ change, before, after }: Step): void {
     const { file, below } = change;
+    const series = seriesOf(change);
+    if (series === undefined || series !== this.series) this.flush();
+    this.series = series;
     switch (change.kind) {
       case 'edit':
         if (change.recodes) return this.recode(realPath(file));
@@ -76,8 +81,11 @@ export class DiskSteps {
       case 'create':
         return after && this.inFolderOf(file, below, () => this.create(change, after));
       case 'append':
-        this.inFolderOf(file, below, () => append(realPath(file), change.text));
-        return this.passPointOfNoReturn();
+        return this.inFolderOf(file, below, () => {
+          const blankOut = append(realPath(file), change.text);
+          if (change.announces) this.undos.push(blankOut);
+          else this.passPointOfNoReturn();
+        });
       case 'move':
         return this.inFolderOf(change.to, below, () => this.move(file, change.to));
       case 'copy':
@@ -91,8 +99,15 @@ export class DiskSteps {
     }
   }
 
+  /** Waits until the steps so far would outlast a power cut. */
+  flush(): void {
+    for (const folder of this.unflushed) flushFolder(folder);
+    this.unflushed.clear();
+  }
+
   /** Has `build` fill a new folder under a temporary name, so that it appears whole or not at all. */
   buildFolder(folder: string, below: string | undefined, build: (temporary: string) => void): void {
+    this.flush();
     this.inFolderOf(folder, below, () => {
       this.publish(folder, (temporary) => {
         build(temporary);
@@ -106,7 +121,10 @@ export class DiskSteps {
   takeBack(): boolean {
     const { undos, isReversible } = this;
     try {
-      for (const undo of undos.toReversed()) undo();
+      for (const undo of undos.toReversed()) {
+        undo();
+        quietly(() => this.flush());
+      }
       return isReversible;
     } catch {
       return false;
@@ -122,6 +140,7 @@ export class DiskSteps {
     const temporary = temporaryBeside(path, this.mark);
     try {
       buildAndExpose(temporary);
+      this.unflushed.add(dirname(path));
     } finally {
       discard(temporary);
     }
@@ -133,9 +152,11 @@ export class DiskSteps {
       if (exists(step) || (below !== undefined && isWithin(below, step))) break;
       missing.unshift(step);
     }
-    for (const step of missing)
-      if (unless(['EEXIST'], () => fs.mkdirSync(step)))
-        this.undos.push(() => quietly(() => fs.rmdirSync(step)));
+    for (const step of missing) {
+      if (!unless(['EEXIST'], () => fs.mkdirSync(step))) continue;
+      this.undos.push(() => quietly(() => fs.rmdirSync(step)));
+      this.unflushed.add(dirname(step));
+    }
   }
 
   /** Makes the folder, and again if another writer prunes it before `step` has put something in it. */
@@ -152,6 +173,8 @@ export class DiskSteps {
     if (inBulk) {
       // What a full disk leaves of it goes too.
       if (!exists(file)) this.undos.push(() => discard(file));
+      // Nor is the folder that was made for it waited for.
+      this.unflushed.clear();
       return fs.writeFileSync(file, withBom(content), { flag: 'wx' });
     }
     this.publish(file, (temporary) => {
@@ -160,7 +183,7 @@ export class DiskSteps {
     });
     this.undos.push(() => {
       requireUnchanged(file, content);
-      fs.rmSync(file);
+      this.delete(file);
     });
   }
 
@@ -189,12 +212,15 @@ export class DiskSteps {
   }
 
   private copy(from: string, to: string, asLink = false): void {
-    if (asLink) fs.symlinkSync(relative(dirname(to), from), to);
-    else {
+    if (asLink) {
+      fs.symlinkSync(relative(dirname(to), from), to);
+      this.unflushed.add(dirname(to));
+    } else {
       this.publish(to, (temporary) => {
         // The copy would make any missing folder above itself.
         fs.accessSync(dirname(to));
         fs.cpSync(from, temporary, { recursive: true, verbatimSymlinks: true });
+        flushTree(temporary);
         renameToNew(temporary, to);
       });
     }
@@ -202,8 +228,8 @@ export class DiskSteps {
   }
 
   private move(from: string, to: string): void {
-    if (unless(['EXDEV'], () => renameToNew(from, to)))
-      return void this.undos.push(() => renameToNew(to, from));
+    if (unless(['EXDEV'], () => this.rename(from, to)))
+      return void this.undos.push(() => this.rename(to, from));
     // Between file systems. Until the original has gone, a folder and its copy both hold a mark that says so.
     const mark = statOf(from)?.isDirectory()
       ? `${ARRIVAL_MARK}${this.mark}${crypto.randomUUID()}`
@@ -213,15 +239,21 @@ export class DiskSteps {
       fs.writeFileSync(join(from, mark), '');
     }
     this.copy(from, to);
-    flushAll(to);
+    this.flush();
     this.delete(from);
     if (mark) discard(join(to, mark));
+  }
+
+  private rename(from: string, to: string): void {
+    renameToNew(from, to);
+    this.unflushed.add(dirname(to)).add(dirname(from));
   }
 
   private delete(path: string): void {
     // A folder leaves under another name, so that nobody meets half of it.
     if (statOf(path)?.isDirectory()) this.publish(path, (temporary) => rename(path, temporary));
     else fs.rmSync(path, { force: true });
+    this.unflushed.add(dirname(path));
     this.passPointOfNoReturn();
   }
 }
