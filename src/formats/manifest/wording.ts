@@ -1,4 +1,9 @@
+import { collapseSpace, requireOneLine } from '../../core/text/words';
+
 const MOST_NAMED = 10;
+
+/** Typed prose, for a place that holds one line. */
+export const oneLine = (name: string, text: string): string => requireOneLine(name, collapseSpace(text));
 
 /** The first few of a list that may run to thousands. */
 export function some(names: readonly string[]): string {

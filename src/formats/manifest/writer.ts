@@ -1,11 +1,17 @@
 import type { Actor } from '../../core/model/board';
-import type { Change } from '../../core/model/change';
+import { joinPlans, type Change, type Plan } from '../../core/model/change';
 import { lazy } from '../../core/model/lazy';
 import type { ManifestBoard } from './board';
 import { Editor } from './editor';
 import { agentTag } from './holders';
 import { eventStamper, journalChanges, type JournalEvent, type NewEvent } from './journal';
 import { flipWriter, type FlipWriter } from './overlay';
+
+interface Note {
+  readonly id: string;
+  readonly title: string;
+  readonly body?: string;
+}
 
 /** An editor with a name, which can therefore also flip and journal. */
 export class Writer extends Editor {
@@ -34,7 +40,13 @@ export class Writer extends Editor {
     );
   }
 
-  journalNotes(notes: readonly { readonly id: string; readonly title: string }[]): Change[] {
+  journalNotes(notes: readonly Note[]): Change[] {
     return this.journal(notes.map((note) => ({ kind: 'note', ...note })));
+  }
+
+  /** The plan, with notes that only the journal keeps. They go first: a second run may find nothing left to tell of. */
+  announcing(notes: readonly Note[], plan: Plan): Plan {
+    const first = this.journalNotes(notes).map((change) => ({ ...change, announces: true }));
+    return plan.changes.length === 0 ? plan : joinPlans([{ changes: first }, plan]);
   }
 }

@@ -4,7 +4,8 @@ import { draftsOf } from '../drafts';
 import { choreJson, choreLine } from '../reports/overview';
 import { addChore, dropChore, setChore } from '../verbs/chores';
 import { acceptDraft, draft, rejectDrafts } from '../verbs/drafts';
-import { decide, journal, log, review, timeline } from '../verbs/journal';
+import { decide, review } from '../verbs/decisions';
+import { journal, log, timeline } from '../verbs/journal';
 import { readBoard } from '../verbs/support';
 import { BY, fieldFlags, fieldValues, plainReply, reply, required, type ManifestCommand } from './support';
 

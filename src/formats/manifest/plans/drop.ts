@@ -20,7 +20,7 @@ export const pointingAt = (
 ): ManifestTask[] =>
   board.tasks.filter((task) => !ids.has(task.id) && refsOf(task).some((ref) => ids.has(ref)));
 
-/** Deletes blocks, with their briefs and flips. The brief goes first, so that a second run still finds the task. */
+/** Deletes blocks, with their briefs and flips. A brief goes after its block, so that a task which stays is whole. */
 export function planDrop(writer: Writer, tasks: readonly ManifestTask[]): Plan {
   const { board } = writer;
   const ids = new Set(idsOf(tasks));
@@ -41,10 +41,10 @@ export function planDrop(writer: Writer, tasks: readonly ManifestTask[]): Plan {
 
   const editable = writer.editable();
   const text = textWith(editable.document, new Map(tasks.map(({ id }) => [writer.blockOf(id).section, ''])));
-  const before = tasks.flatMap(({ id }): Change | [] => {
+  const briefs = tasks.flatMap(({ id }): Change | [] => {
     const file = board.briefs().get(id);
     return file === undefined ? [] : { kind: 'delete', file };
   });
   const edit = replaceManifest(editable, text, isArchive(board.archive().text));
-  return writer.rewrite([edit], { before, after: consumeFlips(board, ids) });
+  return writer.rewrite([edit], { after: [...briefs, ...consumeFlips(board, ids)] });
 }

@@ -46,9 +46,9 @@ export function planClaims(writer: Writer, tasks: readonly ManifestTask[], terms
   const before = [
     ...placeClaims(board, idsOf(tasks), writer.actor.holder, board.host),
     ...lapsed.map(({ id }) => writer.flip(id, 'todo')),
-    ...writer.journalNotes(reclaims),
   ];
-  const plan = writer.rewrite(edits, { before, after: tasks.map(({ id }) => writer.flip(id, 'doing')) });
+  const after = tasks.map(({ id }) => writer.flip(id, 'doing'));
+  const plan = writer.announcing(reclaims, writer.rewrite(edits, { before, after }));
   return { ...plan, notes: [...(plan.notes ?? []), ...reclaims.map(({ title }) => title)] };
 }
 

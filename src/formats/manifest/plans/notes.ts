@@ -2,10 +2,10 @@ import type { Plan } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
 import { insert } from '../../../core/text/edits';
 import { localDate } from '../../../core/text/time';
-import { collapseSpace, requireOneLine } from '../../../core/text/words';
 import { endOfFields, inFile } from '../block-edits';
 import { addDatedLine } from '../brief';
 import type { ManifestTask } from '../task';
+import { oneLine } from '../wording';
 import type { Writer } from '../writer';
 
 const EARLIER_NOTES = /^(?:\r?\nupdate \d{4}-\d\d-\d\d: [^\r\n]*)*/;
@@ -13,7 +13,7 @@ const EARLIER_NOTES = /^(?:\r?\nupdate \d{4}-\d\d-\d\d: [^\r\n]*)*/;
 function checkedNote({ id, status }: ManifestTask, text: string): string {
   if (status === 'forbidden')
     throw conflict(`${id} is forbidden, and a tombstone takes no notes.`, { status });
-  return requireOneLine('note', collapseSpace(text));
+  return oneLine('note', text);
 }
 
 /** A dated line below the fields and any earlier notes. It has no field's shape, so readers pass over it. */

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Placement } from '../../../core/model/cards';
 import { editFile, joinPlans, type Change, type Plan } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
@@ -61,11 +61,15 @@ export function planRestore(writer: Writer, task: ManifestTask, { status, before
   const { board, actor } = writer;
   const copies = archivedCopies(board, task);
   const returned = joinPlans([returnBlock(writer, task, before), { changes: returnBrief(board, task.id) }]);
-  const flips =
-    status === undefined ? [] : flipTo(new Writer(board.after(returned.changes), actor), task.id, status);
+  const flipped = joinPlans(
+    status === undefined ? [] : flipTo(new Writer(board.after(returned.changes), actor), task.id, status),
+  );
+  // A flip counts only once its block is back, so with the flip first the task returns in its new status.
+  const isFlip = ({ file }: Change): boolean => dirname(file) === board.layout.flips;
   return joinPlans([
+    { changes: flipped.changes.filter(isFlip) },
     returned,
-    ...flips,
+    { ...flipped, changes: flipped.changes.filter((change) => !isFlip(change)) },
     { changes: [editFile(board.layout.archive, ...copies.map(remove))] },
   ]);
 }

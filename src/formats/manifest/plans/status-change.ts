@@ -3,7 +3,6 @@ import type { StatusDetails } from '../../../core/model/board';
 import { joinPlans, type Plan } from '../../../core/model/change';
 import { usage } from '../../../core/model/errors';
 import type { Program } from '../../../core/model/programs';
-import { collapseSpace, requireOneLine } from '../../../core/text/words';
 import type { ManifestBoard } from '../board';
 import { addDatedLine } from '../brief';
 import { Editor } from '../editor';
@@ -12,7 +11,7 @@ import { expectedInstead } from '../fields';
 import { workingRoot } from '../root';
 import { requireStatus } from '../statuses';
 import type { ManifestTask } from '../task';
-import { idsOf } from '../wording';
+import { idsOf, oneLine } from '../wording';
 import type { Writer } from '../writer';
 import { planReconcile } from './reconcile';
 
@@ -43,9 +42,6 @@ function verification({ location, host }: ManifestBoard, { id, block }: Manifest
     timeoutMs: verifyTimeoutMs(host),
   };
 }
-
-const oneLine = (name: string, text: string | undefined): string | undefined =>
-  text === undefined ? undefined : requireOneLine(name, collapseSpace(text));
 
 function planFinishing(
   { board, flip }: Writer,
@@ -83,8 +79,8 @@ export function planStatus(
 ): Plan {
   requireStatus(status);
   for (const task of tasks) refuseFlip(writer, task, status);
-  const evidence = oneLine('evidence', change.evidence?.trim() ? change.evidence : undefined);
-  const reason = oneLine('reason', change.reason);
+  const evidence = change.evidence?.trim() ? oneLine('evidence', change.evidence) : undefined;
+  const reason = change.reason === undefined ? undefined : oneLine('reason', change.reason);
   if (evidence !== undefined && status !== 'done') throw usage('Evidence goes with the status done.');
   if (reason !== undefined && status !== 'forbidden' && status !== 'todo')
     throw usage('A reason goes with the status forbidden or todo.');

@@ -5,7 +5,7 @@ import { choresOf } from '../chores';
 import { draftsOf } from '../drafts';
 import { staleHeaders } from '../extras';
 import { isArchivable } from '../plans/archive';
-import { unreviewedDecisions } from '../verbs/journal';
+import { unreviewedDecisions } from '../decisions';
 import { FEWEST_TO_ARCHIVE } from '../verbs/upkeep';
 
 export interface Suggestion {

@@ -127,12 +127,9 @@ export const dropChore = defineVerb({
         textWith(board.document, new Map([[section, '']])),
         isArchive(board.archive().text),
       );
-      const after = [
-        ...consumeFlips(board, new Set([id])),
-        ...writer.journalNotes([{ id, title: `dropped ${id}: ${title}` }]),
-      ];
+      const plan = writer.rewrite([edit], { after: consumeFlips(board, new Set([id])) });
       return {
-        ...writer.rewrite([edit], { after }),
+        ...writer.announcing([{ id, title: `dropped ${id}: ${title}` }], plan),
         outcome: { message: `${tense(session, 'Dropped', 'drop')} ${id}: ${title}`, id },
       };
     }),

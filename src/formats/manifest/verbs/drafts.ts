@@ -182,13 +182,11 @@ export const rejectDrafts = defineVerb({
       if (all === names.length > 0) throw usage('Name the drafts, or give --all.');
       const drafts = all ? draftsOf(board) : [...new Set(names)].map((name) => findDraft(board, name));
       const why = reason?.trim() ? `: ${collapseSpace(reason)}` : '';
-      const after = [
-        ...drafts.map((each) => shelve(board, each, 'rejected')),
-        ...writer.journalNotes(drafts.map(({ name }) => ({ id: '-', title: `rejected ${name}${why}` }))),
-      ];
+      const after = drafts.map((each) => shelve(board, each, 'rejected'));
+      const notes = drafts.map(({ name }) => ({ id: '-', title: `rejected ${name}${why}` }));
       const message = `${tense(session, 'Rejected', 'reject')} ${plural(drafts.length, 'draft')}.`;
       return {
-        ...writer.rewrite([], { after }),
+        ...writer.announcing(notes, writer.rewrite([], { after })),
         outcome: { message, rejected: drafts.map(({ name }) => name) },
       };
     }),

@@ -1,4 +1,3 @@
-import { joinPlans } from '../../../core/model/change';
 import { conflict, notFound, usage } from '../../../core/model/errors';
 import { isFinished } from '../../../core/model/task';
 import { collapseSpace, plural } from '../../../core/text/words';
@@ -33,9 +32,9 @@ export const amend = defineVerb({
     return changeTask(session, id, (task, { board, planner, actor }) => {
       const plan = planner.set(task, fields);
       const title = `set ${task.id} ${names.join(', ')}: ${reason}`;
-      const notes = reason === '' || plan.changes.length === 0 ? [] : [{ id: task.id, title }];
+      const notes = reason === '' ? [] : [{ id: task.id, title }];
       return {
-        ...joinPlans([plan, { changes: new Writer(asManifest(board), actor).journalNotes(notes) }]),
+        ...new Writer(asManifest(board), actor).announcing(notes, plan),
         id: task.id,
       };
     });
@@ -70,9 +69,9 @@ export const retier = defineVerb({
       );
       problems.refuseAny();
       const title = `set --batch: ${plural(lines.size, 'task')}`;
-      const event = { kind: 'note', id: '-', title, body: [...lines.values()].join('\n') };
-      const plan = writer.rewrite(edits, { after: writer.journal(edits.length > 0 ? [event] : []) });
-      return { ...plan, outcome: { message: event.body, ids: [...lines.keys()] } };
+      const note = { id: '-', title, body: [...lines.values()].join('\n') };
+      const plan = writer.announcing([note], writer.rewrite(edits));
+      return { ...plan, outcome: { message: note.body, ids: [...lines.keys()] } };
     }),
 });
 

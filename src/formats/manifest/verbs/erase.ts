@@ -1,4 +1,3 @@
-import { joinPlans } from '../../../core/model/change';
 import { isFinished } from '../../../core/model/task';
 import { collapseSpace } from '../../../core/text/words';
 import { defineVerb } from '../../../operations/verb';
@@ -52,14 +51,12 @@ export const drop = defineVerb({
       (writer) => {
         const tasks = tasksOn(writer.board, idsGiven(input));
         const why = input.reason?.trim() ? ` (${collapseSpace(input.reason)})` : '';
-        const journal = writer.journalNotes(
-          tasks.map(({ id, title }) => ({ id, title: `dropped ${id}: ${title}${why}` })),
-        );
+        const notes = tasks.map(({ id, title }) => ({ id, title: `dropped ${id}: ${title}${why}` }));
         const message = session.dryRun
           ? ['This erases:', ...tasks.map((task) => preview(writer.board, task))].join('\n\n')
           : `Dropped ${idsOf(tasks).join(', ')}.`;
         return {
-          ...joinPlans([planDrop(writer, tasks), { changes: journal }]),
+          ...writer.announcing(notes, planDrop(writer, tasks)),
           outcome: { message, dropped: idsOf(tasks) },
         };
       },

@@ -2,9 +2,8 @@ import { notFound, usage } from '../../../core/model/errors';
 import { groupBy } from '../../../core/model/grouping';
 import { foldText } from '../../../core/query/filter';
 import { localDate } from '../../../core/text/time';
-import { collapseSpace, plural, requireOneLine } from '../../../core/text/words';
+import { plural } from '../../../core/text/words';
 import { defineVerb } from '../../../operations/verb';
-import type { ManifestBoard } from '../board';
 import {
   dayOf,
   journalChanges,
@@ -18,43 +17,12 @@ import { findAnywhere } from '../planner';
 import { appendToArchive } from '../plans/archive';
 import { harvest } from '../plans/harvest';
 import { newId } from '../plans/new-task';
+import { describeEvent } from '../reports/events';
+import { oneLine } from '../wording';
 import type { Writer } from '../writer';
 import { change, readBoard, report, tense, type Planned } from './support';
 
-const oneLine = (name: string, text: string): string => requireOneLine(name, collapseSpace(text));
-
-/** A decision is named by its time and author. */
-export const refOf = ({ ts, by = '' }: JournalEvent): string => `${ts}@${by}`;
-
-/** Decisions, and what reviews them. */
-const decisionEvents = ({ host, layout }: ManifestBoard): JournalEvent[] =>
-  inOrder(
-    journalLines(host.files, layout).filter(
-      ({ kind, status }) => kind === 'decided' || kind === 'ack' || status === 'reverted',
-    ),
-  );
-
-const isDecision = ({ kind, choice, status }: JournalEvent): boolean =>
-  kind === 'decided' && typeof choice === 'string' && status !== 'reverted';
-
-/** What agents decided on their own, and nobody has acknowledged or reverted since. */
-export function unreviewedDecisions(board: ManifestBoard): JournalEvent[] {
-  const events = decisionEvents(board);
-  const settled = new Set(
-    events.filter(({ kind, status }) => kind === 'ack' || status === 'reverted').map(({ ref }) => ref),
-  );
-  const lastSweep = events.findLast(({ kind, all }) => kind === 'ack' && all === true);
-  const sweptUntil = lastSweep ? Date.parse(lastSweep.ts) : -Infinity;
-  return events.filter(
-    (event) =>
-      isDecision(event) &&
-      event.status === 'auto' &&
-      !settled.has(refOf(event)) &&
-      Date.parse(event.ts) > sweptUntil,
-  );
-}
-
-function planEvents(
+export function planEvents(
   writer: Writer,
   fields: readonly NewEvent[],
   message: (events: JournalEvent[]) => string,
@@ -137,89 +105,6 @@ export const journal = defineVerb({
       return planEvents(writer, [{ kind: 'note', id, title, body }], () => `Journalled: ${title}`);
     }),
 });
-
-export const decide = defineVerb({
-  name: 'manifest.decide',
-  summary: 'Journal a decision about a task',
-  writes: true,
-  input: (s) =>
-    s.object({
-      id: s.text('The task'),
-      choice: s.text('What was chosen'),
-      rejected: s.text('What was not'),
-      reason: s.text('Why'),
-      status: s.optional(s.text('auto, which waits for review and is the default, or owner')),
-    }),
-  run: ({ id: typed, status = 'auto', choice, rejected, reason }, session) =>
-    change(session, (writer) => {
-      if (status !== 'auto' && status !== 'owner') throw usage("A decision's status is auto or owner.");
-      const { id, title } = findAnywhere(writer.board, typed);
-      const said = {
-        choice: oneLine('choice', choice),
-        rejected: oneLine('rejected option', rejected),
-        reason: oneLine('reason', reason),
-      };
-      return planEvents(
-        writer,
-        [{ kind: 'decided', id, title, ...said, status }],
-        (events) => `Decided on ${id}: ${events.map(refOf).join()}`,
-      );
-    }),
-});
-
-export const review = defineVerb({
-  name: 'manifest.review',
-  summary: 'Acknowledge or revert decisions',
-  writes: true,
-  input: (s) =>
-    s.object({
-      verdict: s.oneOf(['ack', 'revert'], 'What to do with them'),
-      refs: s.texts('Decisions, each as <time>@<author>'),
-      all: s.flag('Acknowledge every decision so far'),
-      reason: s.optional(s.text('Why they are reverted')),
-    }),
-  run: ({ verdict, refs, all = false, reason }, session) =>
-    change(session, (writer) => {
-      if (all === refs.length > 0 || (all && verdict === 'revert'))
-        throw usage('Name the decisions, or acknowledge them all with --ack --all.');
-      if (all) return planEvents(writer, [{ kind: 'ack', all }], () => 'Acknowledged every decision so far.');
-      const events = decisionEvents(writer.board);
-      const decisions = new Map(events.filter(isDecision).map((event) => [refOf(event), event]));
-      const reviews = [...new Set(refs)].map((ref): NewEvent => {
-        const decision = decisions.get(ref);
-        if (!decision) throw notFound(`There is no decision ${ref}. "timeline" shows each one's name.`);
-        if (events.some((event) => event.status === 'reverted' && event.ref === ref))
-          throw usage(`${ref} is already reverted.`);
-        const { id, title, choice, rejected } = decision;
-        return verdict === 'ack'
-          ? { kind: 'ack', id, ref }
-          : { kind: 'decided', id, title, choice, rejected, reason, status: 'reverted', ref };
-      });
-      return planEvents(
-        writer,
-        reviews,
-        () => `${verdict === 'ack' ? 'Acknowledged' : 'Reverted'} ${plural(reviews.length, 'decision')}.`,
-      );
-    }),
-});
-
-export function describeEvent(event: JournalEvent): string {
-  const text = (key: string, label = ''): string[] =>
-    typeof event[key] === 'string' && event[key] !== '-' ? [label + event[key]] : [];
-  const kind = event.status === 'reverted' ? 'reverted' : event.kind;
-  const details = [
-    ...text('evidence', 'evidence: '),
-    ...text('choice', 'chose: '),
-    ...text('rejected', 'over: '),
-    ...text('reason', 'because: '),
-    ...(isDecision(event) ? [`ref: ${refOf(event)}`] : text('ref', 'ref: ')),
-    ...text('body'),
-  ];
-  return [
-    [event.ts.slice(11, 16), kind, ...text('id'), ...text('title'), ...text('v')].join('  '),
-    ...details,
-  ].join('\n');
-}
 
 export const timeline = defineVerb({
   name: 'manifest.timeline',

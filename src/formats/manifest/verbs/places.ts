@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { submodulesOf } from '../../../core/files/checkout';
 import type { BoardLocation } from '../../../core/model/board';
 import type { Change } from '../../../core/model/change';
@@ -13,7 +13,7 @@ import { expectedInstead } from '../fields';
 import { gitSetUp, isShared } from '../git-files';
 import { isTaskId } from '../ids';
 import { journalFiles } from '../journal';
-import { layoutOf } from '../layout';
+import { layoutOf, type Layout } from '../layout';
 import { LOCAL_MANIFEST, manifestNames, pathField } from '../root';
 import { idsOf, some } from '../wording';
 import { change, SCOPED, tense } from './support';
@@ -26,62 +26,67 @@ const isCopy = (files: Files, a: string, b: string): boolean =>
   files.realPath(a) !== files.realPath(b) &&
   files.read(a)?.text === files.read(b)?.text;
 
-/** The archive that an interrupted move left where the board was. */
-function leftBehind({ host, layout, location }: ManifestBoard): Change[] {
-  return manifestNames(host)
-    .map((name) => layoutOf({ ...location, path: join(location.root, name) }))
-    .filter(
-      ({ manifest, archive }) => !host.files.stat(manifest) && isCopy(host.files, archive, layout.archive),
-    )
-    .map(({ archive }) => ({ kind: 'delete', file: archive }));
-}
-
-/**
- * File by file, since other tools keep things in `.claude/tasks` too. The manifest moves last, so a second run
- * finishes. The archive decides which tasks are ready, so it is in both places while the manifest moves.
- */
-function relocation({ host, layout, location }: ManifestBoard, target: BoardLocation): Change[] {
-  const { files } = host;
-  const to = layoutOf(target);
+/** The side files that say what the tasks are, or which are ready. */
+function definingFiles(files: Files, { archive, briefs, archivedBriefs, ledger }: Layout): string[] {
   const briefsIn = (folder: string): string[] =>
     files
       .list(folder)
       .flatMap(({ name, path }) => (name.endsWith('.md') && isTaskId(name.slice(0, -3)) ? path : []));
-  const archive = files.read(layout.archive);
-  const moved = [
-    ...briefsIn(layout.briefs),
-    ...briefsIn(layout.archivedBriefs),
-    ...journalFiles(files, layout),
-    ...(files.stat(layout.ledger) ? [layout.ledger] : []),
+  return [
+    ...briefsIn(briefs),
+    ...briefsIn(archivedBriefs),
+    ...[ledger, archive].filter((file) => files.stat(file)),
   ];
-  const home = dirname(location.path);
+}
+
+const counterpart = (file: string, from: Layout, to: Layout): string =>
+  file === from.manifest ? to.manifest : join(dirname(to.manifest), relative(dirname(from.manifest), file));
+
+const clearing = (files: readonly string[], { archivedBriefs, briefs, journal }: Layout): Change[] => [
+  ...files.map((file): Change => ({ kind: 'delete', file })),
+  ...[archivedBriefs, briefs, journal].map((file): Change => ({ kind: 'prune', file })),
+];
+
+/** The copies that an interrupted move left where the board was. */
+function leftBehind({ host, layout, location }: ManifestBoard): Change[] {
+  const { files } = host;
+  return manifestNames(host)
+    .map((name) => layoutOf({ ...location, path: join(location.root, name) }))
+    .filter(({ manifest }) => !files.stat(manifest))
+    .flatMap((old) => {
+      const copies = definingFiles(files, old).filter((file) =>
+        isCopy(files, file, counterpart(file, old, layout)),
+      );
+      return copies.length > 0 ? clearing(copies, old) : [];
+    });
+}
+
+/**
+ * File by file, since other tools keep things in `.claude/tasks` too. What defines the tasks is in both places while
+ * the manifest moves. The journal is moved and not copied, because others append to it with no lock.
+ */
+function relocation({ host, layout, location }: ManifestBoard, target: BoardLocation): Change[] {
+  const { files } = host;
+  const to = layoutOf(target);
+  const copied = definingFiles(files, layout);
+  const moved = [...journalFiles(files, layout), layout.manifest];
   const link = files
-    .list(home)
-    .find(({ kind, path }) => kind === 'link' && [...moved, layout.archive, layout.manifest].includes(path));
+    .list(dirname(location.path))
+    .find(({ kind, path }) => kind === 'link' && [...copied, ...moved].includes(path));
   if (link)
     throw conflict(`${link.path} is a symbolic link, which could break if it were moved. Move it by hand.`);
-  const vacant = (file: string): string => {
-    if (files.stat(file)) throw conflict(`${file} already exists.`, { file });
-    return file;
+  const step = (kind: 'copy' | 'move', file: string): Change => {
+    const place = counterpart(file, layout, to);
+    if (files.stat(place)) throw conflict(`${place} already exists.`, { file: place });
+    return { kind, file, to: place };
   };
-  const copy: Change[] =
-    archive && !isCopy(files, to.archive, archive.path)
-      ? [{ kind: 'create', file: vacant(to.archive), text: archive.text, like: archive.path }]
-      : [];
   return [
     ...gitSetUp(target, host),
-    ...moved.map((file): Change => ({
-      kind: 'move',
-      file,
-      to: vacant(join(dirname(to.manifest), file.slice(home.length))),
-    })),
-    ...copy,
-    { kind: 'move', file: layout.manifest, to: vacant(to.manifest) },
-    ...(archive ? [{ kind: 'delete', file: archive.path } as const] : []),
-    ...[layout.archivedBriefs, layout.briefs, layout.journal].map((file): Change => ({
-      kind: 'prune',
-      file,
-    })),
+    ...copied
+      .filter((file) => !isCopy(files, counterpart(file, layout, to), file))
+      .map((file) => step('copy', file)),
+    ...moved.map((file) => step('move', file)),
+    ...clearing(copied, layout),
   ];
 }
 
