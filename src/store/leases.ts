@@ -1,35 +1,50 @@
 import { parseTime } from '../core/text/time';
-import type { WrittenTask } from '../operations/write-task';
+
+/** As much of a written task as its lease needs. */
+export interface Leased {
+  readonly board: { readonly path: string };
+  readonly id: string;
+  readonly lease_until?: string | null;
+}
 
 const SHORTEST_WAIT_MS = 100;
-/** Node runs a longer timer at once. */
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
+/** A timer stands still while a laptop sleeps, so the clock is consulted this often. */
+const LONGEST_WAIT_MS = 1000;
 
-/** Renews the leases that one connection took, halfway through each, for as long as the server runs. */
+const leaseKey = ({ board, id }: Leased): string => `${board.path}\n${id}`;
+
+/** Renews the leases that one window or connection took, early enough that each outlasts a renewal that is lost. */
 export class Leases {
   private readonly timers = new Map<string, NodeJS.Timeout>();
 
-  keep(task: WrittenTask, renew: () => Promise<WrittenTask>): void {
+  /** A renewal that fails, as on a busy lock, is tried again. `onLost` hears of one that failed too late for that. */
+  keep(task: Leased, renew: () => Promise<Leased>, onLost?: (cause: unknown) => void): void {
     this.forget(task);
-    const left = (parseTime(task.lease_until) ?? 0) - Date.now();
-    if (left <= 0) return;
-    const timer = setTimeout(
-      () => {
-        const next = (latest: WrittenTask): void => {
-          if (this.timers.get(keyOf(task)) === timer) this.keep(latest, renew);
-        };
-        // A busy lock is worth trying again, and the tries end with the lease.
-        renew().then(next, () => next(task));
-      },
-      Math.min(Math.max(left / 2, SHORTEST_WAIT_MS), LONGEST_WAIT_MS),
-    );
-    this.timers.set(keyOf(task), timer.unref());
+    const until = parseTime(task.lease_until);
+    if (until === undefined) return;
+    const due = Date.now() + (until - Date.now()) / 3;
+    const wait = (): void => {
+      const waitMs = Math.min(Math.max(due - Date.now(), SHORTEST_WAIT_MS), LONGEST_WAIT_MS);
+      const timer = setTimeout(() => {
+        if (Date.now() < due) return wait();
+        const isKept = (): boolean => this.timers.get(leaseKey(task)) === timer;
+        renew().then(
+          (renewed) => isKept() && this.keep(renewed, renew, onLost),
+          (cause: unknown) => {
+            if (!isKept()) return;
+            if (Date.now() < until) return this.keep(task, renew, onLost);
+            this.forget(task);
+            onLost?.(cause);
+          },
+        );
+      }, waitMs);
+      this.timers.set(leaseKey(task), timer.unref());
+    };
+    wait();
   }
 
-  forget(task: WrittenTask): void {
-    clearTimeout(this.timers.get(keyOf(task)));
-    this.timers.delete(keyOf(task));
+  forget(task: Leased): void {
+    clearTimeout(this.timers.get(leaseKey(task)));
+    this.timers.delete(leaseKey(task));
   }
 }
-
-const keyOf = ({ board, id }: WrittenTask): string => `${board.path}\n${id}`;
