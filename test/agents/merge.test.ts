@@ -52,6 +52,29 @@ describe('merging by task and by field', () => {
     assert.equal(merge(MANIFEST, board('12345'), board('23451'), board('23415')).conflicts, 2);
   });
 
+  it('keeps the ending of each line where they are mixed', () => {
+    const text = (ends, ...edits) =>
+      edits
+        .reduce(
+          (whole, [from, to]) => whole.replace(from, to),
+          ['T1', 'T2', 'T3'].map((id) => block(id, 'effort: M', `do: ${id}`)).join(''),
+        )
+        .split(/(?<=\n)/)
+        .map((line, at) => (ends[at] ? line.replace('\n', '\r\n') : line))
+        .join('');
+    const [ours, theirs] = [
+      ['T1 [todo]', 'T1 [done]'],
+      ['T2 [todo] Task', 'T2 [todo] Other'],
+    ];
+    fc.assert(
+      fc.property(fc.array(fc.boolean(), { minLength: 12, maxLength: 12 }), (ends) => {
+        const merged = merge(MANIFEST, text(ends), text(ends, ours), text(ends, theirs));
+        assert.equal(merged.text, text(ends, ours, theirs));
+      }),
+      { seed: 11 },
+    );
+  });
+
   it('merges archives that both sides began, and keeps CRLF', () => {
     const crlf = (...ids) =>
       `# Tasks Archive: p\n${ids.map((id) => block(id)).join('')}`.replaceAll('\n', '\r\n');

@@ -8,6 +8,12 @@ export interface Versions<T = string> {
   readonly theirs: T;
 }
 
+export const each = <A, B>({ base, ours, theirs }: Versions<A>, map: (version: A) => B): Versions<B> => ({
+  base: map(base),
+  ours: map(ours),
+  theirs: map(theirs),
+});
+
 /** Stands in for two texts that cannot both be right. */
 export type Clash = (ours: string, theirs: string) => string;
 
@@ -18,7 +24,7 @@ interface Hunk {
   readonly lines: readonly string[];
 }
 
-const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 export const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
 const isInsertion = ({ start, end }: Hunk): boolean => start === end;
 const isLineForLine = ({ start, end, lines }: Hunk): boolean => end - start === lines.length;

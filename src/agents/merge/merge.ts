@@ -1,7 +1,7 @@
-import { withLineEnding } from '../../core/text/lines';
 import type { FormatPlugin } from '../../operations/plugin';
 import { changedOnOneSide, type Merging, type Part, type Piece } from '../../operations/teamwork';
-import { ended, mergeLines, type Clash, type Versions } from './lines';
+import { withEndingsOf } from './endings';
+import { each, ended, mergeLines, type Clash, type Versions } from './lines';
 import { mergeOrder } from './order';
 
 export interface Merged {
@@ -15,12 +15,6 @@ export interface Markers {
   readonly theirs: string;
   readonly size?: number;
 }
-
-const each = <A, B>({ base, ours, theirs }: Versions<A>, map: (version: A) => B): Versions<B> => ({
-  base: map(base),
-  ours: map(ours),
-  theirs: map(theirs),
-});
 
 function byKey(parts: readonly Part[]): Map<string, Part> {
   const counts = new Map<string, number>();
@@ -95,13 +89,11 @@ export async function mergerFor(formats: readonly FormatPlugin[]): Promise<Merge
   return (path, versions, markers) => {
     const plain = changedOnOneSide(versions.base, versions.ours, versions.theirs);
     if (plain !== undefined) return { text: plain, conflicts: 0 };
-    const isCrlf = each(versions, (text) => text.includes('\r\n') && !/(?<!\r)\n/.test(text));
     const texts = each(versions, (text) => ended(text.replaceAll('\r\n', '\n')));
     const { text, conflicts } = mergeText(rules, path, texts, markers);
     // A last line without an ending, as while it is being typed, stays so.
     const openLine = versions.ours.slice(versions.ours.lastIndexOf('\n') + 1);
     const whole = openLine !== '' && text.endsWith(`${openLine}\n`) ? text.slice(0, -1) : text;
-    const wantsCrlf = changedOnOneSide(isCrlf.base, isCrlf.ours, isCrlf.theirs);
-    return { text: wantsCrlf ? withLineEnding(whole, '\r\n') : whole, conflicts };
+    return { text: withEndingsOf(versions, whole), conflicts };
   };
 }
