@@ -280,6 +280,29 @@ describe('importing', () => {
     assert.match(paint.body, /former id: #7\n- depends on: #99\n- assignees: sam/);
   });
 
+  it('reads issues whose numbers are text, and as the REST API spells them', async () => {
+    const issues = [
+      { number: '3', title: 'Sand', body: '', state: 'closed', state_reason: 'not_planned' },
+      { number: '7', title: 'Paint', body: 'Depends on #3', state: 'open' },
+    ];
+    const project = new Project({ 'issues.json': JSON.stringify(issues) });
+    project.ok('convert', '--to', 'worklog', '.');
+    const tasks = await tasksOf(project);
+    const named = (wanted) => tasks.find(({ title }) => title === wanted);
+    assert.deepEqual([named('Sand').state, named('Paint').needs], ['dropped', ['Sand']]);
+  });
+
+  it('names the cause where a file of a Backlog.md project cannot be read', () => {
+    const project = new Project({
+      'backlog/config.yml': 'project_name: Shed\rstatuses: [Open]\r',
+      'backlog/tasks/task-1.md': '---\rid: task-1\r---\r',
+    });
+    const args = ['convert', '--to', 'dottasks', '--from', 'backlog', '.'];
+    assert.match(project.refused(4, ...args).message, /config\.yml: .*carriage return/);
+    project.write({ 'backlog/config.yml': 'project_name: Shed\n' });
+    assert.match(project.ok(...args).notes.join(), /task-1\.md: its lines end in a carriage return/);
+  });
+
   it('names the file and the cause of bad input, and asks which of several is meant', async () => {
     const project = new Project({
       'bad.json': '[{',

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { BoardError, orRefusal } from '../../core/model/errors';
-import type { Files } from '../../core/model/files';
+import { UnreadableFile, type Files } from '../../core/model/files';
+import { CARRIAGE_RETURNS, endsLinesWithCarriageReturns } from '../../core/text/lines';
 import { parseTime } from '../../core/text/time';
 import { findFrontmatter, readMapping } from '../../core/text/yaml/frontmatter';
 import type { Mapping } from '../../core/text/yaml/mapping';
@@ -30,8 +31,12 @@ const listOf = (value: unknown): string[] => [value].flat().map(spell).filter(Bo
 
 function configIn(files: Files, path: string): Fields | undefined {
   const text = files.stat(path)?.kind === 'file' ? files.read(path)?.text : undefined;
-  const fields = text === undefined ? {} : fieldsOf(readMapping(text, { start: 0, end: text.length }));
-  return 'project_name' in fields ? fields : undefined;
+  if (!text?.includes('project_name')) return undefined;
+  const mapping = readMapping(text, { start: 0, end: text.length });
+  const fields = fieldsOf(mapping);
+  if ('project_name' in fields) return fields;
+  if (mapping.problem) throw new UnreadableFile(path, mapping.problem.kind, mapping.problem.message);
+  return undefined;
 }
 
 /** The project in this folder, or whose own folder this is. */
@@ -51,7 +56,9 @@ function pagesIn(files: Files, folder: string, damaged: Map<string, string>): Pa
   return entries.flatMap(({ path }) => {
     const skip = (why: string): [] => (damaged.set(path, why), []);
     const file = orRefusal(() => files.read(path));
-    if (!file || file instanceof BoardError) return skip('it is not UTF-8 text');
+    if (!file || file instanceof BoardError)
+      return skip(file instanceof UnreadableFile ? file.reason : 'it cannot be read');
+    if (endsLinesWithCarriageReturns(file.text)) return skip(CARRIAGE_RETURNS);
     // Its program reads `assignee: @sam`, which YAML does not allow.
     const text = file.text.replace(/^((?:assignee|reporter):[ \t]*)(\[?@[^\r\n"']*)/gm, '$1"$2"');
     const frontmatter = findFrontmatter(text);

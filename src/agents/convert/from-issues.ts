@@ -15,6 +15,8 @@ const COMMAND = 'gh issue list --json number,title,body,state,stateReason,labels
 const NOT_DETAILS = [
   ...['id', 'number', 'title', 'body', 'state', 'stateReason', 'closed', 'labels', 'milestone', 'comments'],
   ...['createdAt', 'updatedAt', 'blockedBy', 'parent', 'reactionGroups', 'isPinned'],
+  // As the REST API spells them.
+  ...['state_reason', 'created_at', 'updated_at'],
 ];
 
 const listIn = (value: unknown): unknown[] =>
@@ -25,12 +27,12 @@ const nameOf = (value: unknown): string =>
   spell(isRecord(value) ? (value.login ?? value.name ?? value.title ?? value) : value);
 
 const keyOf = (issue: unknown): string[] =>
-  isRecord(issue) && typeof issue.number === 'number' ? [`#${issue.number}`] : [];
+  isRecord(issue) && /^\d+$/.test(spell(issue.number)) ? [`#${spell(issue.number)}`] : [];
 
 function portable(issue: Record<string, unknown>, index: number): SourceTask {
   const body = spell(issue.body);
   const isClosed = /^closed$/i.test(spell(issue.state)) || issue.closed === true;
-  const isGivenUp = /^(?:not_planned|duplicate)$/i.test(spell(issue.stateReason));
+  const isGivenUp = /^(?:not_planned|duplicate)$/i.test(spell(issue.stateReason ?? issue.state_reason));
   const [id] = keyOf(issue);
   const people = { author: nameOf(issue.author), assignees: listIn(issue.assignees).map(nameOf) };
   return {
@@ -46,7 +48,7 @@ function portable(issue: Record<string, unknown>, index: number): SourceTask {
     parent: keyOf(issue.parent)[0],
     labels: listIn(issue.labels).map(nameOf),
     phase: nameOf(issue.milestone) || undefined,
-    created: parseTime(spell(issue.createdAt)),
+    created: parseTime(spell(issue.createdAt ?? issue.created_at)),
     details: detailsOf({ ...issue, ...people }, NOT_DETAILS),
     comments: listIn(issue.comments)
       .filter(isRecord)
