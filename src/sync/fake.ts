@@ -1,5 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { RemoteFailure, type RemoteTicket, type Tracker } from '../core/model/remotes';
+import { rename } from '../store/rename';
+import { discard, temporaryBeside } from '../store/temporaries';
 import { builtInCapabilities, CARRIED_FIELDS, markedId } from './vocabulary';
 
 interface Stored {
@@ -54,9 +56,13 @@ export function fakeTracker(file: string): Tracker {
       const rev = new Date(Math.max(Date.now(), (Date.parse(old.rev) || 0) + 1)).toISOString();
       const stored = { ...change(old), rev };
       const tickets = Object.fromEntries(all.tickets.set(key, stored));
-      const temporary = `${file}.${crypto.randomUUID()}`;
-      writeFileSync(temporary, `${JSON.stringify({ created: all.created, tickets }, null, 2)}\n`);
-      renameSync(temporary, file);
+      const temporary = temporaryBeside(file, '');
+      try {
+        writeFileSync(temporary, `${JSON.stringify({ created: all.created, tickets }, null, 2)}\n`);
+        rename(temporary, file);
+      } finally {
+        discard(temporary);
+      }
       resolve({ key, rev, ticket: ticketOf(key, stored) });
     });
 

@@ -6,8 +6,9 @@ import { blankLineAfter, lineEndingOf, withLineEnding } from '../../core/text/li
 import { quotedScalar } from '../../core/text/yaml/frontmatter';
 import { HOOKS, REFUSAL_EXIT, type HookEntry } from '../../operations/hooks/commands';
 import type { Skill } from '../../operations/teamwork';
-import { finish, JsonSettings, PLAINBOARD, withText } from './files';
+import { finish, PLAINBOARD, withText } from './files';
 import { POLICY, SKILLS } from './guidance';
+import { JsonSettings } from './json-settings';
 
 const TIMEOUT_SECONDS = 10;
 const BLOCK = /(?:(?<=\n)\r?\n)?<!-- plainboard:begin(.*)-->[^]*?<!-- plainboard:end -->(?:\r?\n)?/;

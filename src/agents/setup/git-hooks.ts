@@ -7,9 +7,11 @@ import type { Files } from '../../core/model/files';
 import { editBetween } from '../../core/text/edits';
 import { shortPath } from '../../operations/replies';
 import type { Session } from '../../operations/session';
+import { shellWord } from '../../store/programs';
 import { unless } from '../../store/system-errors';
 import type { Installer } from './command';
-import { LAUNCHER_IN_SHELL, launcherPlan, shellWord } from './launcher';
+import { commitWithLauncher } from './files';
+import { LAUNCHER_IN_SHELL } from './launcher';
 
 /** Git runs the second, and not the first, when a merge commits by itself. */
 const HOOKS = ['pre-commit', 'pre-merge-commit'];
@@ -102,26 +104,19 @@ export const installGitHooks: Installer = async (session, options) => {
   const checks = options.remove ? [] : await commitChecks(session, top);
   if (!options.remove && checks.length === 0)
     throw conflict('No board here is of a format that has checks for commits.');
-  const launcher = options.remove ? { changes: [], alsoWithin: [] } : launcherPlan(host);
   const changesTo = (hook: string): Change[] =>
     options.remove
       ? remove(files, hook)
       : add(files, hook, blockFor([...new Set([...checksIn(editableText(files, hook)), ...checks])]));
-  const { changes } = await session.commit({
-    // The hooks belong to the checkout, whichever boards it holds.
-    location: { format: session.formats[0]?.name ?? '', path: top, root: top },
-    alsoWithin: launcher.alsoWithin,
-    plan: () => ({
-      changes: [...launcher.changes, ...HOOKS.flatMap((name) => changesTo(join(folder, name)))],
-    }),
-  });
+  const changes = HOOKS.flatMap((name) => changesTo(join(folder, name)));
+  await commitWithLauncher(session, top, changes, options.remove);
   const where = shortPath(session, folder);
   const verdicts = options.remove
     ? ['Removed the checks from', 'There are no checks in']
     : ['Added the checks to', 'The checks are already in'];
   const moves = changes.flatMap((change) => (change.kind === 'move' && !options.remove ? change : []));
   return {
-    message: `${verdicts[changes.length > launcher.changes.length ? 0 : 1]} ${HOOKS.join(' and ')}, in ${where}.`,
+    message: `${verdicts[changes.length > 0 ? 0 : 1]} ${HOOKS.join(' and ')}, in ${where}.`,
     notes: moves.map(
       ({ file, to }) => `The earlier ${basename(file)} is now ${basename(to)}, and runs after them.`,
     ),

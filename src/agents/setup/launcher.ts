@@ -3,6 +3,7 @@ import { dirname, join, sep } from 'node:path';
 import { editFile, type Change } from '../../core/model/change';
 import type { Host } from '../../core/model/host';
 import { editBetween } from '../../core/text/edits';
+import { shellWord } from '../../store/programs';
 
 // What `setup` writes outlives any one version of Plainboard, so it calls a launcher whose path never changes.
 
@@ -11,8 +12,6 @@ export const LAUNCHER_IN_SHELL = '"${XDG_DATA_HOME:-$HOME/.local/share}/plainboa
 
 export const launcherPath = ({ env }: Host): string =>
   join(env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'plainboard', 'bin', 'plainboard');
-
-export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 const shellPath = (path: string): string => shellWord(path.replaceAll(sep, '/'));
 

@@ -1,7 +1,9 @@
 import { dirname, join } from 'node:path';
+import { shellWord } from '../../store/programs';
 import type { Installer } from './command';
-import { launcherPath, shellWord } from './launcher';
-import { finish, JsonSettings, LAUNCHER_FOLDER } from './files';
+import { launcherPath } from './launcher';
+import { finish, LAUNCHER_FOLDER } from './files';
+import { JsonSettings } from './json-settings';
 
 const ENTRY = ['mcpServers', 'plainboard'];
 const START = 'exec plainboard mcp';

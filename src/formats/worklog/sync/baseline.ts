@@ -43,9 +43,6 @@ export const NO_BASELINE: Baseline = {
   ),
 };
 
-export const remoteDigest = ({ local, remote }: Baseline, field: string): Value =>
-  remote?.[field] ?? local[field] ?? '';
-
 export const isEarlier = (rev: string | undefined, than: string | undefined): boolean =>
   (parseTime(rev) ?? 0) < (parseTime(than) ?? 0);
 

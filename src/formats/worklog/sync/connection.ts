@@ -12,7 +12,7 @@ import { MINUTE_MS } from '../../../core/text/time';
 import { capabilityBreaches, type Capabilities } from './capabilities';
 
 const RETRIES = 3;
-export const RETRY_BASE_MS = 500;
+const RETRY_BASE_MS = 500;
 
 /** A tracker that has passed the capabilities gate, with the contract's retries. */
 export class Connection {

@@ -9,7 +9,7 @@ import { baselineIn, type Baseline } from './baseline';
 
 // What one clone remembers between syncs. All of it can be lost: the log and the tracker hold the truth.
 
-export const statePath = (work: string): string => join(work, 'sync-state.json');
+const statePath = (work: string): string => join(work, 'sync-state.json');
 export const changesetPath = (work: string): string => join(work, 'changeset.json');
 export const resultsPath = (work: string, name: string): string => join(work, 'results', name);
 export const syncLockPath = (work: string): string => join(work, '.plainboard-sync.lock');
