@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { lstatSync, symlinkSync, truncateSync } from 'node:fs';
 import { taskFile, tree } from '../support/dottasks';
+import { newBoard } from '../support/every-format';
 import { Project } from '../support/project';
 
 describe('the project boundary', () => {
@@ -58,5 +59,26 @@ describe('the project boundary', () => {
     truncateSync(project.path('.tasks/build/huge.md'), 129 * 1024 * 1024);
     const { tasks, problems } = project.ok('list');
     assert.deepEqual([tasks.length, problems.map(({ kind }) => kind)], [1, ['too-large']]);
+  });
+});
+
+describe('text on a board that looks like an option', () => {
+  it('is none to git', async () => {
+    const { project } = await newBoard('worklog', ['One']);
+    project.write({
+      '.work/config.yml': `project: {name: Shed}
+ticketing: {}
+paths: {status: "--output=stolen"}
+status: {timecard: {actor: "--output=stolen-too"}}
+`,
+      'unrelated.txt': 'Before',
+    });
+    project.commit().write({ 'unrelated.txt': 'After' });
+    assert.equal((await project.run('worklog.report', { kind: 'timecard' })).committed, true);
+    assert.match(project.git('show', '--name-only', '--format='), /^--output=stolen\/[\d-]+timecard\.md$/);
+    assert.deepEqual(
+      project.list('').filter((name) => name.startsWith('stolen')),
+      [],
+    );
   });
 });

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { A, BOARD, card, Kanban, TODO } from '../kanban/support';
-import { IS_LONG, run } from '../reliability/support/running';
-import { copyOf, preparedFor, startingBoard, writesOn } from '../reliability/support/writes';
+import { attempt, IS_LONG, run } from '../reliability/support/running';
+import { ARE_ALL_CHOSEN, chosenWritesIn, copyOf, GROUPS } from '../reliability/support/writes';
 import { seededRandom } from '../../bench/tasks';
-import { FORMAT_NAMES, newBoard } from '../support/every-format';
+import { newBoard } from '../support/every-format';
 import { Project } from '../support/project';
 
 /** For each write, in the quick mode. The long mode tries every path. */
@@ -29,20 +29,17 @@ function linkOut(project, name, isFolder) {
 describe('links on a cloned board', function () {
   this.timeout(IS_LONG ? 0 : 300_000);
 
-  for (const format of FORMAT_NAMES) {
-    it(`lead no write out of the project, in place of any file or folder that it touches: ${format}`, async () => {
-      const { project: board, names } = await startingBoard(format);
+  for (const group of GROUPS) {
+    it(`lead no write out of the project, in place of any file or folder that it touches: ${group}`, async () => {
       const random = seededRandom(11);
       let [tried, refused] = [0, 0];
-      for (const write of writesOn(names)) {
-        const { args } = write;
-        const original = await preparedFor(write, board);
-        const clean = copyOf(original);
-        await run(clean, args);
+      for (const write of await chosenWritesIn(group)) {
+        const { original, clean } = await write.rehearsal();
         const [before, after] = [original.snapshot(), clean.snapshot()];
         const all = { ...before, ...after };
         const changed = Object.keys(all).filter((name) => before[name] !== after[name]);
-        assert.ok(changed.length > 0, `${args.join(' ')} changes nothing`);
+        // Some write only to git's directory, or to the user's own.
+        if (changed.length === 0) continue;
         const touched = Object.keys(all).filter((name) =>
           changed.some((path) => `${path}/`.startsWith(`${name}/`)),
         );
@@ -51,14 +48,14 @@ describe('links on a cloned board', function () {
           const project = copyOf(original);
           const outside = linkOut(project, name, all[name] === null);
           const untouched = outside.snapshot();
-          const { stderr } = await run(project, args);
-          assert.deepEqual(outside.snapshot(), untouched, `${args.join(' ')} with a link at ${name}`);
+          const { stderr } = await attempt(project, write);
+          assert.deepEqual(outside.snapshot(), untouched, `${write.name} with a link at ${name}`);
           tried++;
           refused += Number(/outside the project/.test(stderr));
         }
       }
-      assert.ok(refused > 0);
-      if (IS_LONG) console.log(`      ${tried} links`);
+      if (ARE_ALL_CHOSEN) assert.ok(refused > 0);
+      if (IS_LONG) console.log(`      ${group}: ${tried} links`);
     });
   }
 

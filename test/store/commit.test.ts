@@ -132,6 +132,18 @@ describe('other systems, simulated', () => {
     assert.deepEqual(leftovers(project), []);
   });
 
+  it("leaves the lock of another user's process alone, although it may not be signalled", async () => {
+    const stamp = JSON.stringify({ pid: 2 ** 22 + 1, hostname: hostname(), tool: 'plainboard' });
+    const claimed = async (code) => {
+      const project = new Project({ ...tree({ one: {}, two: {} }), '.tasks/.locks/one.lock': stamp });
+      const kill = () => {
+        throw failure(code);
+      };
+      return (await withReplaced(process, 'kill', kill, () => project.run('claim'))).id;
+    };
+    assert.deepEqual([await claimed('EPERM'), await claimed('ESRCH')], ['two', 'one']);
+  });
+
   it('corrects the case of a name where names ignore case', async () => {
     const project = new Project(tree({ one: {} }));
     const [right, wrong] = ['one.md', 'One.md'].map((name) => project.path(`.tasks/build/${name}`));

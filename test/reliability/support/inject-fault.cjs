@@ -1,5 +1,6 @@
 // Makes the Nth change to the disk go wrong. Tests call it, or preload it into the command line with FAULT set.
 const fs = process.getBuiltinModule('node:fs');
+const processes = process.getBuiltinModule('node:child_process');
 
 const TAKES_SPACE = [
   'writeFileSync',
@@ -11,8 +12,12 @@ const TAKES_SPACE = [
   'symlinkSync',
   'mkdirSync',
   'cpSync',
+  'spawnSync',
 ];
+const GIT_WRITES = /^git .* (?:add|commit|reset|config --local (?!--get))/;
 const CHANGES = [...TAKES_SPACE, 'renameSync', 'chmodSync', 'rmSync', 'rmdirSync', 'unlinkSync', 'unlink'];
+/** A kill just before any other call leaves what one before the next of these does. */
+const LEAVES_A_TRACE = CHANGES.filter((name) => name !== 'fsyncSync');
 
 /** The calls that each fault can strike, and those that keep failing afterwards. */
 const FAULTS = {
@@ -20,11 +25,12 @@ const FAULTS = {
   'permission denied': { code: 'EACCES', strikes: CHANGES, lasts: [] },
   'failed rename': { code: 'EIO', strikes: ['renameSync', 'linkSync'], lasts: ['renameSync', 'linkSync'] },
   // Leaves the disk as SIGKILL would, but costs no process.
-  crash: { code: 'EIO', strikes: CHANGES, lasts: CHANGES },
-  SIGKILL: { strikes: CHANGES, lasts: [] },
+  crash: { code: 'EIO', strikes: LEAVES_A_TRACE, lasts: CHANGES },
+  SIGKILL: { strikes: LEAVES_A_TRACE, lasts: [] },
 };
 
 function changesDisk(name, [target, flags]) {
+  if (name === 'spawnSync') return GIT_WRITES.test([target, ...flags].join(' '));
   if (name === 'openSync') return /[wa]/.test(flags);
   if (name === 'rmSync') return fs.lstatSync(target, { throwIfNoEntry: false }) !== undefined;
   if (name === 'mkdirSync') return !fs.existsSync(target);
@@ -34,7 +40,19 @@ function changesDisk(name, [target, flags]) {
 /** Returns the steps taken, which grow as the program runs, and a function that ends the injection. */
 function inject(fault, at) {
   const { code, strikes, lasts } = FAULTS[fault] ?? {};
-  const originals = Object.fromEntries(CHANGES.map((name) => [name, fs[name]]));
+  const moduleOf = (name) => (name === 'spawnSync' ? processes : fs);
+  const found = Object.fromEntries(CHANGES.map((name) => [name, moduleOf(name)[name]]));
+  const opened = new Map();
+  const originals = {
+    ...found,
+    // Waiting for the disk would only cost time.
+    fsyncSync: () => undefined,
+    openSync(path, ...rest) {
+      const descriptor = found.openSync(path, ...rest);
+      opened.set(descriptor, path);
+      return descriptor;
+    },
+  };
   const steps = [];
   let isNested = false;
   let isOver = false;
@@ -53,14 +71,17 @@ function inject(fault, at) {
       if (typeof args[1] === 'string') return originals[name](...args);
     }
     const error = Object.assign(new Error(`${code}: ${fault}, ${name}`), { code });
+    if (name === 'spawnSync') return { status: 128 };
     if (name === 'unlink') return args[1](error);
     throw error;
   };
 
   for (const name of CHANGES) {
-    fs[name] = (...args) => {
-      if (isOver || isNested || !changesDisk(name, args)) return originals[name](...args);
-      steps.push({ name, target: String(args[0]) });
+    moduleOf(name)[name] = (...args) => {
+      if (isOver) return found[name](...args);
+      if (isNested || !changesDisk(name, args)) return originals[name](...args);
+      const [first, second, options] = args;
+      steps.push({ name, target: String(opened.get(first) ?? first), second, flushes: options?.flush });
       isNested = true;
       try {
         return strike(name, args);
@@ -72,7 +93,7 @@ function inject(fault, at) {
   const stop = () => {
     // A module that was loaded meanwhile, as Node's own for removing folders is, keeps these functions.
     isOver = true;
-    Object.assign(fs, originals);
+    for (const name of CHANGES) moduleOf(name)[name] = found[name];
   };
   return { steps, stop };
 }
