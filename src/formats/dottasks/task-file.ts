@@ -28,7 +28,7 @@ export class TaskFile {
   readonly hasExtras: boolean;
   /** The settings under which the rules found nothing in it, so that a keystroke checks one file again. */
   soundUnder: object | undefined;
-  private keptMapping: Mapping | undefined;
+  private keptMapping: Mapping | undefined = undefined;
 
   constructor(
     readonly path: string,

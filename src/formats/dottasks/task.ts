@@ -26,7 +26,7 @@ export class DotTask implements Task {
   readonly labels = NONE;
   /** What its status alone says. */
   readonly role: State | null;
-  private followed: readonly Dependency[] | undefined;
+  private followed: readonly Dependency[] | undefined = undefined;
 
   constructor(
     readonly source: TaskFile,

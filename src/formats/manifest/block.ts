@@ -98,11 +98,11 @@ const isOdd = ({ name, value }: FieldLine): boolean =>
 export class Block {
   readonly header: Header | undefined;
   readonly lineFeeds: number;
-  private parsedFields: readonly FieldLine[] | undefined;
-  private parsedSummary: Summary | undefined;
-  private parsedOddFields: readonly FieldLine[] | undefined;
-  private composedTitle: string | undefined;
-  private parsedHeadings: readonly Line[] | undefined;
+  private parsedFields: readonly FieldLine[] | undefined = undefined;
+  private parsedSummary: Summary | undefined = undefined;
+  private parsedOddFields: readonly FieldLine[] | undefined = undefined;
+  private composedTitle: string | undefined = undefined;
+  private parsedHeadings: readonly Line[] | undefined = undefined;
 
   constructor(readonly text: string) {
     this.header = parseHeader(text.slice(0, lineEnd(text, 0)));

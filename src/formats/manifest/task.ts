@@ -21,7 +21,7 @@ export interface Circumstances {
 export class ManifestTask implements Task {
   readonly id: string;
   readonly block: Block;
-  private judged: readonly Dependency[] | undefined;
+  private judged: readonly Dependency[] | undefined = undefined;
 
   constructor(
     private readonly around: Circumstances,

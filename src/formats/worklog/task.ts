@@ -35,7 +35,7 @@ export class WorkTask implements Task {
   readonly line: number;
   place: Place | undefined;
   private readonly ownState: State | null;
-  private judged: readonly Dependency[] | undefined;
+  private judged: readonly Dependency[] | undefined = undefined;
 
   constructor(
     private readonly relatives: Relatives,
