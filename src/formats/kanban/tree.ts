@@ -105,12 +105,20 @@ function rootRefusal(path: string, root: IndexFile | undefined): Refusal | undef
   return { kind: 'missing-schema', message, file, span: root.spanOf('schema') };
 }
 
+/** By the lanes' listings, so that the refusal waits for no card to be read. */
+function hasTooManyCards(files: Files, entries: readonly FolderEntry[]): boolean {
+  const listings = entries.filter(isItemFolder).map(({ path }) => entriesOf(files, path));
+  const total = listings.reduce((sum, { length }) => sum + length, 0);
+  return total > MAX_TASKS && listings.flat().filter(isItemFolder).length > MAX_TASKS;
+}
+
 export function readTree({ path }: BoardLocation, host: Host): Tree {
   const { files } = host;
   const top = readNode(files, { name: '', path, kind: 'folder' });
   const entries = top?.entries ?? entriesOf(files, path);
   const walk = new Walk(files);
-  const lanes = walk.items(entries, 'board').sort(byRank);
+  const isTooLarge = hasTooManyCards(files, entries);
+  const lanes = isTooLarge ? [] : walk.items(entries, 'board').sort(byRank);
   const trash = walk.items(entriesBelow(files, entries, TRASH), 'trash');
   const { byId, withheld } = settleDuplicates([...lanes, ...trash], path, host);
 
@@ -124,8 +132,7 @@ export function readTree({ path }: BoardLocation, host: Host): Tree {
   });
 
   const refusals = [rootRefusal(path, top?.index) ?? [], walk.refusals].flat();
-  if (lanes.reduce((sum, { cards }) => sum + cards.length, 0) > MAX_TASKS)
-    refusals.push({ ...tooManyTasks(join(path, INDEX)), kind: 'too-large' });
+  if (isTooLarge) refusals.push({ ...tooManyTasks(join(path, INDEX)), kind: 'too-large' });
   const sortedTrash = lazy(() => newestFirst([...kept(trash), ...deleted]));
   return {
     entries,
