@@ -108,8 +108,11 @@ const unkeptFiles = (disk: Files): Files => ({
   realPath,
 });
 
+/** `link` follows a `read` that found no plain file. Asking first would cost as much as the reading. */
+export type Use = 'read' | 'list' | 'stat' | 'link';
+
 /** Is told of each path before it is looked at, so that it can watch for changes from then on. */
-export type DiskObserver = (path: string, use: 'read' | 'list' | 'stat') => void;
+export type DiskObserver = (path: string, use: Use) => void;
 
 /** The disk, with each file read and parsed once until `refresh` finds that it changed. */
 export class DiskFiles implements Files {
@@ -223,7 +226,12 @@ export class DiskFiles implements Files {
     let file = this.files.get(path);
     if (!file) {
       this.observe?.(path, 'read');
-      this.files.set(path, (file = new CachedFile(readText(path))));
+      let content = readText(path);
+      if (this.observe && (!content || content instanceof UnreadableFile || content.isLink)) {
+        this.observe(path, 'link');
+        content = readText(path);
+      }
+      this.files.set(path, (file = new CachedFile(content)));
     }
     return file;
   }

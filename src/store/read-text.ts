@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { NotUtf8, UnreadableFile, type TextFile } from '../core/model/files';
 import { MAX_FILE_BYTES } from '../core/model/limits';
 import { errorCode, isAbsent, systemReason } from './system-errors';
@@ -52,6 +52,8 @@ function decode(path: string, bytes: Buffer): TextFile | NotUtf8 {
 
 export function readText(path: string, isLink = false): TextFile | UnreadableFile | undefined {
   try {
+    // Windows cannot be asked to open a file only if it is no link.
+    if (!('O_NOFOLLOW' in constants)) isLink = lstatSync(path).isSymbolicLink();
     if (!isLink) return decode(path, readBytes(path, constants.O_NOFOLLOW));
     const file = decode(path, readBytes(path));
     return file instanceof NotUtf8 ? file : { ...file, isLink };

@@ -1,6 +1,6 @@
 import { lstatSync, statfsSync, statSync, watch, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { realPath } from './disk-files';
+import { realPath, type Use } from './disk-files';
 import { isAbsent } from './system-errors';
 
 /** Long enough for a save's temporary file to have come and gone. */
@@ -14,9 +14,13 @@ const POLL_REST = 30;
 /** NFS, SMB, CIFS, SMB2, 9P and FUSE, by their Linux `statfs` types. */
 const SHARED_FILE_SYSTEMS = new Set([0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997, 0x65735546]);
 
+const sharedDevices = new Map<number, boolean>();
+
 /** Whether others may write to a folder unseen by our kernel. */
-export const isOnSharedFileSystem = (folder: string): boolean =>
-  SHARED_FILE_SYSTEMS.has(statfsSync(folder).type);
+function isShared(folder: string, { dev }: Stats): boolean {
+  if (!sharedDevices.has(dev)) sharedDevices.set(dev, SHARED_FILE_SYSTEMS.has(statfsSync(folder).type));
+  return sharedDevices.get(dev) === true;
+}
 
 /** With no name, anything in or below the folder may have changed. */
 export type FolderListener = (event: string, name: string | null) => void;
@@ -76,18 +80,18 @@ export class PathWatcher {
   ) {}
 
   /** Call it before looking at the path, so that no change falls in between. */
-  add(path: string, isListed = false): void {
-    if (!this.known.has(path)) {
-      this.known.add(path);
-      let step = path;
-      while (dirname(step) !== step && addTo(this.children, dirname(step), step)) step = dirname(step);
-      this.cover(dirname(path));
-      this.followLink(path);
+  add(path: string, use: Use): void {
+    const isNew = this.known.size < this.known.add(path).size;
+    if (isNew) {
+      const folder = dirname(path);
+      for (let step = path, above = folder; above !== step && addTo(this.children, above, step);)
+        above = dirname((step = above));
+      this.cover(folder);
     }
-    if (isListed) {
+    if (use === 'list') {
       this.listed.add(path);
       this.cover(path);
-    }
+    } else if (use === 'link' || (isNew && use === 'stat')) this.followLink(path);
   }
 
   /** Reports at once what has been noticed so far. */
@@ -137,20 +141,21 @@ export class PathWatcher {
   private cover(folder: string): void {
     if (this.watches.has(folder)) return;
     this.watches.set(folder, undefined);
-    const exists = (): boolean => quietly(statSync, folder)?.isDirectory() === true;
-    if (!exists()) {
+    let stats = quietly(lstatSync, folder);
+    if (!stats?.isDirectory()) {
       this.cover(dirname(folder));
       this.followLink(folder);
-      // It may have been made just before the watch above began.
-      if (!exists()) return void this.failed.delete(folder);
+      // It may be a link to a folder, or have been made just before the watch above began.
+      stats = quietly(statSync, folder);
+      if (!stats?.isDirectory()) return void this.failed.delete(folder);
     }
-    if (!this.failed.has(folder) && this.tryWatch(folder)) return;
+    if (!this.failed.has(folder) && this.tryWatch(folder, stats)) return;
     this.polled.add(folder);
     if (!this.polling) this.pollAfter(SHORTEST_POLL_MS);
   }
 
   /** Says whether the watch makes polling needless. */
-  private tryWatch(folder: string): boolean {
+  private tryWatch(folder: string, stats: Stats): boolean {
     try {
       const watcher = this.watchFolder(folder, (event, name) => this.notice(folder, event, name));
       this.watches.set(folder, watcher);
@@ -158,7 +163,7 @@ export class PathWatcher {
         this.failed.add(folder);
         this.notice(folder, 'rename', null);
       });
-      return !isOnSharedFileSystem(folder);
+      return !isShared(folder, stats);
     } catch (error) {
       if (isAbsent(error)) this.notice(folder, 'rename', null);
       return isAbsent(error);
@@ -174,7 +179,7 @@ export class PathWatcher {
   private followLink(path: string): void {
     if (!quietly(lstatSync, path)?.isSymbolicLink()) return;
     const target = realPath(path);
-    if (target !== path && addTo(this.linksTo, target, path)) this.add(target);
+    if (target !== path && addTo(this.linksTo, target, path)) this.add(target, 'stat');
   }
 
   private notice(folder: string, event: string, name: string | null): void {

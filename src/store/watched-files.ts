@@ -19,7 +19,7 @@ export class WatchedFiles extends DiskFiles {
     private readonly onChanged: (paths: readonly string[]) => void = () => {},
     watchFolder?: WatchFolder,
   ) {
-    super((path, use) => this.watcher.add(path, use === 'list'));
+    super((path, use) => this.watcher.add(path, use));
     this.watcher = new PathWatcher((paths) => this.refresh(paths), watchFolder);
   }
 

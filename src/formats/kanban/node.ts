@@ -32,7 +32,7 @@ export class Node {
 
 function indexWithoutListing(files: Files, folder: string): IndexFile | undefined {
   try {
-    const index = files.kindOf && files.parsed(folder + sep + INDEX, parseIndex);
+    const index = files.parsed(folder + sep + INDEX, parseIndex);
     return index?.isLink ? undefined : index;
   } catch (error) {
     // Only the listing can say whether that is a file at all.
