@@ -186,6 +186,8 @@ export const restore = defineVerb({
     }),
   run: ({ id, ...placement }, session) =>
     writeTask(session, session.location(id), ({ board, planner }) => {
+      if (board.capabilities.shelf === 'none')
+        throw usage('This board puts no task away. Reopen one with "plainboard status <id> <status>".');
       if (!planner.restore) throw unsupported(board, 'restore a task');
       const plan = planner.restore(findShelved(board, id), placement);
       const after = session.inspect(board.location, hostAfter(session.host, plan.changes));
