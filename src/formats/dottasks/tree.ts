@@ -99,7 +99,10 @@ export function readTree(path: string, files: Files, follow?: Follow): Tree {
     fatal.length > 0 ? [] : (orReported(live.unreadable, () => files.list(folder)) ?? []);
   const folders = entriesOf(path).filter((entry) => isVisibleFolder(files, entry));
   const listings = folders.map((folder) => entriesOf(folder.path));
-  if (listings.reduce((sum, { length }) => sum + length, 0) > MAX_TASKS)
+  if (
+    listings.reduce((sum, { length }) => sum + length, 0) > MAX_TASKS &&
+    listings.flat().filter(isTaskFile).length > MAX_TASKS
+  )
     fatal.push(tooManyTasks(configPath(path)));
   if (fatal.length > 0)
     return { path, config, fatal, folders, live, leftovers: new Map(), archive: () => new Shelf() };
