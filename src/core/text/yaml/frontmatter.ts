@@ -38,6 +38,15 @@ function isTooLarge(text: string, yaml: Span): boolean {
   );
 }
 
+/** Text from a web page has no-break spaces, which look like spaces and are none to YAML. */
+function blamingSpaces(mapping: Mapping, text: string, yaml: Span): Mapping {
+  const at =
+    mapping.problem?.kind === 'malformed' ? textOf(text, yaml).search(/^ *(?:-|[\w-]+:)?\u00a0/m) : -1;
+  if (at < 0) return mapping;
+  const message = 'This line has a no-break space where YAML needs a plain one';
+  return { ...mapping, problem: { kind: 'malformed', message, span: lineAt(text, yaml.start + at) } };
+}
+
 /** Reads the YAML mapping on some whole lines of a text. Offsets in the result are those of the whole text. */
 export function readMapping(text: string, yaml: Span): Mapping {
   const { start } = yaml;
@@ -47,7 +56,8 @@ export function readMapping(text: string, yaml: Span): Mapping {
   }
   const simple = readSimpleMapping(text, yaml);
   if (simple) return simple;
-  if (!endsLinesWithCarriageReturns(textOf(text, yaml))) return readAnyMapping(textOf(text, yaml), start);
+  if (!endsLinesWithCarriageReturns(textOf(text, yaml)))
+    return blamingSpaces(readAnyMapping(textOf(text, yaml), start), text, yaml);
   const message = `This YAML cannot be read: ${CARRIAGE_RETURNS}`;
   return { entries: [], comments: [], problem: { kind: 'malformed', message, span: lineAt(text, start) } };
 }
