@@ -11,6 +11,7 @@ import { MirroredBoard, type BoardChange } from './mirror';
 import { askConsent, offerToSave, unsavedFiles } from './permissions';
 import { hasBoard, whenBoardAppears } from './presence';
 import { withProgressIfSlow } from './progress';
+import { reworded } from './wording';
 
 type Input<V> = V extends keyof CommonVerbs ? InputOf<V> : RunParams['input'];
 type Output<V> = V extends keyof CommonVerbs ? OutputOf<V> : Outcome;
@@ -104,7 +105,9 @@ export class Client {
       if ('result' in answer) return answer;
       const { details } = answer.error;
       const { unsaved, consent } = (details ?? {}) as { unsaved?: string[]; consent?: ConsentRequest };
-      if (!unsaved && !consent) return answer;
+      const board = this.boards.get(options.board ?? '');
+      if (!unsaved && !consent)
+        return { error: { ...answer.error, message: reworded(board, answer.error.message) } };
       const agreed = consent ? await askConsent(consent) : await offerToSave(unsaved ?? []);
       if (!agreed) return { error: { ...answer.error, details: { ...details, cancelled: true } } };
       if (consent) allow.push(consent.command);
@@ -127,8 +130,9 @@ export class Client {
   async restart(): Promise<void> {
     const connection = await this.connection;
     if (!connection) return void (await this.start());
-    await connection.stop().catch(() => undefined);
+    // First, so that a command given while the server stops waits for the next one.
     this.awaitFirstRead();
+    await connection.stop().catch(() => undefined);
     await connection.start();
   }
 
