@@ -99,22 +99,23 @@ export const QUIET_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_
 
 export const plainboard = (...args: string[]) => [process.execPath, CLI, ...args];
 
+/** The shell does the timing. Forking this process would add to each time, and the more the larger it has grown. */
+const TIMED = ['-c', 'TIMEFORMAT=%3R; { time "$@" 2>&4; } 4>&2 2>&3', 'bash'];
+
 /** Runs a command that must succeed. Output goes to a file, because the peer cuts it short on a pipe. */
 export function execute(cwd: string, [program, ...args]: readonly string[], exits: readonly number[] = [0]) {
-  const output = join(scratch, 'output');
-  const descriptor = openSync(output, 'w');
-  const started = performance.now();
-  const { status, error, stderr } = spawnSync(program, args, {
+  const file = join(scratch, 'output');
+  const descriptor = openSync(file, 'w');
+  const { status, error, stderr, output } = spawnSync('bash', [...TIMED, program, ...args], {
     cwd,
     env: QUIET_ENV,
-    stdio: ['ignore', descriptor, 'pipe'],
+    stdio: ['ignore', descriptor, 'pipe', 'pipe'],
   });
-  const ms = performance.now() - started;
   closeSync(descriptor);
-  const stdout = readFileSync(output);
+  const stdout = readFileSync(file);
   if (!exits.includes(status))
     throw new Error(`${program} ${args.join(' ')} failed: ${error ?? stderr}${stdout.subarray(0, 2000)}`);
-  return { ms, stdout, stderr };
+  return { ms: Number(String(output[3]).replace(/\D/g, '')), stdout, stderr };
 }
 
 export function percentile(samples: readonly number[], share: number): number {
