@@ -125,7 +125,8 @@ export const commonCommands: readonly Command[] = [
     flags: [['--revoke', 'take the approval back']],
     async run(call, session) {
       const result = await approve.run({ command: call.args[0], revoke: call.flag('revoke') }, session);
-      return { json: result, text: () => result.message };
+      const notes = result.message === '' ? ['No command is approved for this project.'] : [];
+      return { json: result, text: () => result.message, notes };
     },
   },
   {

@@ -19,7 +19,9 @@ describe('the board page', () => {
   const open = scenes();
 
   it('shows what matters on each card, and filters as the person types', async function () {
-    const { page, card, idsIn, column, box } = await open(this, await showcase());
+    const project = await showcase();
+    await project.run('note', { id: 'k6t4w', text: 'See rule:margin' });
+    const { page, card, idsIn, column, box } = await open(this, project);
     assert.match(
       await card('k6t4w').innerText(),
       /Serve safe walking windows[^]*k6t4w[^]*p0[^]*api[^]*2\/4[^]*claude[^]*2\d min left/,
@@ -31,8 +33,8 @@ describe('the board page', () => {
     await page.keyboard.type('label:app -state:blocked');
     await becomes(() => idsIn('todo'), ['k2n6j']);
     assert.equal(await column('todo').locator('.count').innerText(), '1 of 5');
-    // This word is only in a body.
-    await box('Filter cards').fill('flood');
+    // This is only in a body, and is no key although it has a colon.
+    await box('Filter cards').fill('rule:margin');
     await becomes(
       () => page.locator('.card').evaluateAll((cards) => cards.map(({ dataset }) => dataset.taskId)),
       ['k6t4w'],

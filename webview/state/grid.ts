@@ -1,5 +1,5 @@
 import { computed, effect, signal } from '@preact/signals';
-import { compileFilter } from '../../src/core/query/filter';
+import { compileFilter, FILTER_KEYS } from '../../src/core/query/filter';
 import type { TaskView } from '../../src/protocol';
 import { columnsOf, rowsOf, type Column } from '../../src/views/grid';
 import type { SearchText } from '../../src/views/messages';
@@ -34,7 +34,8 @@ export const placed = computed(() => pendingMoves.value.reduce(withMove, ranked.
 
 /** What the filter looks through beside titles, by id. It is fetched only while the query has words in it. */
 const searchTexts = signal<ReadonlyMap<string, SearchText>>(new Map());
-const hasWords = computed(() => /(?:^|\s)(?!-?[a-z]+:)\S/.test(query.value));
+const WORD = new RegExp(`(?:^|\\s)(?!-?(?:${FILTER_KEYS.join('|')}):)\\S`);
+const hasWords = computed(() => WORD.test(query.value));
 let fetchedFor: unknown;
 
 effect(() => {
