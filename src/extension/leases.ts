@@ -1,15 +1,15 @@
 import type { Disposable } from 'vscode';
-import { parseTime } from '../core/text/time';
+import { toBoardError } from '../core/model/errors';
+import { parseTime, utcSeconds } from '../core/text/time';
 import type { TaskJson } from '../operations/results';
 import type { WrittenTask } from '../operations/write-task';
+import { Leases, type Leased } from '../store/leases';
 import type { Client } from './client';
 import { warn } from './messages';
 import type { BoardChange } from './mirror';
-import { coalesced } from './refresh';
 import { reworded } from './wording';
 
 const LEASES = 'leases';
-const CHECK_EVERY_MS = 1000;
 
 interface Lease {
   readonly board: string;
@@ -17,26 +17,26 @@ interface Lease {
   /** As the claim asked for it. */
   readonly lease?: string;
   readonly until: number;
-  readonly renewAt: number;
 }
 
-/** Early enough that a lease outlasts one renewal that is lost. */
-const renewalTime = (until: number): number => Date.now() + (until - Date.now()) / 3;
+const taskOf = ({ board, id, until }: Lease): Leased => ({
+  board: { path: board },
+  id,
+  lease_until: utcSeconds(until),
+});
 
 /**
- * Renews the leases that this window took, and no others: an agent under the same
+ * Has the leases that this window took renewed, and no others: an agent under the same
  * login that has died must lose its task. They are remembered, so that reloading the window keeps them.
  */
 export class LeaseKeeper implements Disposable {
-  private leases: readonly Lease[];
-  /** The clock is consulted often, since a timer stands still while a laptop sleeps; but only while a lease is held. */
-  private readonly checkSoon = coalesced(() => this.renewDue(), CHECK_EVERY_MS);
+  private held: readonly Lease[] = [];
+  private readonly renewals = new Leases();
   private readonly subscriptions: Disposable[];
 
   constructor(private readonly client: Client) {
-    this.leases = client.context.workspaceState
-      .get<Lease[]>(LEASES, [])
-      .filter(({ until }) => until > Date.now());
+    for (const lease of client.context.workspaceState.get<Lease[]>(LEASES, []))
+      if (lease.until > Date.now()) this.keep(lease);
     this.subscriptions = [
       client.onDidChange((change) => void this.forgetEnded(change)),
       client.onDidRun(({ verb, input, result }) => {
@@ -48,24 +48,46 @@ export class LeaseKeeper implements Disposable {
           this.took(result as WrittenTask, input.lease as string | undefined);
       }),
     ];
-    this.checkSoon();
   }
 
   dispose(): void {
-    this.leases = [];
+    for (const lease of this.held) this.renewals.forget(taskOf(lease));
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   private took({ board, id, lease_until }: WrittenTask, lease: string | undefined): void {
     const until = parseTime(lease_until);
-    if (until !== undefined)
-      this.replace(board.path, id, { board: board.path, id, lease, until, renewAt: renewalTime(until) });
+    if (until !== undefined) this.keep({ board: board.path, id, lease, until });
   }
 
-  private replace(board: string, id: string, ...replacement: Lease[]): void {
-    this.leases = [...this.leases.filter((held) => held.board !== board || held.id !== id), ...replacement];
-    void this.client.context.workspaceState.update(LEASES, this.leases);
-    this.checkSoon();
+  private keep(lease: Lease): void {
+    this.remember(lease, lease);
+    this.renewals.keep(
+      taskOf(lease),
+      () => this.renew(lease),
+      (cause) => {
+        this.remember(lease);
+        const message = `Your claim on ${lease.id} ran out. ${toBoardError(cause).message}`;
+        void warn(reworded(this.client.boards.get(lease.board), message));
+      },
+    );
+  }
+
+  private remember({ board, id }: Lease, ...replacement: Lease[]): void {
+    this.held = [...this.held.filter((other) => other.board !== board || other.id !== id), ...replacement];
+    void this.client.context.workspaceState.update(LEASES, this.held);
+  }
+
+  private async renew({ board, id, lease }: Lease): Promise<WrittenTask> {
+    // Unsaved edits must not cost the claim. The save guard brings this write into the buffer.
+    const answer = await this.client.send<WrittenTask>({
+      verb: 'renew',
+      input: { id, lease },
+      board,
+      unsaved: [],
+    });
+    if ('error' in answer) throw new Error(answer.error.message);
+    return answer.result;
   }
 
   /** The mirror follows unsaved text, which may be half typed, so the saved files have the last word. */
@@ -74,35 +96,19 @@ export class LeaseKeeper implements Disposable {
       ...removed,
       ...changed.filter((task) => !board.isMine(task)).map(({ id }) => id),
     ]);
-    for (const held of this.leases.filter((lease) => lease.board === board.path && doubtful.has(lease.id))) {
-      const { id, until } = held;
+    for (const lease of this.held.filter((held) => held.board === board.path && doubtful.has(held.id))) {
+      const { id, until } = lease;
       const saved = await this.client.send<TaskJson>({
         verb: 'show',
         input: { id, archived: true },
         board: board.path,
       });
-      if ('error' in saved || saved.result.claimed_by === board.view.me || !this.leases.includes(held))
+      if ('error' in saved || saved.result.claimed_by === board.view.me || !this.held.includes(lease))
         continue;
-      this.replace(board.path, id);
+      this.remember(lease);
+      this.renewals.forget(taskOf(lease));
       if (until <= Date.now())
         void warn(reworded(board, `Your claim on ${id} ran out before it could be renewed.`));
-    }
-  }
-
-  private async renewDue(): Promise<void> {
-    if (this.leases.some(({ until }) => until > Date.now())) this.checkSoon();
-    for (const held of this.leases.filter(
-      ({ renewAt, board }) => renewAt <= Date.now() && this.client.boards.has(board),
-    )) {
-      const { board, id, lease, until } = held;
-      // If this attempt fails, as on a busy lock, another follows within what is left.
-      this.replace(board, id, ...(until > Date.now() ? [{ ...held, renewAt: renewalTime(until) }] : []));
-      // Unsaved edits must not cost the claim. The save guard brings this write into the buffer.
-      const answer = await this.client.send({ verb: 'renew', input: { id, lease }, board, unsaved: [] });
-      if ('error' in answer && until <= Date.now())
-        void warn(
-          reworded(this.client.boards.get(board), `Your claim on ${id} ran out. ${answer.error.message}`),
-        );
     }
   }
 }
