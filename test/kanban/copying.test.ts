@@ -142,6 +142,12 @@ describe('Lanework: copying', () => {
     );
   });
 
+  it('prints the id of a copy', () => {
+    const project = new Kanban({ [`${TODO}/${A}`]: card('A') });
+    const { stdout } = project.cli('kanban', 'copy', A);
+    assert.equal(stdout, `Copied 1 card.\n${project.board().tasks[1].id}\n`);
+  });
+
   it('gives a copy no claim', async () => {
     const project = new Kanban({ [`${DOING}/${A}`]: card('A', 1, 'claimed: {by: ann}') });
     const { ids } = await project.do('transfer', { ids: [A] });

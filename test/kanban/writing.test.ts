@@ -450,6 +450,7 @@ describe('Lanework: lanes and the trash', () => {
     assert.deepEqual(project.names('.trash'), [uuid(6)]);
     project.ok('kanban', 'empty-trash');
     assert.deepEqual(project.names('.trash'), []);
+    assert.equal((await project.do('purge')).message, 'The trash is empty.');
   });
 
   it('never overwrites what the trash holds', async () => {

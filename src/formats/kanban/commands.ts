@@ -36,16 +36,21 @@ const PLACE: readonly Flag[] = [
   ['--before <id>', 'the card to precede'],
 ];
 
-/** A command that runs one verb and prints its message. */
+/** A command that runs one verb and prints its message, with the ids of whatever arrived. */
 function spelling<Input>(
   name: string,
   args: string,
-  verb: Verb<Input, Outcome & Receipt>,
+  verb: Verb<Input, Outcome & Receipt & { readonly ids?: readonly string[] }>,
   inputOf: (call: Call) => Input,
   { flags, summary = verb.summary }: { flags?: readonly Flag[]; summary?: string } = {},
 ): Command {
-  const run = async (call: Call, session: Session): Promise<Reply> =>
-    outcomeReply(session, await verb.run(inputOf(call), session));
+  const run = async (call: Call, session: Session): Promise<Reply> => {
+    const outcome = await verb.run(inputOf(call), session);
+    return {
+      ...outcomeReply(session, outcome),
+      text: () => [outcome.message, ...(outcome.ids ?? [])].join('\n'),
+    };
+  };
   return { name, args, summary, flags, writes: true, run };
 }
 

@@ -253,7 +253,8 @@ export const purge = defineVerb({
       return planner.purge(ids);
     });
     const what = `${plural(plan.count, 'item')} in the trash`;
-    const message = session.dryRun ? `This erases ${what} for good.` : `Erased ${what}.`;
+    const done = session.dryRun ? `This erases ${what} for good.` : `Erased ${what}.`;
+    const message = plan.count === 0 ? 'The trash is empty.' : done;
     return { count: plan.count, message, ...receipt(session, location, plan.notes) };
   },
 });
