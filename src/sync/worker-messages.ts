@@ -11,6 +11,8 @@ export interface WorkerRequest {
   readonly input: Readonly<Record<string, unknown>>;
   readonly as: string;
   readonly dryRun: boolean;
+  /** The programs that the person has agreed to run this once. */
+  readonly allow?: readonly string[];
 }
 
 export type FromWorker =

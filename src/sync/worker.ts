@@ -27,11 +27,11 @@ const attendant: Attendant = {
     }),
 };
 
-async function run({ location, verb: name, input, as, dryRun }: WorkerRequest): Promise<unknown> {
+async function run({ location, verb: name, input, ...options }: WorkerRequest): Promise<unknown> {
   const verb = (await allVerbs(formats)).get(name);
   if (!verb) throw usage(`"${name}" is not something that Plainboard can do.`);
   const store = new DiskStore(location.root, { attendant });
-  return runVerb(verb, input, new Session(store, formats, { board: location, as, dryRun }));
+  return runVerb(verb, input, new Session(store, formats, { board: location, ...options }));
 }
 
 run(workerData as WorkerRequest).then(
