@@ -33,6 +33,7 @@ describe("a new user's first day", () => {
 
   it('is told the cause of a mistake', async () => {
     const { project, ids } = await boardOf('worklog', 'Dig');
+    assert.match(project.refused(2, 'restore', ids[0]).message, /plainboard status/);
     assert.match(project.refused(2, '-C', 'nowhere', 'lsp').message, /no folder nowhere/);
     const { code, stderr } = project.piped(
       Buffer.from('Caf\xe9', 'latin1'),

@@ -60,6 +60,12 @@ describe('in VS Code: a Lanework board', () => {
     assert.ok(project.keys(DOING, A).claimed);
   });
 
+  it('names cards by title when it refuses', async () => {
+    await code.command('Plainboard: Claim Task');
+    await code.pick('Hang the gate');
+    await code.notification('"Hang the gate" is blocked by "Sand the door".').waitFor();
+  });
+
   it('heals when a person opens the board, and says so', async () => {
     assert.ok(project.has(DOING, A, 'notes.txt'));
     await code.command('Plainboard: Open Board');

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { chmodSync } from 'node:fs';
 import { Clone } from '../sync/support/clone';
 import { isCreate } from '../sync/support/loopback';
 import { github, MOCK_TOKEN } from '../sync/support/trackers';
@@ -84,5 +85,19 @@ describe('in VS Code: sync', () => {
     await code.answer('A short name', '');
     await code.notification('Synced: 2 created').waitFor();
     assert.ok(!JSON.stringify(clone.project.snapshot()).includes(MOCK_TOKEN));
+  });
+
+  it('runs an adapter once when told to, and asks again the next time', async () => {
+    const { project } = clone;
+    project.write({
+      adapter: '#!/bin/sh\necho Out of order >&2\nexit 1\n',
+      '.work/sync-state.json': JSON.stringify({ adapter_path: project.path('adapter') }),
+    });
+    chmodSync(project.path('adapter'), 0o755);
+    await code.command('Plainboard: Sync');
+    await code.dialog.getByRole('button', { name: 'Run Once' }).click();
+    await code.notification('Out of order').waitFor();
+    await code.command('Plainboard: Sync');
+    await code.dialog.getByRole('button', { name: 'Cancel' }).click();
   });
 });

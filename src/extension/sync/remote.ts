@@ -25,6 +25,8 @@ class RemoteRun {
   private readonly tokens: Tokens;
   /** Each site is asked about once, whatever the answer. */
   private readonly asked = new Map<string, Promise<string | undefined>>();
+  /** The programs agreed to for this one use. */
+  private readonly allowed: string[] = [];
   private lastSite: Site | undefined;
 
   constructor(
@@ -42,7 +44,7 @@ class RemoteRun {
     const answer: Answer<RemoteOutcome> = await runInWorker(
       this.client.context,
       dryRun ? `${title}: comparing` : title,
-      { location, verb, input, as: me, dryRun },
+      { location, verb, input, as: me, dryRun, allow: this.allowed },
       (site) => this.tokenFor(site),
     );
     if ('result' in answer) return answer.result;
@@ -51,10 +53,11 @@ class RemoteRun {
     const consent = details?.consent as ConsentRequest | undefined;
     if (consent) {
       const { command } = consent;
-      const approval =
-        (await askConsent(consent)) &&
-        (await this.client.run('approve', { command }, { board: this.board.path }));
-      return approval ? this.attempt(dryRun) : undefined;
+      const agreed = await askConsent(consent);
+      if (!agreed) return undefined;
+      this.allowed.push(command);
+      if (agreed === 'always') await this.client.run('approve', { command }, { board: this.board.path });
+      return this.attempt(dryRun);
     }
     if (details?.failure !== 'auth' || !this.lastSite) return void showRefusal(answer.error);
     if (!(await warn(answer.error.message, 'Sign In Again'))) return undefined;
