@@ -38,10 +38,16 @@ export function dependantsOf(board: Board, task: Task): readonly Task[] {
   return index.get(task) ?? [];
 }
 
+/** As `dependantsOf`, for a caller that asks about one task only. */
+export const dependantsOfOne = (board: Board, task: Task): readonly Task[] =>
+  (board.possibleDependants?.(task) ?? board.tasks).filter(({ dependencies }) =>
+    dependencies.some(({ target }) => target === task),
+  );
+
 /** The tasks that would become ready if this one were finished. */
-export function unblockedBy(board: Board, task: Task): Task[] {
+export function unblockedBy(board: Board, task: Task, dependants?: readonly Task[]): Task[] {
   if (isFinished(task)) return [];
-  return dependantsOf(board, task).filter(
+  return (dependants ?? dependantsOf(board, task)).filter(
     ({ state, dependencies }) =>
       state === 'blocked' && dependencies.every(({ reason, target }) => reason === null || target === task),
   );

@@ -76,6 +76,8 @@ export interface Board {
   find(id: string): Task | undefined;
   /** What a reference names: a live task, a shelved one, or one in another project. */
   resolve(ref: string): Task | undefined;
+  /** Live tasks, among them all that depend on this one, where that is quicker than reading every dependency. */
+  possibleDependants?(task: Task): readonly Task[];
   /** Archived or trashed tasks. */
   shelved(): readonly Task[];
   findings(): readonly Finding[];

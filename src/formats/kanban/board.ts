@@ -14,8 +14,9 @@ import { Card, lanesOf, type Lane } from './cards';
 import { annotationsOf, factsOf, historyOf, ownFieldsOf, snippetFor, syntaxOf } from './details';
 import { cardFields } from './fields';
 import { INDEX, isIdentity } from './layout';
-import { folderTitle } from './links';
+import { folderTitle, mentionOf } from './links';
 import { KanbanPlanner } from './planner';
+import { mayRelate } from './relations';
 import { Resolver } from './resolver';
 import { Checks, findingsWithin, hiddenCards } from './rules';
 import { defectsOf, loadErrorOf } from './rules/refusals';
@@ -114,6 +115,12 @@ export class KanbanBoard implements Board {
 
   resolve(ref: string): Task | undefined {
     return this.resolver.dependency(ref).target;
+  }
+
+  possibleDependants({ id }: Card): readonly Card[] {
+    const files = this.host.files.inPassing;
+    const mention = mentionOf(id);
+    return files ? this.tasks.filter(({ item }) => mayRelate(files, item, mention)) : this.tasks;
   }
 
   lane(name: string): Item {

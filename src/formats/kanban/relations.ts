@@ -1,6 +1,8 @@
+import { sep } from 'node:path';
+import { BoardError, orRefusal } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';
 import { trimmed } from '../../core/model/lists';
-import { compareText, RELATIONS } from './layout';
+import { compareText, INDEX, isItemFolder, RELATIONS } from './layout';
 import { readNodes, type Node } from './node';
 
 export const DEPENDS_ON = 'depends-on';
@@ -23,6 +25,13 @@ export const relationsOf = (files: Files, card: Node): readonly Node[] =>
 /** As `relationsOf`, for a caller that changes none of them. */
 export const glanceAtRelations = (files: Files, card: Node): readonly Node[] =>
   card.relations ?? (files.inPassing ? readRelations(files.inPassing, card) : relationsOf(files, card));
+
+/** Whether the text of one of a card's relations matches, which is told without parsing them. */
+export const mayRelate = (files: Files, card: Node, mention: RegExp): boolean =>
+  card.below(RELATIONS, files).some((entry) => {
+    const file = isItemFolder(entry) && orRefusal(() => files.read(entry.path + sep + INDEX));
+    return file && !(file instanceof BoardError) && mention.test(file.text);
+  });
 
 export const isDependency = ({ index }: Node): boolean => !index.refusal && index.values.rel === DEPENDS_ON;
 
