@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CodeLens, InlayHint, InlayHintParams, Position } from 'vscode-languageserver';
 import { unblockedBy } from '../../src/core/graph/readiness';
 import type { Task } from '../../src/core/model/task';
@@ -15,6 +16,8 @@ import { atHome, locationOf } from './places';
 const ROOM_ON_A_LINE = 43;
 const ROOM_FOR_TITLES = 26;
 const SHORTEST_USEFUL_TITLE = 6;
+const LONGEST_RELOAD_MS = 2000;
+const RELOAD_POLL_MS = 20;
 
 function labelWithin(room: number, task: Task): string {
   const lead = `${standingOf(task)} · `;
@@ -74,6 +77,16 @@ export async function inlayHints(request: Request, { range }: InlayHintParams): 
 interface Unblocks {
   readonly board: string;
   readonly key: string;
+}
+
+/**
+ * A lens sticks to the text that it is put on. One placed by the saved file, on a buffer that has yet to be loaded
+ * again, would stand above another task. Some editors load nothing unasked, so the wait has an end.
+ */
+export async function bufferCaughtUp({ workspace }: Context, uri: string): Promise<void> {
+  const path = workspace.pathOf(uri) ?? '';
+  const deadline = performance.now() + LONGEST_RELOAD_MS;
+  while (workspace.buffers.isBehind(path) && performance.now() < deadline) await sleep(RELOAD_POLL_MS);
 }
 
 export async function codeLenses(request: Request): Promise<CodeLens[]> {

@@ -4,7 +4,7 @@ import type { Handlers } from '../handlers';
 import { CODE_ACTION_KINDS, codeActions, resolveCodeAction } from './code-actions';
 import { executeCommand } from './commands';
 import { completion, TRIGGER_CHARACTERS } from './completion';
-import { codeLenses, inlayHints, resolveCodeLens } from './decorations';
+import { bufferCaughtUp, codeLenses, inlayHints, resolveCodeLens } from './decorations';
 import { dependants, dependencies, prepareHierarchy } from './hierarchy';
 import { hover } from './hover';
 import { documentLinks } from './links';
@@ -51,7 +51,10 @@ export function serveFeatures(context: Context, { guarded, inFile }: Handlers): 
   connection.onCompletion(inFile(completion));
   connection.onHover(inFile(hover));
   languages.inlayHint.on(inFile(inlayHints));
-  connection.onCodeLens(inFile(codeLenses));
+  connection.onCodeLens(async (params, token) => {
+    await bufferCaughtUp(context, params.textDocument.uri);
+    return inFile(codeLenses)(params, token);
+  });
   connection.onCodeLensResolve((lens) => guarded(lens, () => resolveCodeLens(context, lens))(lens));
   connection.onDocumentSymbol(inFile(outline));
   connection.onFoldingRanges(inFile(folding));
