@@ -122,13 +122,14 @@ export class Session {
   /** The one board meant: the only one, or the only one that holds `id`. */
   location(id?: string): BoardLocation {
     const boards = this.someBoards();
-    const [first, second] = boards.length === 1 || id === undefined ? boards : this.boardsHolding(id, boards);
+    const meant = boards.length === 1 || id === undefined ? boards : this.boardsHolding(id, boards);
+    const [first, second] = meant;
     if (!first) throw notFound(`No board here has a task "${id}".`, { id });
     if (!second) return first;
-    const names = boards.map(({ path }) => relative(this.host.cwd, path)).join(', ');
+    const names = meant.map(({ path }) => relative(this.host.cwd, path)).join(', ');
     const problem = id === undefined ? 'There are several boards here' : `Several boards have a task "${id}"`;
     throw usage(`${problem}. Choose one with --board: ${names}`, {
-      boards: boards.map(({ format, path }) => ({ format, path })),
+      boards: meant.map(({ format, path }) => ({ format, path })),
     });
   }
 
