@@ -22,12 +22,6 @@ export function parseLink(text: string): Link | undefined {
   return board && item ? { board: foldText(decoded(board)), item: item.toLowerCase() } : undefined;
 }
 
-/** Matches any YAML that could name this item: by its id, by a link with the start of its id, or through escapes. */
-export function mentionOf(id: string): RegExp {
-  const starts = [...id].reduceRight((rest, letter) => `${letter}(?:${rest})?`);
-  return new RegExp(String.raw`\\|${id}|/${starts}(?![\da-f-])`, 'i');
-}
-
 export const folderTitle = (board: string): string =>
   basename(board).replace(BOARD_SUFFIX, '') || basename(board);
 

@@ -26,6 +26,12 @@ export const relationsOf = (files: Files, card: Node): readonly Node[] =>
 export const glanceAtRelations = (files: Files, card: Node): readonly Node[] =>
   card.relations ?? (files.inPassing ? readRelations(files.inPassing, card) : relationsOf(files, card));
 
+/** Matches any YAML that could name this item: by its id, by a link with the start of its id, or through escapes. */
+export function mentionOf(id: string): RegExp {
+  const starts = [...id].reduceRight((rest, letter) => `${letter}(?:${rest})?`);
+  return new RegExp(String.raw`\\|${id}|/${starts}(?![\da-f-])`, 'i');
+}
+
 /** Whether the text of one of a card's relations matches, which is told without parsing them. */
 export const mayRelate = (files: Files, card: Node, mention: RegExp): boolean =>
   card.below(RELATIONS, files).some((entry) => {
