@@ -1,4 +1,4 @@
-import { unblockedBy } from '../core/graph/readiness';
+import { dependantsOfOne, unblockedBy } from '../core/graph/readiness';
 import { usage } from '../core/model/errors';
 import { splitWords } from '../core/text/words';
 import { assignments, type Call, type Command, type Flag } from '../operations/command';
@@ -107,7 +107,8 @@ export const taskCommands: readonly Command[] = [
           `No status here means done. Choose one with "plainboard status": ${statuses.map(({ name }) => name).join(', ')}.`,
         );
       const input = { id, status: done.name, evidence: call.text('evidence'), force: call.flag('force') };
-      const freed = unblockedBy(board, findTask(board, id)).map(
+      const finished = findTask(board, id);
+      const freed = unblockedBy(board, finished, dependantsOfOne(board, finished)).map(
         (task) => `Now ready: ${task.id} ${task.title}`,
       );
       const reply = writtenReply(session, 'Finished', await status.run(input, session));

@@ -1,4 +1,4 @@
-import { dependantsOf, unblockedBy } from '../../core/graph/readiness';
+import { dependantsOfOne, unblockedBy } from '../../core/graph/readiness';
 import type { Board } from '../../core/model/board';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import { isFinished, type Task } from '../../core/model/task';
@@ -97,7 +97,7 @@ export const show = defineVerb({
     const live = orRefusal(() => findTask(board, id));
     if (live instanceof BoardError && !archived) throw live;
     const task = live instanceof BoardError ? findShelved(board, id) : live;
-    const dependants = dependantsOf(board, task);
+    const dependants = dependantsOfOne(board, task);
     return {
       ...taskJson(board, task),
       board: boardJson(board.location),
@@ -105,7 +105,7 @@ export const show = defineVerb({
       dependencies: task.dependencies.map(dependencyJson),
       dependents: dependants.map((dependant) => dependant.id),
       [LISTED]: dependants,
-      unblocks: unblockedBy(board, task).map((unblocked) => unblocked.id),
+      unblocks: unblockedBy(board, task, dependants).map((unblocked) => unblocked.id),
       comments: board
         .comments?.(task)
         .map((comment) => ({ ...comment, at: comment.at === undefined ? null : utcSeconds(comment.at) })),
