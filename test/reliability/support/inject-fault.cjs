@@ -101,6 +101,7 @@ function inject(fault, at) {
 if (process.env.FAULT) {
   const [fault, at] = process.env.FAULT.split(':');
   inject(fault, Number(at));
+  Atomics.wait = () => 'timed-out';
 }
 
 module.exports = { FAULTS, inject };

@@ -104,21 +104,34 @@ async function runWrite(project, { args, verb, input, board }) {
   );
 }
 
-export const attempt = (project, write) =>
-  withEnvironment(environmentFor(project, write), () => unflushed(() => runWrite(project, write)));
+/** A replaced log is watched a while for late appends, and here nobody else writes. */
+const runAlone = (project, write) =>
+  withEnvironment(environmentFor(project, write), () =>
+    withReplaced(
+      Atomics,
+      'wait',
+      () => 'timed-out',
+      () => runWrite(project, write),
+    ),
+  );
+
+export const attempt = (project, write) => unflushed(() => runAlone(project, write));
 
 const endedPid = spawnSync(process.execPath, ['-e', '0']).pid;
 
 /** Whatever locks it leaves name a process that has ended, as those of a real command would. */
 export async function attemptWithFault(project, write, fault, step) {
-  const environment = environmentFor(project, write);
   if (fault === 'SIGKILL') {
     const preload = JSON.stringify(join(__dirname, 'inject-fault.cjs'));
-    project.env = { ...environment, FAULT: `${fault}:${step}`, NODE_OPTIONS: `--require ${preload}` };
+    project.env = {
+      ...environmentFor(project, write),
+      FAULT: `${fault}:${step}`,
+      NODE_OPTIONS: `--require ${preload}`,
+    };
     return project.start(...write.args);
   }
   const { steps, stop } = inject(fault, step);
-  const start = () => withEnvironment(environment, () => runWrite(project, write));
+  const start = () => runAlone(project, write);
   return { ...(await withReplaced(process, 'pid', endedPid, start).finally(stop)), steps };
 }
 
