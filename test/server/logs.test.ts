@@ -34,6 +34,23 @@ describe('language server: a log', () => {
     );
   });
 
+  it('places lenses for the text that the editor has, when the disk changed first', async () => {
+    const { project } = await log();
+    const editor = await start(project);
+    const saved = project.read(TODO);
+    editor.open(TODO);
+    const lensLines = async () =>
+      (await editor.askFile('codeLens', TODO)).map(({ range }) => range.start.line);
+    assert.deepEqual(await lensLines(), [3]);
+    project.write({ [TODO]: `\n${saved}` });
+    await eventually(async () => assert.equal((await editor.askFile('foldingRange', TODO))[0].startLine, 1));
+    const asked = lensLines();
+    // Answered in turn, so the lenses would have been by now.
+    await editor.askFile('foldingRange', TODO);
+    editor.change(TODO, [{ text: `\n\n${saved}` }]);
+    assert.deepEqual(await asked, [5]);
+  });
+
   it('colours every id by how it stands, in the whole file as in a part of it', async () => {
     const { project, sand } = await log();
     const editor = await start(project);
