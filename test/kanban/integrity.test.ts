@@ -198,6 +198,14 @@ describe('Lanework: findings in place', () => {
     );
   });
 
+  it('offers to quote a title that goes on after its bracket', async () => {
+    await fixture(`
+    title: [WIP]: fix
+    order: 1`).expectFix('Quote the value', (project) =>
+      assert.equal(project.ok('list').tasks[0].title, '[WIP]: fix'),
+    );
+  });
+
   it('reports a conflict in a body, and still shows the card', async () => {
     const project = new Kanban({ [inA]: card('A', 1, '', '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n') });
     assert.deepEqual([project.titles(), await project.findings()], [['A'], [`error merge-conflict ${inA}`]]);
