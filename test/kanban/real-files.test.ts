@@ -19,6 +19,7 @@ const SAVED = {
 const REFUSED = [
   [CLEAN.replaceAll('\n', '\r'), /carriage return/i],
   [CLEAN.replace('  -', '\t-'), /Tabs/],
+  [CLEAN.replace('due: ', 'due:\u00a0'), /no-break space/],
   [`\ufeff${CLEAN}`, /byte-order mark/],
   [Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), /UTF-16/],
 ];
@@ -44,6 +45,14 @@ describe('Lanework: files as people save them', () => {
 
   it('names the cause where it cannot', async () => {
     for (const [text, cause] of REFUSED) await assert.rejects(afterAnEdit(text), cause);
+  });
+
+  it('reads the same in another time zone and locale', () => {
+    const project = new Project(boardFiles({ [`${TODO}/${A}`]: CLEAN.replace('Text', 'TIN') }));
+    const read = () => [['show', A], ['lint'], ['search', 'tin']].map((args) => project.ok(...args));
+    const usual = read();
+    project.env = { TZ: 'Pacific/Kiritimati', LC_ALL: 'tr_TR.UTF-8' };
+    assert.deepEqual([usual[2].count, read()], [1, usual]);
   });
 
   it('takes composed and decomposed accents for the same name', async () => {
