@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { rmSync, statSync, truncateSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { A, BOARD, boardFiles, card, TODO } from '../kanban/support';
+import { IS_LONG, withReplaced } from '../reliability/support/running';
 import { Editor, eventually } from '../server/support/client';
 import { taskFile, tree } from '../support/dottasks';
 import { Project } from '../support/project';
@@ -51,6 +52,71 @@ const CASES = [
   ]),
 ];
 
+async function assertServerReports(projects) {
+  const sound = new Project(tree({ one: {} }));
+  const editor = await Editor.start(sound.root, { folders: [sound, ...projects].map(({ root }) => root) });
+  try {
+    await eventually(() => {
+      const errors = [...editor.diagnostics.values()].flat().filter(({ severity }) => severity === 1);
+      assert.equal(errors.length, projects.length);
+    });
+    const answer = await editor.request('plainboard/run', {
+      verb: 'claim',
+      input: {},
+      board: sound.path('.tasks'),
+    });
+    assert.equal(answer.result.id, 'one');
+  } finally {
+    await editor.stop();
+  }
+}
+
+/** A board with a file or folder for each task, the folder that holds them, and the name of one more. */
+const CROWDED = {
+  '.tasks': [tree({ one: {} }), '.tasks/build', (n) => `t${n}.md`],
+  Lanework: [inLanework('x: 1'), `${BOARD}/${TODO}`, (n) => A.slice(0, -12) + String(n).padStart(12, '0')],
+};
+
+describe('a board with too many files', () => {
+  const fs = process.getBuiltinModule('node:fs');
+
+  for (const [format, [files, folder, nameOf]] of Object.entries(CROWDED)) {
+    it(`is refused from the listing alone: ${format}`, async () => {
+      const project = new Project(files);
+      const { readdirSync, openSync } = fs;
+      const isFolder = format === 'Lanework';
+      const kind = { isFile: () => !isFolder, isDirectory: () => isFolder };
+      const more = Array.from({ length: TOO_MANY - 1 }, (_, n) => ({ __proto__: kind, name: nameOf(n) }));
+      const listing = (path, options) =>
+        readdirSync(path, options).concat(path === project.path(folder) ? more : []);
+      let opened = 0;
+      const open = (...args) => (opened++, openSync(...args));
+      await withReplaced(fs, 'readdirSync', listing, () =>
+        withReplaced(fs, 'openSync', open, () => assert.rejects(project.run('list'), /200,?000/)),
+      );
+      assert.ok(opened < 20, `${opened} files were opened`);
+    });
+
+    it(`is refused on disk within a heap of 192 MiB, and the language server stays up: ${format}`, async function () {
+      if (!IS_LONG) this.skip();
+      const project = new Project(files);
+      for (let n = 1; n < TOO_MANY; n++) {
+        const path = project.path(`${folder}/${nameOf(n)}`);
+        if (format === 'Lanework') mkdirSync(path);
+        else writeFileSync(path, '');
+      }
+      project.env = { NODE_OPTIONS: '--max-old-space-size=192' };
+      const started = performance.now();
+      const { code, stdout, stderr } = project.cli('lint');
+      console.log(`      ${format}: refused in ${Math.round(performance.now() - started)} ms`);
+      assert.equal(code, 4, stderr);
+      assert.match(stdout, /200,?000/);
+      await assertServerReports([project]);
+      rmSync(project.root, { recursive: true });
+    });
+  }
+});
+
 describe('just within a limit', () => {
   for (const [file, text] of [
     ['.work/todo.jsonl', event(1)],
@@ -80,21 +146,6 @@ describe('past a limit', () => {
 
   it('the language server reports each, and goes on answering', async () => {
     const projects = CASES.filter(([what]) => !/too many/.test(what)).map(([, make]) => make());
-    const sound = new Project(tree({ one: {} }));
-    const editor = await Editor.start(sound.root, { folders: [sound, ...projects].map(({ root }) => root) });
-    try {
-      await eventually(() => {
-        const errors = [...editor.diagnostics.values()].flat().filter(({ severity }) => severity === 1);
-        assert.equal(errors.length, projects.length);
-      });
-      const answer = await editor.request('plainboard/run', {
-        verb: 'claim',
-        input: {},
-        board: sound.path('.tasks'),
-      });
-      assert.equal(answer.result.id, 'one');
-    } finally {
-      await editor.stop();
-    }
+    await assertServerReports(projects);
   });
 });
