@@ -104,34 +104,36 @@ async function runWrite(project, { args, verb, input, board }) {
   );
 }
 
+const { wait } = Atomics;
+/** A wait with no time limit is no pause: the loader of these sources waits so. */
+const withoutPausing = (array, index, value, ms) =>
+  ms === undefined ? wait(array, index, value) : 'timed-out';
+
 /** A replaced log is watched a while for late appends, and here nobody else writes. */
-const runAlone = (project, write) =>
-  withEnvironment(environmentFor(project, write), () =>
-    withReplaced(
-      Atomics,
-      'wait',
-      () => 'timed-out',
-      () => runWrite(project, write),
-    ),
+const runAlone = (project, write, environment) =>
+  withEnvironment(environment, () =>
+    withReplaced(Atomics, 'wait', withoutPausing, () => runWrite(project, write)),
   );
 
-export const attempt = (project, write) => unflushed(() => runAlone(project, write));
+export const attempt = (project, write) =>
+  unflushed(() => runAlone(project, write, environmentFor(project, write)));
 
 const endedPid = spawnSync(process.execPath, ['-e', '0']).pid;
 
 /** Whatever locks it leaves name a process that has ended, as those of a real command would. */
 export async function attemptWithFault(project, write, fault, step) {
+  const environment = environmentFor(project, write);
   if (fault === 'SIGKILL') {
     const preload = JSON.stringify(join(__dirname, 'inject-fault.cjs'));
     project.env = {
-      ...environmentFor(project, write),
+      ...environment,
       FAULT: `${fault}:${step}`,
       NODE_OPTIONS: `--require ${preload}`,
     };
     return project.start(...write.args);
   }
   const { steps, stop } = inject(fault, step);
-  const start = () => runAlone(project, write);
+  const start = () => runAlone(project, write, environment);
   return { ...(await withReplaced(process, 'pid', endedPid, start).finally(stop)), steps };
 }
 

@@ -4,7 +4,6 @@ import { joinPlans, type Change, type Plan, type TaskPlan } from '../../../core/
 import { conflict } from '../../../core/model/errors';
 import type { DotBoard } from '../board';
 import { rewrite } from '../canonical';
-import type { Fields } from '../fields';
 import { archivePath, graphLock, ID_PATTERN, taskLock } from '../layout';
 import { isCopyOf, type DotTask } from '../task';
 import { TaskFile } from '../task-file';
