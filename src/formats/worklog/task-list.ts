@@ -21,7 +21,7 @@ const placeOf = (task: WorkTask): Place => (task.place ??= { children: undefined
 export class TaskList implements Relatives {
   private readonly made = new Map<string, WorkTask>();
 
-  constructor(private readonly log: Log) {}
+  constructor(readonly log: Log) {}
 
   /** By priority, and then by id. */
   readonly all = lazy((): readonly WorkTask[] => {
@@ -76,7 +76,7 @@ export class TaskList implements Relatives {
 
   private make(item: Item): WorkTask | undefined {
     const origin = originOf(item);
-    const task = origin && new WorkTask(this, item, origin, this.log.placeOf(origin));
+    const task = origin && new WorkTask(this, item, origin);
     if (task) this.made.set(item.id, task);
     return task;
   }

@@ -5,8 +5,8 @@ import { isRecord } from '../../core/text/yaml/mapping';
 import { PRIORITIES, STATUSES } from './fields';
 import { stringsIn, textIn, type LogEvent } from './log/event';
 import { isClosed, names } from './log/fold';
-import type { Item } from './log/log';
-import type { Entry, LogLine } from './log/log-file';
+import type { Item, Log } from './log/log';
+import type { Entry } from './log/log-file';
 import { timeOf } from './log/ulid';
 
 const NONE: readonly never[] = [];
@@ -21,6 +21,7 @@ export interface Place {
 
 /** What a task needs of its board. */
 export interface Relatives {
+  readonly log: Log;
   find(id: string): WorkTask | undefined;
   readonly dependencyOn: (ref: string) => Dependency;
   /** Fills in the `place` of every task, once. */
@@ -31,9 +32,7 @@ export interface Relatives {
 export class WorkTask implements Task {
   readonly id: string;
   readonly status: string;
-  readonly span: Span;
-  readonly line: number;
-  place: Place | undefined;
+  place: Place | undefined = undefined;
   private readonly ownState: State | null;
   private judged: readonly Dependency[] | undefined = undefined;
 
@@ -42,12 +41,9 @@ export class WorkTask implements Task {
     readonly item: Item,
     /** The line that stands for it: its snapshot, or else its `create`. */
     readonly origin: Entry,
-    { start, end, line }: LogLine,
   ) {
     this.id = item.id;
     this.status = textIn(item.fields.status) ?? '';
-    this.span = { start, end };
-    this.line = line;
     this.ownState = STATE_BY_STATUS.get(this.status) ?? null;
   }
 
@@ -57,6 +53,15 @@ export class WorkTask implements Task {
 
   get file(): string {
     return this.origin.file;
+  }
+
+  get span(): Span {
+    const { start, end } = this.relatives.log.placeOf(this.origin);
+    return { start, end };
+  }
+
+  get line(): number {
+    return this.relatives.log.placeOf(this.origin).line;
   }
 
   get labels(): readonly string[] {
