@@ -3,7 +3,9 @@ import type { Task } from '../../src/core/model/task';
 import { collapseSpace } from '../../src/core/text/words';
 
 export function shorten(text: string, most: number): string {
-  const characters = [...collapseSpace(text.slice(0, 4 * most))];
+  const start = collapseSpace(text.slice(0, 4 * most));
+  if (start.length <= most) return start;
+  const characters = [...start];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
 }
 

@@ -12,7 +12,8 @@ export interface BoardTask {
 
 /** A task in another project, as that project's own board has it if it is open too. */
 export function atHome(workspace: Workspace, snapshot: Snapshot, task: Task): BoardTask {
-  const home = snapshot.board.owns(task.file) ? undefined : workspace.snapshotOf(task.file);
+  const isHere = snapshot.board.find(task.id) === task || snapshot.board.owns(task.file);
+  const home = isHere ? undefined : workspace.snapshotOf(task.file);
   const own = home?.board.resolve(task.id);
   return home && own ? { snapshot: home, task: own } : { snapshot, task };
 }

@@ -61,10 +61,9 @@ export class KanbanBoard implements Board {
   private readonly checks: Checks;
   readonly shelved = lazy((): readonly Card[] => {
     const items = this.tree.trash.flatMap((item) => (item.kind === 'lane' ? item.cards : item));
-    return this.loadError
-      ? []
-      : items.map((item) => new Card(item, undefined, 0, this.resolver.dependenciesOf));
+    return this.loadError ? [] : items.map((item) => this.inTrash(item));
   });
+  private readonly trashed = new Map<Item, Card>();
   readonly resolver = new Resolver(this);
   /** The other boards that links may name. */
   readonly otherBoards: () => readonly KanbanBoard[];
@@ -111,6 +110,13 @@ export class KanbanBoard implements Board {
     const { byId } = this.tree;
     const position = (byId.get(id) ?? byId.get(id.toLowerCase()))?.position ?? -1;
     return position < 0 ? undefined : this.tasks[position];
+  }
+
+  /** A live or trashed card, by its id in lowercase. */
+  findAnywhere(id: string): Card | undefined {
+    const item = this.loadError ? undefined : this.tree.byId.get(id);
+    if (item?.kind !== 'card') return undefined;
+    return item.isTrashed ? this.inTrash(item) : this.tasks[item.position];
   }
 
   resolve(ref: string): Task | undefined {
@@ -215,5 +221,11 @@ export class KanbanBoard implements Board {
 
   planner(actor: Actor): Planner {
     return new KanbanPlanner(this, this.writer(actor));
+  }
+
+  private inTrash(item: Item): Card {
+    const card = this.trashed.get(item) ?? new Card(item, undefined, 0, this.resolver.dependenciesOf);
+    this.trashed.set(item, card);
+    return card;
   }
 }

@@ -18,7 +18,6 @@ function reasonFor(target: Card | undefined): Dependency['reason'] {
 /** Finds what a board's links name. */
 export class Resolver {
   private readonly homes = new Map<string, KanbanBoard | undefined>();
-  private readonly trashed = lazy(() => new Map(this.board.shelved().map((card) => [card.id, card])));
   private readonly sortedIds = lazy(() => [...this.board.tree.byId.keys()].sort());
 
   constructor(private readonly board: KanbanBoard) {}
@@ -28,7 +27,7 @@ export class Resolver {
     const home = link ? this.homeOf(link.board) : this.board;
     if (!home || home.loadError)
       return { ref, reason: 'unresolved-project', target: undefined, local: false };
-    const target = link ? home.resolver.cardStarting(link.item) : this.cardWithId(ref.toLowerCase());
+    const target = link ? home.resolver.cardStarting(link.item) : this.board.findAnywhere(ref.toLowerCase());
     const isHere = home === this.board;
     return {
       ref: isHere ? (target?.id ?? link?.item ?? ref) : ref,
@@ -62,20 +61,16 @@ export class Resolver {
   };
 
   private homeOf(name: string): KanbanBoard | undefined {
-    if (!this.homes.has(name)) {
-      const isNamed = ({ location, tree }: KanbanBoard): boolean =>
-        namesBoard(name, location.path, tree.root);
-      this.homes.set(name, isNamed(this.board) ? this.board : this.board.otherBoards().find(isNamed));
-    }
-    return this.homes.get(name);
-  }
-
-  private cardWithId(id: string): Card | undefined {
-    return this.board.find(id) ?? this.trashed().get(id);
+    const known = this.homes.get(name);
+    if (known || this.homes.has(name)) return known;
+    const isNamed = ({ location, tree }: KanbanBoard): boolean => namesBoard(name, location.path, tree.root);
+    const home = isNamed(this.board) ? this.board : this.board.otherBoards().find(isNamed);
+    this.homes.set(name, home);
+    return home;
   }
 
   private cardStarting(prefix: string): Card | undefined {
-    const exact = this.cardWithId(prefix);
+    const exact = this.board.findAnywhere(prefix);
     if (exact || isIdentity(prefix)) return exact;
     const ids = this.sortedIds();
     let low = 0;
@@ -85,6 +80,6 @@ export class Resolver {
       else high = middle;
     }
     const [id, other] = ids.slice(low, low + 2).filter((known) => known.startsWith(prefix));
-    return id === undefined || other !== undefined ? undefined : this.cardWithId(id);
+    return id === undefined || other !== undefined ? undefined : this.board.findAnywhere(id);
   }
 }

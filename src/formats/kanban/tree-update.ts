@@ -1,6 +1,7 @@
 import { basename, sep } from 'node:path';
 import { byName, isWithin } from '../../core/files/paths';
 import type { Files, FolderEntry } from '../../core/model/files';
+import { IdIndex } from '../../core/model/id-index';
 import { MAX_TASKS } from '../../core/model/limits';
 import { INDEX } from './layout';
 import { readNode } from './node';
@@ -83,14 +84,10 @@ export function updateTree(
       arrived.length + left.size > 0 ||
       fresh.some(({ id, index }) => index.order !== tree.byId.get(id)?.index.order);
   }
-  const byId = new Map<string, Item>();
-  let count = 0;
-  for (const top of [...lanes, ...tree.trash]) {
-    byId.set(top.id, top);
-    for (const card of top.cards) byId.set(card.id, card);
-    count += 1 + top.cards.length;
-  }
-  if (byId.size !== count || count > MAX_TASKS || walk.refusals.length + walk.hollow.length > 0)
+  const trashedLanes = tree.trash.filter(({ kind }) => kind === 'lane');
+  const items = lanes.concat(tree.trash, ...[...lanes, ...trashedLanes].map(({ cards }) => cards));
+  const byId = IdIndex.of(items, tree.byId);
+  if (byId.size !== items.length || items.length > MAX_TASKS || walk.refusals.length + walk.hollow.length > 0)
     return undefined;
   const isOnlyEdited = !hasMoves && paths.every((path) => isWithin(path, board));
   return { tree: { ...tree, lanes, byId }, onlyEdited: isOnlyEdited ? edited : undefined };

@@ -4,6 +4,7 @@ import { tooManyTasks } from '../../core/model/common-rules';
 import type { Files, FolderEntry } from '../../core/model/files';
 import { FILE_START } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
+import type { ById } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
 import { settleDuplicates, type Withheld } from './duplicates';
@@ -42,7 +43,7 @@ export interface Tree {
   readonly lanes: readonly Item[];
   /** Newest first. */
   readonly trash: readonly Item[];
-  readonly byId: ReadonlyMap<string, Item>;
+  readonly byId: ById<Item>;
   readonly withheld: readonly Withheld[];
   /** Everything that keeps the board from loading, unless the user skips it. */
   readonly refusals: readonly Refusal[];
