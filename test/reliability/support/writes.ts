@@ -9,31 +9,27 @@ import { common } from './writes/common';
 import { dottasks } from './writes/dottasks';
 import { kanban } from './writes/kanban';
 import { manifest } from './writes/manifest';
-import { project } from './writes/project';
+import { projectWide } from './writes/project';
 import { worklog } from './writes/worklog';
 
 // Every write that the fault harness tries. Each is a command, or has `args` for one, or a `verb` and its `input`.
 // `given` are the commands and functions that prepare for it, on the starting board or the project from `start`.
 // Titles differ in their first word, by which the harness follows a task.
 
-const LISTS = { manifest, dottasks, kanban, worklog, project };
+const LISTS = { manifest, dottasks, kanban, worklog, project: projectWide };
 const ONLY = new RegExp(process.env.PLAINBOARD_WRITES ?? '');
 
 export const ARE_ALL_CHOSEN = !process.env.PLAINBOARD_WRITES;
 export const GROUPS = Object.keys(LISTS);
 
 /** Alpha is ready, Beta and Gamma need it, Held is claimed, and Finished is done. */
-async function startingBoard(format) {
-  const {
-    project: board,
-    ids,
-    words,
-  } = await newBoard(format, ['Alpha', 'Beta', 'Gamma', 'Held', 'Finished']);
+export async function startingBoard(format) {
+  const { project, ids, words } = await newBoard(format, ['Alpha', 'Beta', 'Gamma', 'Held', 'Finished']);
   const [a, b, c, held, finished] = ids;
-  for (const id of [b, c]) await board.run('dependencies', { id, add: [a] });
-  for (const id of [held, finished]) await board.run('claim', { id });
-  await board.run('status', { id: finished, status: words.done });
-  return { board, names: { format, a, b, c, held, finished, words } };
+  for (const id of [b, c]) await project.run('dependencies', { id, add: [a] });
+  for (const id of [held, finished]) await project.run('claim', { id });
+  await project.run('status', { id: finished, status: words.done });
+  return { project, names: { format, a, b, c, held, finished, words } };
 }
 
 export function copyOf({ root }) {
@@ -60,7 +56,7 @@ async function rehearse(write, board) {
 }
 
 async function listOf(group) {
-  const { board, names } = await startingBoard(group === 'project' ? 'worklog' : group);
+  const { project: board, names } = await startingBoard(group === 'project' ? 'worklog' : group);
   return [...(group === 'project' ? [] : common(names)), ...LISTS[group](names)].map((entry) => {
     const given = Array.isArray(entry) ? { args: entry } : entry;
     const write = {

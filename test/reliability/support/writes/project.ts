@@ -19,7 +19,7 @@ const SETUPS = [
   ['git-hooks', committed, theirHooks],
 ];
 
-export const project = () => [
+export const projectWide = () => [
   ...SETUPS.flatMap(([what, ...given]) => [
     { args: ['setup', what], given },
     { args: ['setup', what, '--remove'], given: [...given, ['setup', what]] },
