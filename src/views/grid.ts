@@ -56,6 +56,10 @@ export function swimlaneField(board: BoardView, by: Swimlanes): string | undefin
     ?.name;
 }
 
+/** The board's priorities, most urgent first, where they are fixed. A task's rank may rest on more than that. */
+export const priorityScale = ({ fields }: BoardView): readonly string[] =>
+  fields.find(({ name, type }) => name === 'priority' && type === 'choice')?.values ?? [];
+
 export function columnsOf(statuses: readonly Status[], tasks: readonly TaskView[]): Column[] {
   const columns = new Map<string, Column>(statuses.map((status) => [status.name, status]));
   for (const { status } of tasks)
@@ -71,12 +75,13 @@ interface GrowingRow extends Row {
 
 const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 
-/** A task with several labels is in the row of each. Epics keep board order, and priorities their rank. */
+/** A task with several labels is in the row of each. Epics keep board order. Priorities follow `scale`, then rank. */
 export function rowsOf(
   tasks: readonly TaskView[],
   columns: readonly Column[],
   by: Swimlanes,
   all: readonly TaskView[],
+  scale: readonly string[],
 ): Row[] {
   const valuesOf = swimlanesOf(by, all);
   const columnOf = new Map(columns.map(({ name }, index) => [name, index]));
@@ -95,9 +100,12 @@ export function rowsOf(
     }
   }
   if (rows.size === 0) blank('');
+  const placeOf = ({ value }: Row): number =>
+    by === 'priority' && scale.includes(value) ? scale.indexOf(value) : scale.length;
   return [...rows.values()].sort(
     (a, b) =>
       Number(a.value === '') - Number(b.value === '') ||
+      placeOf(a) - placeOf(b) ||
       a.rank - b.rank ||
       (by === 'epic' ? 0 : naturally(a.value, b.value)),
   );

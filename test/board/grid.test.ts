@@ -5,9 +5,9 @@ import { shortener } from '../../src/views/short-ids';
 
 const task = (id, more) => ({ id, status: 'todo', labels: [], ...more });
 
-function rows(by, tasks, shown = tasks) {
+function rows(by, tasks, shown = tasks, priorities = []) {
   const columns = columnsOf([{ name: 'todo' }], tasks);
-  return rowsOf(shown, columns, by, tasks).map(
+  return rowsOf(shown, columns, by, tasks, priorities).map(
     ({ value, cells }) => `${value}: ${cells.flat().map(({ id }) => id)}`,
   );
 }
@@ -38,6 +38,19 @@ describe('swimlanes', () => {
     ];
     assert.deepEqual(rows('priority', tasks), ['Urgent: c', 'Low: b', ': a']);
     assert.deepEqual(rows('phase', tasks), ['v9: c', 'v10: b', ': a']);
+  });
+
+  it('order priorities as the board lists them, although a busy epic ranks below the work within it', () => {
+    const tasks = [
+      task('step', { priority: 'P2', rank: 2 }),
+      task('odd', { priority: 'soon', rank: 4 }),
+      task('epic', { priority: 'P1', rank: 6 }),
+    ];
+    assert.deepEqual(rows('priority', tasks, tasks, ['P0', 'P1', 'P2']), [
+      'P1: epic',
+      'P2: step',
+      'soon: odd',
+    ]);
   });
 
   it('lose no task whose status the board does not know', () => {

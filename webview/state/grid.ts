@@ -1,7 +1,7 @@
 import { computed, effect, signal } from '@preact/signals';
 import { compileFilter, FILTER_KEYS } from '../../src/core/query/filter';
 import type { TaskView } from '../../src/protocol';
-import { columnsOf, rowsOf, type Column } from '../../src/views/grid';
+import { columnsOf, priorityScale, rowsOf, type Column } from '../../src/views/grid';
 import type { SearchText } from '../../src/views/messages';
 import { request } from '../host';
 import { board, loaded, tasks } from './board';
@@ -68,7 +68,9 @@ export const shown = computed(() => {
 
 export const swimlanes = computed(() => preferences.value.swimlanes);
 export const columns = computed(() => columnsOf(board.value.statuses, tasks.value));
-export const rows = computed(() => rowsOf(shown.value, columns.value, swimlanes.value, placed.value));
+export const rows = computed(() =>
+  rowsOf(shown.value, columns.value, swimlanes.value, placed.value, priorityScale(board.value)),
+);
 
 function countByStatus(all: readonly TaskView[]): ReadonlyMap<string, number> {
   const counts = new Map<string, number>();
