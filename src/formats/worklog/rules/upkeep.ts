@@ -1,6 +1,5 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { enclosingCheckout } from '../../../core/files/checkout';
-import { ancestors, isWithin } from '../../../core/files/paths';
 import { STALE_CLAIM_MS, staleClaim } from '../../../core/model/common-rules';
 import { FILE_START, orReported, type Finding } from '../../../core/model/finding';
 import { conflictFindings } from '../../../core/text/conflict-fixes';
@@ -15,6 +14,7 @@ import { timeOf } from '../log/ulid';
 import { mergeRuleChanges, missingSchemas } from '../scaffold';
 import { placeOfTask } from '../syntax';
 import { isEpic, ticketOf, type WorkTask } from '../task';
+import { mergesByUnion } from './merge-rules';
 
 /** The specification's default threshold for compacting. */
 const LONG_LOG_LINES = 5000;
@@ -68,18 +68,6 @@ export function ledgerConflicts({ host, location }: WorkBoard): Finding[] {
   return conflictFindings(file, textOrNothing(host.files, file) ?? '');
 }
 
-function hasMergeRule({ host, location }: WorkBoard, top: string): boolean {
-  const folders = [...ancestors(location.path)].filter((folder) => isWithin(folder, top));
-  const rules = folders
-    .map((folder) => textOrNothing(host.files, join(folder, '.gitattributes')) ?? '')
-    .join('\n');
-  const covers = (name: string): boolean =>
-    new RegExp(`^[ \\t]*(?!#)\\S*(?:${name}\\.jsonl|\\*(?:\\.jsonl)?)[ \\t].*\\bmerge=union\\b`, 'm').test(
-      rules,
-    );
-  return covers('todo') && covers('done');
-}
-
 /** What `init` would have written. These are files of the repository, so only a person adds them. */
 export function* missingSetup(board: WorkBoard): Generator<Finding> {
   const { host, location, log } = board;
@@ -87,7 +75,7 @@ export function* missingSetup(board: WorkBoard): Generator<Finding> {
   const checkout = enclosingCheckout(host.files, dirname(location.path));
   if (!checkout) return;
   const advice = '"plainboard worklog init" adds what is missing';
-  if (!hasMergeRule(board, checkout.root)) {
+  if (!log.files.every(({ path }) => mergesByUnion(host.files, path, checkout.root))) {
     yield {
       ...place,
       severity: 'warning',
