@@ -88,7 +88,10 @@ export class WorkPlanner implements Planner {
     const writer = this.board.writer(this.actor.name);
     const isChange = remark !== undefined || updateFor(task, { status }) !== undefined;
     if (isClosed(status)) {
-      if (isChange) writer.add(task.id, 'close', { set: { status, resolution: remark } });
+      // How an item was done is not why it is cancelled.
+      const isOutdated = !isOpen(task) && textIn(task.item.fields.resolution) !== undefined;
+      const resolution = remark ?? (isOutdated ? null : undefined);
+      if (isChange) writer.add(task.id, 'close', { set: { status, resolution } });
     } else {
       if (!isOpen(task)) writer.add(task.id, 'reopen');
       const isSaidByReopening =
