@@ -10,7 +10,7 @@ import type { ManifestBoard } from './board';
 import { place } from './document';
 import { expectedInstead, isKnownField, isVendorField } from './fields';
 import { inOrder } from './journal';
-import { timeOfFlip } from './overlay';
+import { instantOfFlip, timeOfFlip } from './overlay';
 import type { ManifestTask } from './task';
 
 const SHOWN_AS_COMMON_FIELDS = new Set(['deps', 'area']);
@@ -60,11 +60,13 @@ export function historyOf(board: ManifestBoard, { id }: ManifestTask): HistoryEn
       text: kind === 'note' ? words(title) : words(kind, evidence ?? choice),
     }),
   );
-  const pending = (board.overlay.byId.get(id) ?? []).map(({ epoch, agent, status, evidence, fail }) => ({
-    at: epoch * 1000,
-    by: agent,
-    text: words(fail === undefined ? status : 'failed', evidence ?? fail),
-  }));
+  // Flips stay in the order in which they are replayed, whatever their writers' clocks said.
+  let at = 0;
+  const pending = (board.overlay.byId.get(id) ?? []).map((flip) => {
+    const { agent, status, evidence, fail } = flip;
+    at = Math.max(at, instantOfFlip(flip));
+    return { at, by: agent, text: words(fail === undefined ? status : 'failed', evidence ?? fail) };
+  });
   return [...journalled, ...pending].sort((a, b) => a.at - b.at);
 }
 

@@ -8,6 +8,7 @@ import { localDate, zonedSeconds } from '../../core/text/time';
 import { plural } from '../../core/text/words';
 import { appendJsonLines, readJsonLines } from './json-lines';
 import type { Layout } from './layout';
+import type { Flip } from './overlay';
 
 export interface NewEvent {
   readonly kind: string;
@@ -74,14 +75,19 @@ export function unjournalled(files: Files, layout: Layout, events: readonly Jour
 
 /**
  * Readers take two events of one kind, task and time for one, so a second within the second gets milliseconds.
- * A decision always does, because its time is its name.
+ * A decision always does, because its time is its name, and so does an event in the second of its task's last flip.
  */
-export function eventStamper(host: Host, layout: Layout): (event: NewEvent) => JournalEvent {
+export function eventStamper(host: Host, layout: Layout): (event: NewEvent, lastFlip?: Flip) => JournalEvent {
   const slotOf = ({ kind, id, ts }: JournalEvent): string => `${kind} ${kind === 'decided' ? '' : id} ${ts}`;
   const taken = new Set(eventsIn(host.files, dayFile(layout, localDate(host))).map(slotOf));
   let now = host.now();
-  return (fields) => {
-    for (let isPrecise = fields.kind === 'decided' || fields.kind === 'ack'; ; isPrecise = true) {
+  return (fields, lastFlip) => {
+    const followsFlip = lastFlip?.epoch === Math.floor(now / 1000);
+    for (
+      let isPrecise = followsFlip || fields.kind === 'decided' || fields.kind === 'ack';
+      ;
+      isPrecise = true
+    ) {
       const seconds = zonedSeconds(now, host.utcOffset(now));
       const milliseconds = isPrecise ? `.${String(now++ % 1000).padStart(3, '0')}` : '';
       const event = { ts: seconds.slice(0, 19) + milliseconds + seconds.slice(19), ...fields };

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Change } from '../../core/model/change';
 import type { Files, TextFile } from '../../core/model/files';
 import { orReported, type Finding } from '../../core/model/finding';
@@ -127,6 +127,12 @@ export function decidingFlip(token: string, flips: readonly Flip[] | undefined):
 /** When a flip was made, in its writer's own zone if it gave one. */
 export const timeOfFlip = ({ epoch, offset }: Flip, host: Host): string =>
   zonedSeconds(epoch * 1000, offset ?? host.utcOffset(epoch * 1000));
+
+/** In epoch milliseconds. A flip's line has whole seconds, and the name of its file the rest. */
+export function instantOfFlip({ epoch, file }: Flip): number {
+  const named = Number(/^\d{13}(?=-)/.exec(basename(file))?.[0]);
+  return Math.floor(named / 1000) === epoch ? named : epoch * 1000;
+}
 
 /** Free names for flip files, which sort in the order made. */
 export function flipNamer(host: Host, layout: Layout, overlay: Overlay): () => string {
