@@ -20,6 +20,19 @@ export interface Call {
   piped(): string;
 }
 
+/** The name by which a Call knows the flag `--done-when`, or the flag for the field `due_date`. */
+export const camelCase = (name: string): string =>
+  name.replace(/[-_](.)/g, (_match, letter: string) => letter.toUpperCase());
+
+/** The flags that were given, among those named for a field. */
+export const fieldsIn = (call: Call, names: readonly string[]): Record<string, string> =>
+  Object.fromEntries(
+    names.flatMap((name) => {
+      const value = call.text(camelCase(name));
+      return value === undefined ? [] : [[name, value]];
+    }),
+  );
+
 /** Reads `field=value` arguments. */
 export function assignments(typed: readonly string[]): Record<string, string> {
   return Object.fromEntries(

@@ -19,7 +19,7 @@ const MOST_DRAWN_WHOLE = 200;
 const WIDEST_LANE = 8;
 export const USUAL_CARD_PX = 78;
 
-export const cardHeights = new Map<string, number>();
+const cardHeights = new Map<string, number>();
 export const located = computed(() => locate());
 export const drawsWhole = computed(
   () => rows.value.reduce((sum, { count }) => sum + count, 0) <= MOST_DRAWN_WHOLE,

@@ -20,7 +20,7 @@ export const renaming = signal<string | undefined>(undefined);
 export const laneDrag = signal<{ readonly name: string; readonly before: string | null } | undefined>(
   undefined,
 );
-export const resizing = signal<{ readonly name: string; readonly px: number } | undefined>(undefined);
+const resizing = signal<{ readonly name: string; readonly px: number } | undefined>(undefined);
 
 const laneOf = ({ id, name }: Column): string => id ?? name;
 export const isStored = (column: Column): boolean => can('lanes') && !column.unknown;

@@ -18,7 +18,7 @@ export interface Chore {
 }
 
 /** Dates are compared as UTC midnights, so that a change of the clocks cannot cost a day. */
-export function daysBetween(from: string | undefined, to: string): number | undefined {
+function daysBetween(from: string | undefined, to: string): number | undefined {
   const start = /^\d{4}-\d\d-\d\d$/.test(from ?? '') ? parseTime(from) : undefined;
   return start === undefined ? undefined : (Date.parse(to) - start) / DAY_MS;
 }

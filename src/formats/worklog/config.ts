@@ -13,7 +13,7 @@ import { spell, textIn } from './log/event';
 export const REPORT_KINDS = ['daily', 'weekly', 'timecard'] as const;
 export type ReportKind = (typeof REPORT_KINDS)[number];
 
-export const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 
 /** config.yml, with a default for whatever is missing or wrong. Paths are absolute. */
 export interface Config {

@@ -15,7 +15,7 @@ import {
   OPTIONAL_FIELDS,
   REQUIRED_FIELDS,
 } from './fields';
-import type { Fields } from './log/event';
+import { canonicalJson, type Fields } from './log/event';
 import { taxonomyOf } from './log/fold';
 import type { WorkTask } from './task';
 
@@ -30,6 +30,16 @@ const SETTABLE = [
 
 export const byteLength = (text: string): number =>
   /[\x80-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
+
+/** As much of a text as an event's body can hold, followed by `pointer`, which says where the rest is. */
+export function excerpt(body: string, pointer: string): string {
+  let [kept, room] = ['', MAX_BODY_BYTES - canonicalJson(pointer).length];
+  for (const character of body) {
+    if ((room -= canonicalJson(character).length - 2) < 0) break;
+    kept += character;
+  }
+  return kept + pointer;
+}
 
 export const splitList = (typed: string): string[] => [
   ...new Set(typed.split(',').flatMap((member) => member.trim() || [])),

@@ -1,5 +1,12 @@
 import { BoardError, usage } from '../../../core/model/errors';
-import type { Call, Command, Flag, Reply } from '../../../operations/command';
+import {
+  camelCase,
+  fieldsIn,
+  type Call,
+  type Command,
+  type Flag,
+  type Reply,
+} from '../../../operations/command';
 import { receiptNotes } from '../../../operations/replies';
 import type { Receipt } from '../../../operations/results';
 import type { Session } from '../../../operations/session';
@@ -19,21 +26,10 @@ export const scoped = (call: Call): { scoped: boolean } => ({ scoped: !call.flag
 export const fieldFlags = (names: readonly string[]): Flag[] =>
   names.map((name) => [`--${name} <value>`, `its ${name}`]);
 
-const camelCase = (name: string): string =>
-  name.replace(/-(.)/g, (_dash, letter: string) => letter.toUpperCase());
-
-/** The flags that were given, among those named for a field. */
-export function fieldValues(call: Call, names: readonly string[]): Record<string, string> {
-  return Object.fromEntries(
-    names.flatMap((name) => {
-      const value = call.text(camelCase(name));
-      return value === undefined ? [] : [[name, value]];
-    }),
-  );
-}
+export { fieldsIn as fieldValues };
 
 export function provenanceOf(call: Call): Record<string, string> {
-  const values = fieldValues(call, ['source', 'verified']);
+  const values = fieldsIn(call, ['source', 'verified']);
   if (!call.flag('unverified')) return values;
   if ('verified' in values) throw usage('Give --verified or --unverified, not both.');
   return { ...values, verified: 'no' };

@@ -1,6 +1,6 @@
 import { usage } from '../../../core/model/errors';
 import { splitWords } from '../../../core/text/words';
-import type { Call, Flag, Reply } from '../../../operations/command';
+import { fieldsIn, type Call, type Flag, type Reply } from '../../../operations/command';
 import { writtenReply } from '../../../operations/replies';
 import { dependencyJson } from '../../../operations/results';
 import { add, note, set } from '../../../operations/verbs/edits';
@@ -18,7 +18,6 @@ import {
   BY,
   DRY,
   fieldFlags,
-  fieldValues,
   plainReply,
   PROVENANCE,
   provenanceOf,
@@ -72,7 +71,7 @@ export const taskCommands: readonly ManifestCommand[] = [
         throw usage('Give --brief or --brief-file, not both.');
       const brief = file === undefined ? call.text('brief') : call.input(file);
       const fields = {
-        ...fieldValues(call, AT_CREATION),
+        ...fieldsIn(call, AT_CREATION),
         ...provenanceOf(call),
         ...(brief !== undefined && { brief }),
       };
@@ -93,7 +92,7 @@ export const taskCommands: readonly ManifestCommand[] = [
       ...PROVENANCE,
     ],
     async run(call, session) {
-      const fields = { ...fieldValues(call, ['title', ...SETTABLE]), ...provenanceOf(call) };
+      const fields = { ...fieldsIn(call, ['title', ...SETTABLE]), ...provenanceOf(call) };
       const batch = call.text('batch');
       if (batch === undefined)
         return writtenReply(

@@ -1,5 +1,5 @@
 import { usage } from '../../../core/model/errors';
-import type { Command } from '../../../operations/command';
+import { fieldsIn, type Command } from '../../../operations/command';
 import { outcomeReply, receiptNotes, shortPath } from '../../../operations/replies';
 import { canonicalJson } from '../log/event';
 import {
@@ -10,7 +10,7 @@ import {
   snapshotRoadmap,
   wikiAdd,
 } from '../verbs/documents';
-import { fieldsIn, required } from './flags';
+import { required } from './flags';
 
 export const documentCommands: readonly Command[] = [
   {

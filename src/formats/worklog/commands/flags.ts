@@ -1,9 +1,6 @@
 import { usage } from '../../../core/model/errors';
-import type { Call, Flag } from '../../../operations/command';
+import { camelCase, type Call, type Flag } from '../../../operations/command';
 import { splitList } from '../values';
-
-const camelCase = (name: string): string =>
-  name.replace(/[-_](.)/g, (_match, letter: string) => letter.toUpperCase());
 
 export function required(call: Call, flag: string): string {
   const value = call.text(camelCase(flag));
@@ -19,11 +16,3 @@ export const fieldFlag = (name: string, help: string): Flag => [
   `--${name.replaceAll('_', '-')} <value>`,
   help,
 ];
-
-export const fieldsIn = (call: Call, names: readonly string[]): Record<string, string> =>
-  Object.fromEntries(
-    names.flatMap((name) => {
-      const value = call.text(camelCase(name));
-      return value === undefined ? [] : [[name, value]];
-    }),
-  );

@@ -1,9 +1,10 @@
 import { table } from '../../../core/text/table';
-import type { Command, Flag } from '../../../operations/command';
+import { fieldsIn, type Command, type Flag } from '../../../operations/command';
 import { findTask } from '../../../operations/lookup';
 import { receiptNotes, writtenReply } from '../../../operations/replies';
 import { collection } from '../../../operations/results';
 import { add, status } from '../../../operations/verbs/edits';
+import { shortener } from '../../../views/short-ids';
 import type { WorkBoard } from '../board';
 import { FIELD_SPECS, OPTIONAL_FIELDS } from '../fields';
 import { canonicalJson, spell } from '../log/event';
@@ -14,9 +15,8 @@ import { checkedChoice } from '../values';
 import { planNext } from '../verbs/documents';
 import { history, reopen, update } from '../verbs/items';
 import { readBoard } from '../verbs/writing';
-import { fieldFlag, fieldsIn, listFlag, listIn } from './flags';
+import { fieldFlag, listFlag, listIn } from './flags';
 
-const SHORTEST_PREFIX = 8;
 const SHARED_FIELDS = [
   'priority',
   'level',
@@ -38,22 +38,6 @@ function helpFor(name: string): string {
 }
 
 const flagsFor = (names: readonly string[]): Flag[] => names.map((name) => fieldFlag(name, helpFor(name)));
-
-/** For each id, the shortest start that no other id has. */
-function uniquePrefixes(ids: readonly string[]): Map<string, string> {
-  const sorted = ids.toSorted();
-  const shared = (a: string, b = ''): number => {
-    let length = 0;
-    while (length < a.length && a[length] === b[length]) length++;
-    return length;
-  };
-  return new Map(
-    sorted.map((id, index) => {
-      const needed = Math.max(shared(id, sorted[index - 1]), shared(id, sorted[index + 1])) + 1;
-      return [id, id.slice(0, Math.max(SHORTEST_PREFIX, needed))];
-    }),
-  );
-}
 
 const skippedLines = ({ log }: WorkBoard): string[] =>
   log.files.flatMap(({ bad }) => bad.map(({ file, line, reason }) => `${file}:${line}: skipped: ${reason}`));
@@ -143,9 +127,9 @@ export const itemCommands: readonly Command[] = [
       const board = readBoard(session);
       const tasks = call.flag('all') ? board.tasks : board.tasks.filter(isOpen);
       const text = (): string => {
-        const prefixes = uniquePrefixes([...board.log.items.keys()]);
+        const shownId = shortener([...board.log.items.keys()]);
         const rows = tasks.map((task) => [
-          prefixes.get(task.id) ?? '',
+          shownId(task.id),
           task.priority ?? '-',
           task.status || '-',
           task.title,

@@ -1,5 +1,5 @@
 import { usage } from '../../../core/model/errors';
-import type { Call, Command, Flag } from '../../../operations/command';
+import { assignments, type Call, type Command, type Flag } from '../../../operations/command';
 import { outcomeReply } from '../../../operations/replies';
 import { ingest, link, recordConflict, resolve, unlink } from '../verbs/tracker';
 import { listFlag, listIn, required } from './flags';
@@ -16,12 +16,6 @@ const ticketIn = (call: Call): { id: string; system: string; key: string } => ({
   system: required(call, 'system'),
   key: required(call, 'key'),
 });
-
-function assignment(typed: string): [string, string] {
-  const equals = typed.indexOf('=');
-  if (equals < 1) throw usage(`Expected <field>=<value>, not "${typed}".`);
-  return [typed.slice(0, equals), typed.slice(equals + 1)];
-}
 
 export const trackerCommands: readonly Command[] = [
   {
@@ -72,7 +66,7 @@ export const trackerCommands: readonly Command[] = [
         ...ticketIn(call),
         rev: required(call, 'rev'),
         rev_ms: revMs === undefined ? undefined : Number(revMs),
-        fields: Object.fromEntries(call.texts('set').map(assignment)),
+        fields: assignments(call.texts('set')),
         add_labels: listIn(call, 'add-label'),
         del_labels: listIn(call, 'del-label'),
       };

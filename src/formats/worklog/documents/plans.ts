@@ -13,7 +13,7 @@ import { isUlid } from '../log/ulid';
 import { addCreate } from '../planner';
 import { shorten } from '../story';
 import { isOpen } from '../task';
-import { checkedChoice, checkedValues } from '../values';
+import { checkedChoice, checkedValues, excerpt } from '../values';
 import { PLAN_NAME, portablePath, textOrNothing, utcDate } from './frozen';
 import { frontmatterValue, readDraft } from './plan-draft';
 import { requireFileName } from './roadmap-file';
@@ -53,15 +53,8 @@ const LONGEST_DERIVED_SLUG = 60;
 function fitted(fullTitle: string, fullBody: string, plan: string): { title: string; body: string | null } {
   const title = shorten(fullTitle, MAX_TITLE_LENGTH);
   const body = isTooLongATitle(collapseSpace(fullTitle)) ? `${fullTitle}\n\n${fullBody}`.trim() : fullBody;
-  const cost = (text: string): number => canonicalJson(text).length - 2;
-  if (cost(body) <= MAX_BODY_BYTES) return { title, body: body || null };
-  const pointer = `…\n\nThe rest is in ${plan}.`;
-  let [kept, room] = ['', MAX_BODY_BYTES - cost(pointer)];
-  for (const character of body) {
-    if ((room -= cost(character)) < 0) break;
-    kept += character;
-  }
-  return { title, body: kept + pointer };
+  const fits = canonicalJson(body).length - 2 <= MAX_BODY_BYTES;
+  return { title, body: fits ? body || null : excerpt(body, `…\n\nThe rest is in ${plan}.`) };
 }
 
 /** The one edit that a captured plan ever gets: the name of its successor. */

@@ -16,7 +16,7 @@ const MOST_STARTS_TRIED = 16;
 const isEvent = (text: string): boolean => typeof readEvent(text) !== 'string';
 
 /** Cuts a line into the whole events that it holds and the torn pieces between them. */
-export function piecesOf(line: string): string[] {
+function piecesOf(line: string): string[] {
   const pieces: string[] = [];
   let position = 0;
   const starts = [0, ...[...line.matchAll(EVENT_START)].map(({ index }) => index)];

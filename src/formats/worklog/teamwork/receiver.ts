@@ -14,6 +14,7 @@ import { isClosed } from '../log/fold';
 import { IdMinter } from '../log/ulid';
 import type { EventWriter } from '../log/writer';
 import { addCreate } from '../planner';
+import { excerpt } from '../values';
 
 const STATUS_OF_STATE: Record<PortableState, string> = {
   backlog: 'todo',
@@ -29,17 +30,6 @@ const MEMBERS_PER_EVENT = 16;
 const LARGEST_FIRST_EVENT_BYTES = 3500;
 
 const cost = (value: unknown): number => canonicalJson(value).length;
-
-/** The start of a body that is too long, and where the whole of it is. */
-function excerpt(body: string, file: string): string {
-  const pointer = `…\n\nThe whole text is in ${file}.`;
-  let [kept, room] = ['', MAX_BODY_BYTES - cost(pointer)];
-  for (const character of body) {
-    if ((room -= cost(character) - 2) < 0) break;
-    kept += character;
-  }
-  return kept + pointer;
-}
 
 function addItem(writer: EventWriter, task: Arrival, body: string): void {
   const { id, title, parent, holder, priority, waitingOn } = task;
@@ -88,7 +78,7 @@ export const receiver: Receiver = {
       const fits = cost(task.body) <= MAX_BODY_BYTES;
       const text = `# ${task.title}\n\n${task.body}\n`;
       if (!fits) pages.push({ kind: 'create', file: join(empty.location.root, page), text });
-      addItem(writer, task, fits ? task.body : excerpt(task.body, page));
+      addItem(writer, task, fits ? task.body : excerpt(task.body, `…\n\nThe whole text is in ${page}.`));
     }
     const note = `The text of ${plural(pages.length, 'task')} is too long for an event, and is whole in ${IMPORTED_FOLDER}.`;
     return { changes: [...pages, ...writer.changes], notes: pages.length > 0 ? [note] : [] };
