@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Finding, Severity } from '../src/core/model/finding';
 
 const SEVERITIES: readonly unknown[] = ['error', 'warning', 'info', 'hint'] satisfies Severity[];
@@ -14,6 +15,10 @@ export class Settings {
   /** By a dotted name, whether the editor nests its settings or not. */
   get(name: string): unknown {
     return propertyOf(this.section, name) ?? name.split('.').reduce(propertyOf, this.section) ?? undefined;
+  }
+
+  isSameAs(other: Settings): boolean {
+    return isDeepStrictEqual(this.section, other.section);
   }
 
   isOn(feature: 'codeLens' | 'inlayHints'): boolean {

@@ -22,6 +22,7 @@ import { SHAPE_SIZE } from '../shapes';
 const GOALS = { filled: 1000, blocked: 50, changed: 300 };
 /** VS Code in a browser saves its layout every five seconds. */
 const LAYOUT_SAVED_MS = 6000;
+const HOST_ENDED_MS = 1500;
 const IDLE_MS = 3000;
 const PATIENCE = { timeout: 60_000 };
 
@@ -51,19 +52,28 @@ async function openWindow({ address, browser }, root: string) {
   );
   await answer('pid.json');
   await page.addInitScript(NOTE_ROWS);
-  const pid = await until(async () => {
-    const title = page.locator('.sidebar .composite.title', { hasText: /Plainboard/i });
+  const title = page.locator('.sidebar .composite.title', { hasText: /Plainboard/i });
+  let pid: number;
+  const reload = async ({ profiled = false } = {}) => {
+    if (profiled) writeFileSync(join(probe, 'profile'), '');
+    // The last window's host and server take a moment to end.
+    const address = page.url();
+    await page.goto('about:blank');
+    await setTimeout(HOST_ENDED_MS);
+    await page.goto(address, PATIENCE);
+    pid = await answer('pid.json');
+    await title.waitFor({ timeout: 5000 });
+  };
+  await until(async () => {
     if (!(await title.isVisible()))
       await page.locator('.activitybar a[aria-label^="Plainboard"]').click({ force: true });
     await title.waitFor({ timeout: 5000 });
     await setTimeout(LAYOUT_SAVED_MS);
-    await page.reload(PATIENCE);
-    const reloaded = await answer('pid.json');
-    await title.waitFor({ timeout: 5000 });
-    return reloaded;
+    await reload();
   }, PATIENCE.timeout);
   return {
     page,
+    reload,
     report: () => (process.kill(pid, 'SIGUSR2'), answer('report.json')),
     hasServer: () =>
       String(execFileSync('ps', ['-A', '-ww', '-o', 'ppid=,args=']))
@@ -81,15 +91,26 @@ async function idle(window): Promise<string> {
   return judged(ms(busyMs), busyMs === 0);
 }
 
+async function whenFilled({ page, report }) {
+  await page.waitForFunction('shownAt.size > 0', undefined, PATIENCE);
+  const [[title, filledAt]] = await page.evaluate('[...shownAt]');
+  const figures = await report();
+  return { ...figures, title, filledMs: filledAt - figures.beganAt };
+}
+
 async function measure(editor, name: string, root: string, runs: number): Promise<string[]> {
   const window = await openWindow(editor, root);
   const { page } = window;
-  await page.waitForFunction('shownAt.size > 0', undefined, PATIENCE);
-  const [[title, filledAt]] = await page.evaluate('[...shownAt]');
-  const opening = await window.report();
+  const openings = [];
+  for (let run = 0; run < runs; run++) {
+    openings.push(await whenFilled(window));
+    await window.reload({ profiled: run === runs - 1 });
+  }
+  const { title, ...opening } = await whenFilled(window);
+  const usual = (figure: string) => median(openings.map((figures) => figures[figure]));
 
   const session = new Project({}, root).session();
-  const places = runs > 0 ? session.boards() : [];
+  const places = session.boards().length === 1 ? session.boards() : [];
   const file = places
     .flatMap((place) => session.read(place).tasks)
     .find((task) => task.title === title)?.file;
@@ -108,8 +129,11 @@ async function measure(editor, name: string, root: string, runs: number): Promis
   const within = (value: number, goal: number) => judged(count(value), value <= goal);
   const row = [
     name,
-    within(filledAt - opening.firstRanAt, GOALS.filled),
-    within(Math.max(opening.longestBlockMs, refreshing.longestBlockMs), GOALS.blocked),
+    within(usual('filledMs'), GOALS.filled),
+    within(
+      Math.max(usual('activationBlockMs'), opening.longestBlockMs, refreshing.longestBlockMs),
+      GOALS.blocked,
+    ),
     ...(file ? [within(median(changes), GOALS.changed), ms(refreshing.busyMs / runs)] : ['', '']),
     await idle(window),
   ];
@@ -120,8 +144,10 @@ async function measure(editor, name: string, root: string, runs: number): Promis
 async function withNoBoard(editor): Promise<string[]> {
   const files = Array.from({ length: 5000 }, (_, index) => [`p${index % 50}/d${index}/notes.md`, '']);
   const window = await openWindow(editor, writeProject(Object.fromEntries(files)));
+  await window.reload({ profiled: true });
   await window.page.getByRole('button', { name: 'Create Board' }).waitFor(PATIENCE);
-  const { longestBlockMs } = await window.report();
+  const report = await window.report();
+  const longestBlockMs = Math.max(report.longestBlockMs, report.activationBlockMs);
   const [used, hasServer] = [await idle(window), window.hasServer()];
   await window.close();
   const name = judged(`5,000 folders and no board: ${hasServer ? 'a' : 'no'} server`, !hasServer);
@@ -138,7 +164,7 @@ export async function run({ sizes, shapes, boards, runs }: Bench) {
     for (const board of boards)
       rows.push(await measure(editor, board.format, sharedProject(board, size), runs));
     if (shapes.length > 0)
-      rows.push(await measure(editor, '30 boards among 200,000 files', sharedCrowd(boards), 0));
+      rows.push(await measure(editor, '30 boards among 200,000 files', sharedCrowd(boards), runs));
     rows.push(await withNoBoard(editor));
   } finally {
     await stopSharedEditor();

@@ -4,7 +4,7 @@ import type { BoardLocation } from '../../src/core/model/board';
 import { BoardError, orRefusal } from '../../src/core/model/errors';
 import type { Format } from '../../src/core/model/format';
 import type { Host } from '../../src/core/model/host';
-import { boardsBelow, projectAround } from '../../src/operations/discovery';
+import { boardsBelow, projectAround, type Locator } from '../../src/operations/discovery';
 
 export interface FoundBoard {
   readonly location: BoardLocation;
@@ -28,9 +28,9 @@ export interface Search {
 export const isPromising = ({ boards, refusals }: Search): boolean => boards.length + refusals.length > 0;
 
 /** One format's refusal, such as a root pinned to a missing folder, must not hide the others' boards. */
-function lenient(formats: readonly Format[], refusals: BoardError[]): Format[] {
+function lenient(formats: readonly Format[], refusals: BoardError[]): Locator[] {
   return formats.map((format) => ({
-    ...format,
+    placement: format.placement,
     locate(folder, host) {
       const found = orRefusal(() => format.locate(folder, host));
       if (!(found instanceof BoardError)) return found;
@@ -53,6 +53,14 @@ export function searchFolder(formats: readonly Format[], host: Host): Search {
     cwd: isWithin(location.root, host.cwd) ? location.root : host.cwd,
   }));
   return { boards, refusals };
+}
+
+/** Whether `searchFolder` would be promising. It stops at the first board. */
+export function isWorthSearching(formats: readonly Format[], host: Host): boolean {
+  const refusals: BoardError[] = [];
+  const searched = lenient(formats, refusals);
+  const isBelow = !boardsBelow(searched, host.cwd, host, { nestedCheckouts: true }).next().done;
+  return isBelow || projectAround(searched, host.cwd, host).boards.length + refusals.length > 0;
 }
 
 /** The board that an open file is part of, however far from the workspace's folders it lies. */

@@ -84,6 +84,8 @@ export class Workspace {
   }
 
   configure(settings: Settings): void {
+    // Editors send the settings again as soon as the server has started.
+    if (settings.isSameAs(this.settings)) return;
     this.settings = settings;
     for (const search of this.searches()) search.forget();
     for (const board of this.known.values()) board.forget();

@@ -181,7 +181,6 @@ export class Client {
     const board = known ?? new MirroredBoard(delta.board);
     const change = board.apply(parts);
     this.mirrors.set(path, board);
-    if (!known) this.boardsChanged.fire();
     this.boardChanged.fire(change);
   }
 

@@ -1,9 +1,10 @@
 import { dirname } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Disposable, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
-import { isPromising, searchAroundFile } from '../../server/workspace/search';
+import { isPromising, isWorthSearching, searchAroundFile } from '../../server/workspace/search';
 import { orRefusal } from '../core/model/errors';
-import type { Files } from '../core/model/files';
+import type { Files, FolderEntry } from '../core/model/files';
 import { formats } from '../formats/registry';
 import { DiskFiles } from '../store/disk-files';
 import { nodeHost } from '../store/node-host';
@@ -14,6 +15,9 @@ import { coalesced } from './refresh';
 
 /** The editor reports only the top of a new tree of folders, which needs a moment to fill. */
 const SEARCH_AFTER_MS = 2000;
+
+const GLIMPSE_MS = 15;
+const LARGE_FOLDER_BYTES = 256 * 1024;
 
 const hasBoardAtTop = (files: Files): boolean =>
   localFolders()
@@ -26,6 +30,21 @@ function isOnBoard(document: TextDocument): boolean {
   return isPromising(searchAroundFile(formats, file, nodeHost(new DiskFiles(), dirname(file))));
 }
 
+/** The disk as far as it can be seen without holding up other extensions. */
+class GlimpsedFiles extends DiskFiles {
+  private readonly deadline = performance.now() + GLIMPSE_MS;
+
+  override list(folder: string): readonly FolderEntry[] {
+    const isAffordable =
+      performance.now() < this.deadline && (this.stat(folder)?.size ?? 0) < LARGE_FOLDER_BYTES;
+    return isAffordable || this.hasListed(folder) ? super.list(folder) : [];
+  }
+}
+
+/** Most boards are near the top, and starting a thread to find them takes far longer than looking. */
+const hasBoardInSight = (folder: string): boolean =>
+  isWorthSearching(formats, nodeHost(new GlimpsedFiles(), folder));
+
 function hasBoardBelow(context: ExtensionContext): Promise<boolean> {
   const workerData = localFolders().map(pathOf);
   if (workerData.length === 0) return Promise.resolve(false);
@@ -36,7 +55,9 @@ function hasBoardBelow(context: ExtensionContext): Promise<boolean> {
 
 /** Whether the language server would find a board, or have a reason to give for finding none. */
 export async function hasBoard(context: ExtensionContext): Promise<boolean> {
-  if (hasBoardAtTop(new DiskFiles())) return true;
+  // Activation has held the host for long enough.
+  await nextTurn();
+  if (localFolders().map(pathOf).some(hasBoardInSight)) return true;
   return window.visibleTextEditors.some(({ document }) => isOnBoard(document)) || hasBoardBelow(context);
 }
 

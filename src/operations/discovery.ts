@@ -23,41 +23,42 @@ export interface Project {
   readonly boards: readonly BoardLocation[];
 }
 
-const locateAll = (formats: readonly Format[], folder: string, host: Host): BoardLocation[] =>
+export type Locator = Pick<Format, 'placement' | 'locate'>;
+
+const locateAll = (formats: readonly Locator[], folder: string, host: Host): BoardLocation[] =>
   formats.flatMap((format) => format.locate(folder, host));
 
-const placed = (formats: readonly Format[], placement: Format['placement']): Format[] =>
+const placed = (formats: readonly Locator[], placement: Format['placement']): Locator[] =>
   formats.filter((format) => format.placement === placement);
 
-/** The boards in and below a folder, leaving out hidden folders, build output and the insides of boards. */
-export function boardsBelow(
-  formats: readonly Format[],
+/**
+ * The boards in and below a folder, nearest first, leaving out hidden folders, build output and the insides of
+ * boards. It looks no further than it is asked to.
+ */
+export function* boardsBelow(
+  formats: readonly Locator[],
   top: string,
   host: Host,
-  { nestedCheckouts = false, depth = DEEPEST_SEARCHED_FOLDER } = {},
-): BoardLocation[] {
-  const found = new Map<string, BoardLocation>();
-  let folders = formats.length > 0 ? [top] : [];
-  for (let level = 0; level <= depth; level++) {
-    folders = folders.flatMap((folder) => {
-      const entries = orRefusal(() => host.files.list(folder));
-      if (entries instanceof BoardError) return [];
-      if (!nestedCheckouts && folder !== top && entries.some(({ name }) => name === '.git')) return [];
-      for (const board of locateAll(formats, folder, host)) found.set(board.path, board);
-      if (found.has(folder)) return [];
-      return entries
-        .filter(
-          ({ kind, name }) => kind === 'folder' && !name.startsWith('.') && !UNSEARCHED_FOLDERS.has(name),
-        )
-        .map(({ path }) => path)
-        .filter((path) => !found.has(path));
-    });
+  { nestedCheckouts = false } = {},
+): Generator<BoardLocation, undefined> {
+  const found = new Set<string>();
+  // An array iterates over members added meanwhile, so it is also the queue.
+  const folders = formats.length > 0 ? [{ folder: top, level: 0 }] : [];
+  for (const { folder, level } of folders) {
+    const entries = orRefusal(() => host.files.list(folder));
+    if (entries instanceof BoardError) continue;
+    if (!nestedCheckouts && folder !== top && entries.some(({ name }) => name === '.git')) continue;
+    for (const board of locateAll(formats, folder, host))
+      if (found.size < found.add(board.path).size) yield board;
+    if (found.has(folder) || level === DEEPEST_SEARCHED_FOLDER) continue;
+    for (const { kind, name, path } of entries)
+      if (kind === 'folder' && !name.startsWith('.') && !UNSEARCHED_FOLDERS.has(name) && !found.has(path))
+        folders.push({ folder: path, level: level + 1 });
   }
-  return [...found.values()];
 }
 
 /** The nearest project: the first folder upwards that is a git checkout or has a board of its own. */
-export function projectAround(formats: readonly Format[], start: string, host: Host): Project {
+export function projectAround(formats: readonly Locator[], start: string, host: Host): Project {
   const rooted = placed(formats, 'root');
   const floating = placed(formats, 'anywhere');
   const project = (root: string): Project => {

@@ -5,6 +5,7 @@ import { isAbsent } from './system-errors';
 
 /** Long enough for a save's temporary file to have come and gone. */
 const SETTLE_MS = 15;
+const LONGEST_SAVE_MS = 120;
 /** The kernel drops events without a word once its queue is full, so a burst this large is not trusted. */
 const LARGEST_TRUSTED_BURST = 8000;
 const SHORTEST_POLL_MS = 1000;
@@ -188,9 +189,19 @@ export class PathWatcher {
     if (name === null || (isRename && name === basename(folder))) this.replaced.add(folder);
     if (isRename && this.listed.has(folder)) this.touched.add(folder);
     const path = join(folder, name ?? '');
-    if (this.children.get(folder)?.has(path)) (isRename ? this.replaced : this.touched).add(path);
+    const isKnown = this.children.get(folder)?.has(path) === true;
+    if (isKnown) (isRename ? this.replaced : this.touched).add(path);
     this.burst++;
-    this.settling ??= setTimeout(() => this.flush(), SETTLE_MS).unref();
+    if (!this.settling) this.flushOnceStill(isKnown ? path : folder);
+  }
+
+  /** A file that is saved in place is empty at first, and then grows. */
+  private flushOnceStill(path: string, waitedMs = 0, size = quietly(statSync, path)?.size): void {
+    this.settling = setTimeout(() => {
+      const now = quietly(statSync, path)?.size;
+      if ((now === size && now !== 0) || waitedMs >= LONGEST_SAVE_MS) this.flush();
+      else this.flushOnceStill(path, waitedMs + SETTLE_MS, now);
+    }, SETTLE_MS).unref();
   }
 
   private pollAfter(delayMs: number): void {

@@ -18,7 +18,7 @@ import { addressOf, isTaskRef, VIEW_TYPES, type Address, type ViewKind } from '.
 import type { Desk } from './desk';
 import { exportBoard } from './export';
 import type { Editor } from './handlers';
-import { PageSession, type PageOptions } from './page-session';
+import type { PageOptions, PageSession } from './page-session';
 
 export interface OpenPage {
   readonly uri: Uri;
@@ -46,13 +46,15 @@ export class PageProvider implements CustomReadonlyEditorProvider {
     return { uri, dispose: () => undefined };
   }
 
-  resolveCustomEditor({ uri }: CustomDocument, panel: WebviewPanel): void {
+  async resolveCustomEditor({ uri }: CustomDocument, panel: WebviewPanel): Promise<void> {
+    // With its schemas, it would be a quarter of the extension's loading.
+    const pages = await import('./page-session');
     const { webview } = panel;
     const built = Uri.joinPath(this.client.context.extensionUri, 'dist');
     const address = (name: string): string => webview.asWebviewUri(Uri.joinPath(built, name)).toString();
     const nonce = randomBytes(18).toString('base64url');
     const editor = this.editorFor(uri, panel);
-    const session = new PageSession(this.desk, {
+    const session = new pages.PageSession(this.desk, {
       editor,
       post: (message) => void (this.desk.pages.has(session) && webview.postMessage(packed(message))),
       resolve: this.resolver(uri),
