@@ -62,4 +62,6 @@ exports.activate = async () => {
   const report = (name, value) => writeFileSync(join(__dirname, name), JSON.stringify(value));
   process.on('SIGUSR2', async () => report('report.json', { ...activation(), ...(await sumUp?.()) }));
   report('pid.json', process.pid);
+  // Extensions that wait for start-up to finish wait for this, so Plainboard stays inactive until its view opens.
+  if (existsSync(join(__dirname, 'hold'))) await new Promise((resolve) => setTimeout(resolve, 9000));
 };

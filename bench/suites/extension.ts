@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Project } from '../../test/support/project';
@@ -23,6 +23,7 @@ const GOALS = { filled: 1000, blocked: 50, changed: 300 };
 /** VS Code in a browser saves its layout every five seconds. */
 const LAYOUT_SAVED_MS = 6000;
 const HOST_ENDED_MS = 1500;
+const WINDOW_SETTLED_MS = 4000;
 const IDLE_MS = 3000;
 const PATIENCE = { timeout: 60_000 };
 
@@ -35,8 +36,8 @@ const NOTE_ROWS = `
   }).observe(document, { childList: true, subtree: true, characterData: true });
 `;
 
-/** A window whose side bar shows Plainboard from the start, with the probe in its extension host. */
-async function openWindow({ address, browser }, root: string) {
+/** A window with the probe in its extension host. */
+async function openWindow({ address, browser }) {
   const probe = writeProject({});
   cpSync(join(__dirname, '../host-probe'), probe, { recursive: true });
   const answer = async (name: string) => {
@@ -45,35 +46,35 @@ async function openWindow({ address, browser }, root: string) {
     return value;
   };
   const page = await browser.newPage();
-  const payload = JSON.stringify([['extensionDevelopmentPath', `vscode-remote://localhost${probe}`]]);
-  await page.goto(
-    `${address}?folder=${encodeURIComponent(root)}&payload=${encodeURIComponent(payload)}`,
-    PATIENCE,
-  );
-  await answer('pid.json');
   await page.addInitScript(NOTE_ROWS);
+  const payload = JSON.stringify([['extensionDevelopmentPath', `vscode-remote://localhost${probe}`]]);
   const title = page.locator('.sidebar .composite.title', { hasText: /Plainboard/i });
   let pid: number;
-  const reload = async ({ profiled = false } = {}) => {
-    if (profiled) writeFileSync(join(probe, 'profile'), '');
-    // The last window's host and server take a moment to end.
-    const address = page.url();
+  const load = async (folder: string, mode?: 'hold' | 'profile') => {
+    for (const name of ['hold', 'profile']) rmSync(join(probe, name), { force: true });
+    if (mode) writeFileSync(join(probe, mode), '');
+    // The last host and its server take a moment to end.
     await page.goto('about:blank');
     await setTimeout(HOST_ENDED_MS);
-    await page.goto(address, PATIENCE);
+    await page.goto(`${address}?${new URLSearchParams({ folder, payload })}`, PATIENCE);
     pid = await answer('pid.json');
-    await title.waitFor({ timeout: 5000 });
   };
-  await until(async () => {
-    if (!(await title.isVisible()))
-      await page.locator('.activitybar a[aria-label^="Plainboard"]').click({ force: true });
-    await title.waitFor({ timeout: 5000 });
-    await setTimeout(LAYOUT_SAVED_MS);
-    await reload();
-  }, PATIENCE.timeout);
+  const showSidebar = () =>
+    until(async () => {
+      if (!(await title.isVisible()))
+        await page.locator('.activitybar a[aria-label^="Plainboard"]').click({ force: true });
+      await title.waitFor({ timeout: 5000 });
+    }, PATIENCE.timeout);
   return {
     page,
-    reload,
+    load,
+    showSidebar,
+    /** Makes the side bar show Plainboard from the start whenever this folder is loaded. */
+    async pinSidebar(folder: string) {
+      await load(folder);
+      await showSidebar();
+      await setTimeout(LAYOUT_SAVED_MS);
+    },
     report: () => (process.kill(pid, 'SIGUSR2'), answer('report.json')),
     hasServer: () =>
       String(execFileSync('ps', ['-A', '-ww', '-o', 'ppid=,args=']))
@@ -99,15 +100,28 @@ async function whenFilled({ page, report }) {
 }
 
 async function measure(editor, name: string, root: string, runs: number): Promise<string[]> {
-  const window = await openWindow(editor, root);
+  const window = await openWindow(editor);
   const { page } = window;
-  const openings = [];
+  const [settled, starting] = [[], []];
   for (let run = 0; run < runs; run++) {
-    openings.push(await whenFilled(window));
-    await window.reload({ profiled: run === runs - 1 });
+    // Under a new name, the folder opens with the Explorer showing.
+    const alias = join(writeProject({}), 'project');
+    symlinkSync(root, alias);
+    await window.load(alias, 'hold');
+    await setTimeout(WINDOW_SETTLED_MS);
+    const openedAt = Date.now();
+    await window.showSidebar();
+    settled.push(await whenFilled(window));
+    assert.ok(settled.at(-1).beganAt >= openedAt, 'Plainboard was active before its view opened.');
   }
+  await window.pinSidebar(root);
+  for (let run = 0; run < runs; run++) {
+    await window.load(root);
+    starting.push(await whenFilled(window));
+  }
+  await window.load(root, 'profile');
   const { title, ...opening } = await whenFilled(window);
-  const usual = (figure: string) => median(openings.map((figures) => figures[figure]));
+  const usual = (openings, figure: string) => median(openings.map((figures) => figures[figure]));
 
   const session = new Project({}, root).session();
   const places = session.boards().length === 1 ? session.boards() : [];
@@ -129,9 +143,9 @@ async function measure(editor, name: string, root: string, runs: number): Promis
   const within = (value: number, goal: number) => judged(count(value), value <= goal);
   const row = [
     name,
-    within(usual('filledMs'), GOALS.filled),
+    ...[settled, starting].map((openings) => within(usual(openings, 'filledMs'), GOALS.filled)),
     within(
-      Math.max(usual('activationBlockMs'), opening.longestBlockMs, refreshing.longestBlockMs),
+      Math.max(usual(starting, 'activationBlockMs'), opening.longestBlockMs, refreshing.longestBlockMs),
       GOALS.blocked,
     ),
     ...(file ? [within(median(changes), GOALS.changed), ms(refreshing.busyMs / runs)] : ['', '']),
@@ -143,15 +157,17 @@ async function measure(editor, name: string, root: string, runs: number): Promis
 
 async function withNoBoard(editor): Promise<string[]> {
   const files = Array.from({ length: 5000 }, (_, index) => [`p${index % 50}/d${index}/notes.md`, '']);
-  const window = await openWindow(editor, writeProject(Object.fromEntries(files)));
-  await window.reload({ profiled: true });
+  const root = writeProject(Object.fromEntries(files));
+  const window = await openWindow(editor);
+  await window.pinSidebar(root);
+  await window.load(root, 'profile');
   await window.page.getByRole('button', { name: 'Create Board' }).waitFor(PATIENCE);
   const report = await window.report();
   const longestBlockMs = Math.max(report.longestBlockMs, report.activationBlockMs);
   const [used, hasServer] = [await idle(window), window.hasServer()];
   await window.close();
   const name = judged(`5,000 folders and no board: ${hasServer ? 'a' : 'no'} server`, !hasServer);
-  return [name, '', judged(count(longestBlockMs), longestBlockMs <= GOALS.blocked), '', '', used];
+  return [name, '', '', judged(count(longestBlockMs), longestBlockMs <= GOALS.blocked), '', '', used];
 }
 
 export async function run({ sizes, shapes, boards, runs }: Bench) {
@@ -159,7 +175,7 @@ export async function run({ sizes, shapes, boards, runs }: Bench) {
   const editor = await sharedEditor({
     skip: () => assert.fail('This benchmark needs VS Code and Chromium.'),
   });
-  const rows = [['goal', ...Object.values(GOALS).map(count), '', '0']];
+  const rows = [['goal', ...[GOALS.filled, ...Object.values(GOALS)].map(count), '', '0']];
   try {
     for (const board of boards)
       rows.push(await measure(editor, board.format, sharedProject(board, size), runs));
@@ -169,7 +185,12 @@ export async function run({ sizes, shapes, boards, runs }: Bench) {
   } finally {
     await stopSharedEditor();
   }
-  const header = ['Activation to a filled tree', 'Longest block of the host', 'A change on disk to the tree'];
+  const header = [
+    'Activation to a filled tree',
+    'The same while the window starts',
+    'Longest block of the host',
+    'A change on disk to the tree',
+  ];
   printTable(
     `The side bar in VS Code, ${count(size)} tasks`,
     ['', ...header, 'Its work in the host', 'Work in 3 s idle'],
