@@ -85,6 +85,7 @@ export class OpenBoard implements FoundBoard {
     this.expires = Infinity;
     this.reading.forget();
     this.saved.forget();
+    this.worktrees.forget();
   }
 
   private read(host: Host): Snapshot {

@@ -63,7 +63,10 @@ export class Workspace {
     const folder = this.folders.get(uri);
     if (folder) this.trees?.remove(folder.real);
     this.folders.delete(uri);
-    this.searchAgain();
+    // Links and references lead from one folder into another, so only reading again tells which watches to keep.
+    this.disk.forgetAll();
+    this.buffers.diskChanged(this.buffers.paths());
+    this.readAfresh();
   }
 
   open(item: TextDocumentItem): void {
@@ -87,9 +90,7 @@ export class Workspace {
     // Editors send the settings again as soon as the server has started.
     if (settings.isSameAs(this.settings)) return;
     this.settings = settings;
-    for (const search of this.searches()) search.forget();
-    for (const board of this.known.values()) board.forget();
-    this.searchAgain();
+    this.readAfresh();
   }
 
   skip(board: OpenBoard, files: readonly string[]): void {
@@ -212,6 +213,12 @@ export class Workspace {
 
   private searches(): Tracked<Search>[] {
     return [...this.folders.values(), ...this.openFiles.values()].map(({ search }) => search);
+  }
+
+  private readAfresh(): void {
+    for (const search of this.searches()) search.forget();
+    for (const board of this.known.values()) board.forget();
+    this.searchAgain();
   }
 
   private searchAgain(): void {

@@ -222,6 +222,12 @@ export class DiskFiles implements Files {
     return changed;
   }
 
+  forgetAll(): void {
+    this.files.clear();
+    this.folders.clear();
+    this.generation++;
+  }
+
   private cached(path: string): CachedFile {
     let file = this.files.get(path);
     if (!file) {

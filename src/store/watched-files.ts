@@ -11,16 +11,16 @@ const SEEN_TO_DIFFER = '';
 
 /** The disk for a long-lived process: whatever has been read, listed or stat-ed is kept current. */
 export class WatchedFiles extends DiskFiles {
-  private readonly watcher: PathWatcher;
+  private watcher: PathWatcher;
   private readonly statVersions = new Map<string, string>();
 
   /** `onChanged` hears of every change, whether a watch or a write through this cache found it. */
   constructor(
     private readonly onChanged: (paths: readonly string[]) => void = () => {},
-    watchFolder?: WatchFolder,
+    private readonly watchFolder?: WatchFolder,
   ) {
     super((path, use) => this.watcher.add(path, use));
-    this.watcher = new PathWatcher((paths) => this.refresh(paths), watchFolder);
+    this.watcher = this.newWatcher();
   }
 
   override stat(path: string): FileStat | undefined {
@@ -66,7 +66,19 @@ export class WatchedFiles extends DiskFiles {
     this.catchUp();
   }
 
+  /** Also ends every watch. What is read from now on is watched anew. */
+  override forgetAll(): void {
+    super.forgetAll();
+    this.statVersions.clear();
+    this.watcher.close();
+    this.watcher = this.newWatcher();
+  }
+
   close(): void {
     this.watcher.close();
+  }
+
+  private newWatcher(): PathWatcher {
+    return new PathWatcher((paths) => this.refresh(paths), this.watchFolder);
   }
 }
