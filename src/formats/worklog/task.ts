@@ -3,11 +3,12 @@ import type { Claim, Dependency, State, Task } from '../../core/model/task';
 import type { Span } from '../../core/text/edits';
 import { isRecord } from '../../core/text/yaml/mapping';
 import { PRIORITIES, STATUSES } from './fields';
-import { stringsIn, textIn, type LogEvent } from './log/event';
-import { isClosed, names } from './log/fold';
+import { stringsIn, textIn } from './log/event';
+import { isClosed } from './log/fold';
 import type { Item, Log } from './log/log';
 import type { Entry } from './log/log-file';
 import { timeOf } from './log/ulid';
+import { lastStatusChange } from './status-change';
 
 const NONE: readonly never[] = [];
 const STATE_BY_STATUS = new Map(STATUSES.map(({ name, state }) => [name, state]));
@@ -89,13 +90,13 @@ export class WorkTask implements Task {
   get claim(): Claim | undefined {
     const by = this.ownState === 'active' ? textIn(this.item.fields.assignee) : undefined;
     if (by === undefined) return undefined;
-    const change = this.lastStatusChange();
+    const change = lastStatusChange(this.item);
     return { by, since: change && timeOf(change.ev) };
   }
 
   get waitingOn(): string | undefined {
     if (this.ownState !== 'waiting') return undefined;
-    return textIn(this.lastStatusChange()?.note) ?? 'marked as blocked';
+    return lastStatusChange(this.item)?.note ?? 'marked as blocked';
   }
 
   /** The task that `parent` names. */
@@ -120,11 +121,6 @@ export class WorkTask implements Task {
   private arranged(): Place | undefined {
     this.relatives.arrange();
     return this.place;
-  }
-
-  private lastStatusChange(): LogEvent | undefined {
-    return this.item.applied.findLast(({ event }) => event.op !== 'snapshot' && names(event, 'status'))
-      ?.event;
   }
 }
 
