@@ -85,12 +85,15 @@ export function projectAround(formats: readonly Locator[], start: string, host: 
   return project(holderOfEnclosingBoard ?? start);
 }
 
-/** The boards that `--board` could mean: by path, by the folder that holds them, or by format. */
+/** The boards that `--board` could mean: by path, by the folder that holds them, or else by format. */
 export function boardsNamed(formats: readonly Format[], name: string, host: Host): readonly BoardLocation[] {
   const path = resolve(host.cwd, name);
-  if (!host.files.stat(path)) {
-    return projectAround(formats, host.cwd, host).boards.filter(({ format }) => format === name);
-  }
+  const there = host.files.stat(path) ? boardsAt(formats, path, host) : [];
+  if (there.length > 0) return there;
+  return projectAround(formats, host.cwd, host).boards.filter(({ format }) => format === name);
+}
+
+function boardsAt(formats: readonly Format[], path: string, host: Host): readonly BoardLocation[] {
   // The board itself may be a link, and is known by the link's name.
   const spelled = resolve(host.files.realPath(dirname(path)), basename(path));
   const exact = formats.flatMap((format) => format.at(spelled, host) ?? []);
