@@ -35,7 +35,7 @@ function holderLine({ by, since, until, branch }: PlacedClaim, now: number): str
   return `Claimed by ${escapeMarkdown(by)}${where}${ago}${left}`;
 }
 
-export function describeTask({ snapshot, task }: BoardTask): string {
+function describeTask({ snapshot, task }: BoardTask): string {
   const { board, host } = snapshot;
   const claim = snapshot.placedClaims().get(task) ?? task.claim;
   const brief = (other: Task): string =>

@@ -11,7 +11,10 @@ export function matchingTasks(
   isOffered: (task: Task) => boolean = () => true,
 ): Task[] {
   const escaped = (word: string): string => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-  const words = query.split(/\s+/).flatMap((word) => (word ? new RegExp(escaped(word), 'i') : []));
+  // An accent may be one character or two. Trying both costs less than normalising every title.
+  const spellings = (word: string): string =>
+    [...new Set([word, word.normalize('NFC'), word.normalize('NFD')])].map(escaped).join('|');
+  const words = query.split(/\s+/).flatMap((word) => (word ? new RegExp(spellings(word), 'i') : []));
   const idStart = new RegExp(`^${escaped(query.trim())}`, 'i');
   const ranks: Task[][] = [[], [], [], []];
   for (const task of tasks) {

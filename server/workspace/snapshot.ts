@@ -1,6 +1,7 @@
 import type { Board } from '../../src/core/model/board';
 import type { Finding } from '../../src/core/model/finding';
 import type { Host } from '../../src/core/model/host';
+import { groupBy } from '../../src/core/model/grouping';
 import { lazy } from '../../src/core/model/lazy';
 import type { Task } from '../../src/core/model/task';
 import type { FormatPlugin } from '../../src/operations/plugin';
@@ -9,15 +10,8 @@ import type { PlacedClaim } from '../../src/operations/worktree-claims';
 
 const FEW_FILES = 4;
 
-function byFile<T extends { file: string }>(items: readonly T[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(item.file);
-    if (group) group.push(item);
-    else groups.set(item.file, [item]);
-  }
-  return groups;
-}
+const byFile = <T extends { file: string }>(items: readonly T[]): Map<string, T[]> =>
+  groupBy(items, ({ file }) => file);
 
 /** One reading of a board, unsaved edits included, with the indexes that the editor needs of it. */
 export class Snapshot {

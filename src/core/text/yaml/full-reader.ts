@@ -5,7 +5,7 @@ import { lineAt } from '../lines';
 import type { Entry, Mapping, YamlProblem } from './mapping';
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep it off start-up
-export const loadYaml = (): typeof Yaml => require('yaml') as typeof Yaml;
+const loadYaml = (): typeof Yaml => require('yaml') as typeof Yaml;
 
 /** The syntax tree, as far as its first error. `undefined` once the nesting is clearly past the limit. */
 function tokensOf(yaml: string): Yaml.CST.Token[] | undefined {
