@@ -12,7 +12,7 @@ const loadIgnore = (): typeof ignore => require('ignore') as typeof ignore;
 
 /** As in a .gitignore, except that a pattern for a folder says nothing of the files in it. */
 const matches = (pattern: string, path: string): boolean =>
-  loadIgnore()({ ignorecase: false }).add([pattern, '!*/']).ignores(path);
+  pattern === path || loadIgnore()({ ignorecase: false }).add([pattern, '!*/']).ignores(path);
 
 /** Whether the `.gitattributes` files up to `top` have git merge a file by union. The nearest and last rule counts. */
 export function mergesByUnion(files: Files, file: string, top: string): boolean {
