@@ -36,8 +36,7 @@ export async function highlights({ file, offset, each }: Request): Promise<Docum
 /** The files that hold tasks or are about them, the archive included. Each may come more than once. */
 function* filesOf({ board }: Snapshot): Generator<string> {
   for (const tasks of [board.tasks, board.shelved()])
-    for (const task of tasks)
-      for (const { file } of board.capabilities.opaqueFiles ? [task] : board.syntax(task)) yield file;
+    for (const task of tasks) yield* board.filesOf?.(task) ?? board.syntax(task).map(({ file }) => file);
 }
 
 /** Across all boards in the workspace, since one may refer to another. */

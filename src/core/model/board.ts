@@ -95,6 +95,8 @@ export interface Board {
   history(task: Task): readonly HistoryEntry[];
   /** The task's own text first, then other files about it. */
   syntax(task: Task): readonly TaskSyntax[];
+  /** The files that `syntax` names, where they can be told without it. */
+  filesOf?(task: Task): readonly string[];
   /** Why the format's rules forbid this change of status, if they do. */
   transitionError(task: Pick<Task, 'id' | 'status'>, status: string): BoardError | undefined;
   /** Snippet text that starts a new task in this file, with a fresh id. */

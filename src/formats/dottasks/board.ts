@@ -29,7 +29,7 @@ import { Resolver } from './references';
 import { findingsOf, hiddenTaskFindings } from './rules';
 import { dependencySpan, fieldSpan, unquoted } from './task-file';
 import { stateOfStatus, type DotTask, type Follow } from './task';
-import { readTree, stemOf, treeAfterEdits, type Tree } from './tree';
+import { readTree, stemOf, treeAfterChanges, treeAfterEdits, type Tree } from './tree';
 
 const CAPABILITIES: Capabilities = {
   leases: false,
@@ -64,9 +64,10 @@ export class DotBoard implements Board {
   ) {
     this.name = basename(location.root);
     const follow: Follow = (ref) => this.resolver.dependency(ref);
-    this.tree =
-      (earlier && treeAfterEdits(earlier.tree, host.files, earlier.files, follow)) ??
-      readTree(location.path, host.files, follow);
+    this.tree = earlier
+      ? (treeAfterEdits(earlier.tree, host.files, earlier.files, follow) ??
+        treeAfterChanges(earlier.tree, host.files, earlier.files, follow))
+      : readTree(location.path, host.files, follow);
     const { config, live, fatal, folders } = this.tree;
     const { activePhase } = config;
     this.tasks = live.tasks;
@@ -165,6 +166,10 @@ export class DotBoard implements Board {
         prose: [{ start: frontmatter?.bodyStart ?? 0, end: text.length }],
       },
     ];
+  }
+
+  filesOf({ file }: Task): readonly string[] {
+    return [file];
   }
 
   transitionError(task: Task, status: string): BoardError | undefined {

@@ -1,7 +1,9 @@
 import { basename, sep } from 'node:path';
+import { isWithin } from '../../core/files/paths';
 import { tooManyTasks } from '../../core/model/common-rules';
 import type { Files, FolderEntry } from '../../core/model/files';
 import { orReported, type Finding } from '../../core/model/finding';
+import { IdIndex, type ById } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
 import { DEFAULT_CONFIG, parseConfig, type Config } from './config';
@@ -11,28 +13,24 @@ import { parseTaskFile, type TaskFile } from './task-file';
 
 /** What was found in the phase folders, or in the archive. */
 export class Shelf {
-  readonly tasks: DotTask[] = [];
   /** The first task with each id. */
-  readonly byId = new Map<string, DotTask>();
-  readonly repeatedIds = new Set<string>();
-  readonly malformed: TaskFile[] = [];
-  readonly unreadable: Finding[] = [];
+  readonly byId: ById<DotTask>;
+  readonly repeatedIds: ReadonlySet<string>;
+
+  constructor(
+    readonly tasks: readonly DotTask[] = [],
+    readonly malformed: readonly TaskFile[] = [],
+    readonly unreadable: readonly Finding[] = [],
+    earlier?: Shelf,
+  ) {
+    const byId = (this.byId = IdIndex.of(tasks, earlier?.byId));
+    const repeats = byId.size < tasks.length ? tasks.filter((task) => byId.get(task.id) !== task) : [];
+    this.repeatedIds = new Set(repeats.map(({ id }) => id));
+  }
 
   /** An id with an accent is not valid, but its task shows, and must be within reach to be renamed. */
   find(id: string): DotTask | undefined {
     return this.byId.get(id) ?? this.byId.get(id.normalize('NFC')) ?? this.byId.get(id.normalize('NFD'));
-  }
-
-  add(task: DotTask): void {
-    this.tasks.push(task);
-    if (this.byId.has(task.id)) this.repeatedIds.add(task.id);
-    else this.byId.set(task.id, task);
-  }
-
-  keepOnly(keeps: (task: DotTask) => boolean): void {
-    this.byId.clear();
-    this.repeatedIds.clear();
-    for (const task of this.tasks.splice(0).filter(keeps)) this.add(task);
   }
 }
 
@@ -57,7 +55,7 @@ export const isVisibleFolder = (files: Files, { name, kind, path }: FolderEntry)
 export const looksLikeTask = (text: string): boolean => /^id:/m.test(text) && /^phase:/m.test(text);
 
 /** A file that cannot be read is reported under the id that its name suggests. */
-function readTaskFile(files: Files, path: string, { unreadable }: Shelf): TaskFile | undefined {
+function readTaskFile(files: Files, path: string, unreadable: Finding[]): TaskFile | undefined {
   const reported = unreadable.length;
   const file = orReported(unreadable, () => files.parsed(path, parseTaskFile));
   const finding = unreadable.length > reported && unreadable.pop();
@@ -66,14 +64,14 @@ function readTaskFile(files: Files, path: string, { unreadable }: Shelf): TaskFi
 }
 
 function readArchive(files: Files, tree: string, config: Config): Shelf {
-  const shelf = new Shelf();
-  orReported(shelf.unreadable, () => files.list(archivePath(tree)))?.forEach((entry) => {
-    const file = isTaskFile(entry) ? readTaskFile(files, entry.path, shelf) : undefined;
+  const [tasks, malformed, unreadable]: [DotTask[], TaskFile[], Finding[]] = [[], [], []];
+  orReported(unreadable, () => files.list(archivePath(tree)))?.forEach((entry) => {
+    const file = isTaskFile(entry) ? readTaskFile(files, entry.path, unreadable) : undefined;
     if (file?.fields)
-      shelf.add(new DotTask(file, file.fields, file.fields.phase, config, undefined, 'archived'));
-    else if (file) shelf.malformed.push(file);
+      tasks.push(new DotTask(file, file.fields, file.fields.phase, config, undefined, 'archived'));
+    else if (file) malformed.push(file);
   });
-  return shelf;
+  return new Shelf(tasks, malformed, unreadable);
 }
 
 /** Of several files with one id, the one that a move was about to delete, provided that nobody has edited it since. */
@@ -94,9 +92,9 @@ export function readTree(path: string, files: Files, follow?: Follow): Tree {
   const settings = orReported(fatal, () => files.parsed(configPath(path), parseConfig));
   fatal.push(...(settings?.findings ?? []));
   const config = settings?.config ?? DEFAULT_CONFIG;
-  const live = new Shelf();
+  const [tasks, malformed, unreadable]: [DotTask[], TaskFile[], Finding[]] = [[], [], []];
   const entriesOf = (folder: string): readonly FolderEntry[] =>
-    fatal.length > 0 ? [] : (orReported(live.unreadable, () => files.list(folder)) ?? []);
+    fatal.length > 0 ? [] : (orReported(unreadable, () => files.list(folder)) ?? []);
   const folders = entriesOf(path).filter((entry) => isVisibleFolder(files, entry));
   const listings = folders.map((folder) => entriesOf(folder.path));
   if (
@@ -104,20 +102,24 @@ export function readTree(path: string, files: Files, follow?: Follow): Tree {
     listings.flat().filter(isTaskFile).length > MAX_TASKS
   )
     fatal.push(tooManyTasks(configPath(path)));
-  if (fatal.length > 0)
+  if (fatal.length > 0) {
+    const live = new Shelf([], [], unreadable);
     return { path, config, fatal, folders, live, leftovers: new Map(), archive: () => new Shelf() };
+  }
   folders.forEach(({ name: phase }, index) => {
     // A folder with another kind of name is no phase, but a task that strayed into one must not vanish.
     const isStray = !PHASE_PATTERN.test(phase);
     listings[index]?.forEach((entry) => {
-      const file = isTaskFile(entry) ? readTaskFile(files, entry.path, live) : undefined;
+      const file = isTaskFile(entry) ? readTaskFile(files, entry.path, unreadable) : undefined;
       if (!file || (isStray && !looksLikeTask(file.text))) return;
-      if (file.fields) live.add(new DotTask(file, file.fields, phase, config, follow));
-      else live.malformed.push(file);
+      if (file.fields) tasks.push(new DotTask(file, file.fields, phase, config, follow));
+      else malformed.push(file);
     });
   });
-  const leftovers = leftoversAmong(live, files, path);
-  if (leftovers.size > 0) live.keepOnly((task) => leftovers.get(task.id) !== task);
+  const all = new Shelf(tasks, malformed, unreadable);
+  const leftovers = leftoversAmong(all, files, path);
+  const isCurrent = (task: DotTask): boolean => leftovers.get(task.id) !== task;
+  const live = leftovers.size > 0 ? new Shelf(tasks.filter(isCurrent), malformed, unreadable) : all;
   return { path, config, fatal, folders, live, leftovers, archive: lazyArchive(files, path, config) };
 }
 
@@ -132,17 +134,24 @@ export function treeAfterEdits(
   edited: readonly string[],
   follow: Follow,
 ): Tree | undefined {
-  const live = new Shelf();
+  const tasks: DotTask[] = [];
   const isEdited = new Set(edited);
   if (tree.live.tasks.filter(({ file }) => isEdited.has(file)).length < isEdited.size) return undefined;
   for (const task of tree.live.tasks) {
-    const file = isEdited.has(task.file) ? readTaskFile(files, task.file, live) : task.source;
+    const file = isEdited.has(task.file) ? readTaskFile(files, task.file, []) : task.source;
     if (!file?.fields || (file !== task.source && !PHASE_PATTERN.test(task.phase))) return undefined;
-    live.add(new DotTask(file, file.fields, task.phase, tree.config, follow));
+    tasks.push(new DotTask(file, file.fields, task.phase, tree.config, follow));
   }
-  for (const file of tree.live.malformed) live.malformed.push(file);
-  for (const finding of tree.live.unreadable) live.unreadable.push(finding);
-  return { ...tree, live };
+  return { ...tree, live: new Shelf(tasks, tree.live.malformed, tree.live.unreadable, tree.live) };
+}
+
+/** The tree read afresh, but for an archive that these changes have left alone. */
+export function treeAfterChanges(old: Tree, files: Files, changed: readonly string[], follow: Follow): Tree {
+  const tree = readTree(old.path, files, follow);
+  const archive = archivePath(old.path);
+  const isSame =
+    tree.fatal.length === 0 && tree.config === old.config && !changed.some((path) => isWithin(path, archive));
+  return isSame ? { ...tree, archive: old.archive } : tree;
 }
 
 /** Tells the ids that a new task may not have: those of tasks, and the names of files, broken ones included. */

@@ -16,7 +16,7 @@ import { cardFields } from './fields';
 import { INDEX, isIdentity } from './layout';
 import { folderTitle } from './links';
 import { KanbanPlanner } from './planner';
-import { mayRelate, mentionOf } from './relations';
+import { isDependency, mayRelate, mentionOf, relationsOf } from './relations';
 import { Resolver } from './resolver';
 import { Checks, findingsWithin, hiddenCards } from './rules';
 import { defectsOf, loadErrorOf } from './rules/refusals';
@@ -205,6 +205,11 @@ export class KanbanBoard implements Board {
 
   syntax(card: Card): readonly TaskSyntax[] {
     return syntaxOf(this, card);
+  }
+
+  filesOf(card: Card): readonly string[] {
+    const relations = relationsOf(this.host.files, card.item).filter(isDependency);
+    return [card.file, ...relations.map(({ index }) => index.path)];
   }
 
   annotations(file: string): readonly Annotation[] {

@@ -156,6 +156,10 @@ export class WorkBoard implements Board {
     return syntaxOf(this.log, task);
   }
 
+  filesOf({ item }: WorkTask): readonly string[] {
+    return item.entries.map(({ file }) => file);
+  }
+
   explain(file: string, offset: number): ReturnType<typeof explain> {
     return explain(this, file, offset);
   }
