@@ -1,3 +1,6 @@
+import { dirname } from 'node:path';
+import { checkoutAt } from '../../../core/files/checkout';
+import { ancestors, isWithin } from '../../../core/files/paths';
 import type { Change } from '../../../core/model/change';
 import { isRemoteFailure, orFailure, RemoteFailure, type Remotes } from '../../../core/model/remotes';
 import { plural } from '../../../core/text/words';
@@ -22,15 +25,22 @@ export function ledgerChanges({ host, location }: WorkBoard, entries: Fields): C
   return writeJsonFile(host.files, file, { ...readJsonFile(host.files, file), ...entries });
 }
 
+/** A repository says nothing of the files in its submodules, so each one above the file is asked. */
+function isIgnored({ host, location }: WorkBoard, file: string): boolean {
+  const root = host.files.realPath(location.root);
+  const within = [...ancestors(dirname(file))].filter((folder) => folder !== root && isWithin(folder, root));
+  return [root, ...within.filter((folder) => checkoutAt(host.files, folder))].some((folder) =>
+    host.git(['check-ignore', '--', file], folder),
+  );
+}
+
 /** What is due, and what cannot be published. A file that git ignores may well be a secret. */
 export function duePages(board: WorkBoard): { pages: Page[]; due: Page[]; refused: Entry[] } {
   const { host, location } = board;
   const { pages, unreadable } = pagesOf(board);
   const real = ({ source }: Page): string => host.files.realPath(`${location.root}/${source}`);
   const wanted = pages.filter(({ due }) => due);
-  const ignored = new Set(
-    wanted.filter((page) => host.git(['check-ignore', '--', real(page)], location.root)),
-  );
+  const ignored = new Set(wanted.filter((page) => isIgnored(board, real(page))));
   const refusal = (title: string, detail: string): Entry => ({ sort: 'failed', title, detail });
   return {
     pages,
