@@ -10,6 +10,7 @@ import { floorOf, type Item } from '../log/log';
 import type { Entry } from '../log/log-file';
 import { greater, IdMinter, successor } from '../log/ulid';
 import { appendLines } from '../log/writer';
+import { lastStatusChange } from '../status-change';
 import { byteLength } from '../values';
 
 export const sameState = (a: Folded, b: Folded): boolean => sameJson(itemJson('', a), itemJson('', b));
@@ -43,6 +44,7 @@ export class Snapshots {
     const nextId = (): string => (ev = this.minter.next(ev));
     const { actor, ts } = this.stamp;
     const set = { ...fields, type: typeOf(fields) };
+    const isUnderWay = fields.status === 'in_progress' || fields.status === 'blocked';
     return {
       snapshot: canonicalJson({
         actor,
@@ -52,6 +54,7 @@ export class Snapshots {
         item: id,
         op: 'snapshot',
         set,
+        status_change: isUnderWay ? lastStatusChange(item) : undefined,
         through,
         ts,
       }),
