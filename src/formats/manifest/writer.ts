@@ -30,7 +30,8 @@ export class Writer extends Editor {
 
   /** Stamps an event that is about to be journalled, so that readers cannot take it for a repeat of another. */
   event(fields: NewEvent): JournalEvent {
-    return { ...this.stamper()(fields), by: this.agent };
+    const lastFlip = this.board.overlay.byId.get(fields.id ?? '')?.at(-1);
+    return { ...this.stamper()(fields, lastFlip), by: this.agent };
   }
 
   journal(events: readonly NewEvent[]): Change[] {

@@ -1,4 +1,5 @@
 import { usage } from '../../../core/model/errors';
+import { fieldsIn } from '../../../operations/command';
 import { choresOf } from '../chores';
 import { draftsOf } from '../drafts';
 import { choreJson, choreLine } from '../reports/overview';
@@ -7,7 +8,7 @@ import { acceptDraft, draft, rejectDrafts } from '../verbs/drafts';
 import { decide, review } from '../verbs/decisions';
 import { journal, log, timeline } from '../verbs/journal';
 import { readBoard } from '../verbs/support';
-import { BY, fieldFlags, fieldValues, plainReply, reply, required, type ManifestCommand } from './support';
+import { BY, fieldFlags, plainReply, reply, required, type ManifestCommand } from './support';
 
 const CHORE_EXTRAS = ['last-done', 'exec', 'model', 'reasoning'];
 const CHORE_FIELDS = ['title', 'every', 'do', ...CHORE_EXTRAS];
@@ -31,7 +32,7 @@ export const recordCommands: readonly ManifestCommand[] = [
         throw usage('Give --file or --stdin, not both.');
       const file = call.flag('stdin') ? '-' : call.text('file');
       const input = {
-        ...fieldValues(call, ['to', 'do', 'why', 'by']),
+        ...fieldsIn(call, ['to', 'do', 'why', 'by']),
         done_when: call.text('doneWhen'),
         body: file && call.input(file),
       };
@@ -87,7 +88,7 @@ export const recordCommands: readonly ManifestCommand[] = [
         title,
         every: required(call, 'every'),
         do: required(call, 'do'),
-        fields: fieldValues(call, CHORE_EXTRAS),
+        fields: fieldsIn(call, CHORE_EXTRAS),
       };
       return reply(session, await addChore.run(input, session));
     },
@@ -101,7 +102,7 @@ export const recordCommands: readonly ManifestCommand[] = [
     run: async (call, session) =>
       reply(
         session,
-        await setChore.run({ chore: call.arg(0), fields: fieldValues(call, CHORE_FIELDS) }, session),
+        await setChore.run({ chore: call.arg(0), fields: fieldsIn(call, CHORE_FIELDS) }, session),
       ),
   },
   {

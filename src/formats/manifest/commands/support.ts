@@ -26,8 +26,6 @@ export const scoped = (call: Call): { scoped: boolean } => ({ scoped: !call.flag
 export const fieldFlags = (names: readonly string[]): Flag[] =>
   names.map((name) => [`--${name} <value>`, `its ${name}`]);
 
-export { fieldsIn as fieldValues };
-
 export function provenanceOf(call: Call): Record<string, string> {
   const values = fieldsIn(call, ['source', 'verified']);
   if (!call.flag('unverified')) return values;
