@@ -102,20 +102,20 @@ export const plainboard = (...args: string[]) => [process.execPath, CLI, ...args
 /** The shell does the timing. Forking this process would add to each time, and the more the larger it has grown. */
 const TIMED = ['-c', 'TIMEFORMAT=%3R; { time "$@" 2>&4; } 4>&2 2>&3', 'bash'];
 
-/** Runs a command that must succeed. Output goes to a file, because the peer cuts it short on a pipe. */
+/** Runs a command that must succeed. Output goes to files, because the peer cuts it short on a pipe. */
 export function execute(cwd: string, [program, ...args]: readonly string[], exits: readonly number[] = [0]) {
-  const file = join(scratch, 'output');
-  const descriptor = openSync(file, 'w');
-  const { status, error, stderr, output } = spawnSync('bash', [...TIMED, program, ...args], {
+  const files = ['out', 'errors', 'time'].map((name) => join(scratch, name));
+  const descriptors = files.map((file) => openSync(file, 'w'));
+  const { status, error } = spawnSync('bash', [...TIMED, program, ...args], {
     cwd,
     env: QUIET_ENV,
-    stdio: ['ignore', descriptor, 'pipe', 'pipe'],
+    stdio: ['ignore', ...descriptors],
   });
-  closeSync(descriptor);
-  const stdout = readFileSync(file);
+  for (const descriptor of descriptors) closeSync(descriptor);
+  const [stdout, stderr, time] = files.map((file) => readFileSync(file));
   if (!exits.includes(status))
     throw new Error(`${program} ${args.join(' ')} failed: ${error ?? stderr}${stdout.subarray(0, 2000)}`);
-  return { ms: Number(String(output[3]).replace(/\D/g, '')), stdout, stderr };
+  return { ms: Number(String(time).replace(/\D/g, '')), stdout, stderr };
 }
 
 export function percentile(samples: readonly number[], share: number): number {
