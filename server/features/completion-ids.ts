@@ -3,9 +3,10 @@ import { CompletionItemKind } from 'vscode-languageserver';
 import { dependantsOf } from '../../src/core/graph/readiness';
 import type { Board } from '../../src/core/model/board';
 import type { FieldSpec } from '../../src/core/model/syntax';
+import { shorten } from '../../src/core/text/words';
 import type { Request } from '../handlers';
 import type { Candidate } from './completion';
-import { shorten, standingOf } from './labels';
+import { standingOf } from './labels';
 import { REFERENCE } from './loose-syntax';
 import { matchingTasks } from './matching';
 

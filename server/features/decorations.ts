@@ -3,12 +3,13 @@ import type { CodeLens, InlayHint, InlayHintParams, Position } from 'vscode-lang
 import { unblockedBy } from '../../src/core/graph/readiness';
 import type { Task } from '../../src/core/model/task';
 import { lineEnd } from '../../src/core/text/lines';
+import { shorten } from '../../src/core/text/words';
 import { CLIENT_COMMANDS } from '../../src/protocol';
 import type { Context } from '../context';
 import type { Request } from '../handlers';
 import { spanOf, touches } from '../workspace/lines';
 import type { BoardFile } from './board-file';
-import { nameOf, shorten, standingOf } from './labels';
+import { nameOf, standingOf } from './labels';
 import { commandOf, SERVER_COMMANDS, taskOffers } from './offers';
 import { atHome, locationOf } from './places';
 

@@ -11,11 +11,12 @@ import {
 } from '../../src/core/model/task';
 import type { Span } from '../../src/core/text/edits';
 import { roughDuration } from '../../src/core/text/time';
+import { shorten } from '../../src/core/text/words';
 import type { PlacedClaim } from '../../src/operations/worktree-claims';
 import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
 import type { BoardFile } from './board-file';
-import { nameOf, shorten, standingOf } from './labels';
+import { nameOf, standingOf } from './labels';
 import { mentionAt } from './mentions';
 import { atHome, type BoardTask } from './places';
 

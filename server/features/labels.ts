@@ -1,13 +1,6 @@
 import type { Board } from '../../src/core/model/board';
 import type { Task } from '../../src/core/model/task';
-import { collapseSpace } from '../../src/core/text/words';
-
-export function shorten(text: string, most: number): string {
-  const start = collapseSpace(text.slice(0, 4 * most));
-  if (start.length <= most) return start;
-  const characters = [...start];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
-}
+import { shorten } from '../../src/core/text/words';
 
 /** The state where the format can tell it, and else its own word. */
 export const standingOf = (task: Task): string => task.shelf ?? task.state ?? task.status;

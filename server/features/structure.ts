@@ -7,11 +7,12 @@ import {
 } from 'vscode-languageserver';
 import type { Task } from '../../src/core/model/task';
 import { textOf, type Span } from '../../src/core/text/edits';
+import { shorten } from '../../src/core/text/words';
 import type { Context } from '../context';
 import type { Request } from '../handlers';
 import { holds } from '../workspace/lines';
 import type { BoardFile, Part } from './board-file';
-import { nameOf, shorten, standingOf } from './labels';
+import { nameOf, standingOf } from './labels';
 import { idsInLog, isLog } from './logs';
 import { hasFrontmatter } from './loose-syntax';
 import { matchingTasks } from './matching';

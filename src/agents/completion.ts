@@ -3,7 +3,14 @@ import { SETUP_CHOICES } from './setup/command';
 import type { Board } from '../core/model/board';
 import { BoardError, orRefusal, usage } from '../core/model/errors';
 import { collapseSpace } from '../core/text/words';
-import type { Call, Command, Flag, Reply } from '../operations/command';
+import {
+  PLACE_FLAGS,
+  WRITE_FLAGS,
+  type Call,
+  type Command,
+  type Flag,
+  type Reply,
+} from '../operations/command';
 import { HOOKS } from '../operations/hooks/commands';
 import { Session } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
@@ -46,16 +53,6 @@ complete -c plainboard -f -a '(__plainboard)'`,
 
 type Offer = readonly [word: string, description?: string];
 
-const PLACE_FLAGS: readonly Flag[] = [
-  ['-C <dir>', 'run as if started in this folder'],
-  ['--board <path>', 'the board to use'],
-  ['--json', 'print one JSON document'],
-];
-const WRITE_FLAGS: readonly Flag[] = [
-  ['--as <name>', 'who is acting'],
-  ['--dry-run', 'plan the write, but do not make it'],
-  ['--allow <command>', 'let the board run exactly this command'],
-];
 const SERVERS: readonly Offer[] = [
   ['lsp', 'Serve the Language Server Protocol'],
   ['mcp', 'Serve the Model Context Protocol'],

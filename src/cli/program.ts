@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import { withAgentCommands } from '../agents/commands';
 import { toBoardError, usage, type BoardError, type ErrorCode } from '../core/model/errors';
 import { formats } from '../formats/registry';
-import type { Command, Dialect } from '../operations/command';
+import { PLACE_FLAGS, WRITE_FLAGS, type Command, type Dialect, type Flag } from '../operations/command';
 import { hookCommand } from '../operations/hooks/commands';
 import type { FormatPlugin } from '../operations/plugin';
 import { Session } from '../operations/session';
@@ -20,11 +20,13 @@ import { addServers } from './servers';
 
 const EXIT_CODES: Record<ErrorCode, number> = { INTERNAL: 1, USAGE: 2, NOT_FOUND: 3, CONFLICT: 4 };
 
-function addPlaceOptions(parser: Parser): Parser {
-  return parser
-    .option('-C <dir>', 'run as if started in this folder')
-    .option('--board <path>', 'the board to use: its path, or its format')
-    .option('--json', 'print one JSON document');
+const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function addFlags(parser: Parser, flags: readonly Flag[]): void {
+  for (const [spelling, help, many] of flags) {
+    if (many) parser.option(spelling, `${help} (repeatable)`, gather);
+    else parser.option(spelling, help);
+  }
 }
 
 function firstCommandWord(argv: readonly string[]): string | undefined {
@@ -52,8 +54,6 @@ function groupFor(parent: Parser, name: string, commands: readonly Command[]): P
   const summary = members.map((command) => command.name).join(', ');
   return parent.commands.find((known) => known.name() === name) ?? parent.command(name).summary(summary);
 }
-
-const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** A format's fields are known only once its board is read, so whatever was typed is declared for the parser. */
 function acceptOtherFlags(parser: Parser, target: string): void {
@@ -90,16 +90,7 @@ function addCommands(
     const spellings = [second ?? first, ...(command.aliases ?? [])];
     // Declaring flags takes time, and a command that was not typed only needs listing.
     if (command.name !== defaultCommand && !spellings.some((word) => argv.includes(word))) continue;
-    for (const [spelling, help, many] of command.flags ?? []) {
-      if (many) parser.option(spelling, `${help} (repeatable)`, gather);
-      else parser.option(spelling, help);
-    }
-    if (command.writes)
-      parser
-        .option('--as <name>', 'who is acting')
-        .option('--dry-run', 'plan the write, but do not make it')
-        .option('--allow <command>', 'let the board run exactly this command (repeatable)', gather);
-    addPlaceOptions(parser);
+    addFlags(parser, [...(command.flags ?? []), ...(command.writes ? WRITE_FLAGS : []), ...PLACE_FLAGS]);
     if (command.otherFlagsGoTo) acceptOtherFlags(parser, command.otherFlagsGoTo);
     parser.action(async () => {
       const options = parser.optsWithGlobals<Options>();
@@ -126,7 +117,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
-  addPlaceOptions(program);
+  addFlags(program, PLACE_FLAGS);
   const all = withAgentCommands([...commonCommands, ...viewCommands, hookCommand]);
   // Declaring commands takes time, and only help or a mistake needs those that were not typed.
   const first = firstCommandWord(argv);
@@ -138,7 +129,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
 
   let dialect: Dialect | undefined;
   for (const { name, title } of needsAll ? formats : typedFormats)
-    addPlaceOptions(program.command(name).description(`Commands peculiar to: ${title}`));
+    addFlags(program.command(name).description(`Commands peculiar to: ${title}`), PLACE_FLAGS);
   program.hook('preSubcommand', async (_program, parser) => {
     const format = formats.find(({ name }) => name === parser.name());
     if (format) addCommands(parser, (dialect = await format.dialect()), [format], argv);

@@ -1,5 +1,5 @@
 import { commands, Disposable, StatusBarAlignment, window, workspace } from 'vscode';
-import { shorten } from '../../server/features/labels';
+import { shorten } from '../core/text/words';
 import type { Client } from './client';
 import { pickTask, type Target } from './commands/targets';
 import { withoutIcons } from './messages';

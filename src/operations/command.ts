@@ -4,6 +4,20 @@ import type { Session } from './session';
 /** `['--phase <name>', 'help']`. With `many`, it may be repeated. */
 export type Flag = readonly [spelling: string, help: string, many?: 'many'];
 
+/** Every command takes these. */
+export const PLACE_FLAGS: readonly Flag[] = [
+  ['-C <dir>', 'run as if started in this folder'],
+  ['--board <path>', 'the board to use: its path, or its format'],
+  ['--json', 'print one JSON document'],
+];
+
+/** Every command that writes takes these. */
+export const WRITE_FLAGS: readonly Flag[] = [
+  ['--as <name>', 'who is acting'],
+  ['--dry-run', 'plan the write, but do not make it'],
+  ['--allow <command>', 'let the board run exactly this command', 'many'],
+];
+
 /** What was typed. Flags are named in camel case. */
 export interface Call {
   readonly args: readonly string[];

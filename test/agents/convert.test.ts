@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { installPeer } from '../../bench/peer';
 import { convert, importable } from '../../src/agents/convert/verbs';
@@ -301,6 +302,21 @@ describe('importing', () => {
     assert.match(project.refused(4, ...args).message, /config\.yml: .*carriage return/);
     project.write({ 'backlog/config.yml': 'project_name: Shed\n' });
     assert.match(project.ok(...args).notes.join(), /task-1\.md: its lines end in a carriage return/);
+  });
+
+  it('copies nothing that a link in a Backlog.md project leads to elsewhere', () => {
+    const elsewhere = new Project({ 'diary.md': '---\nid: task-2\ntitle: Secret\n---\nSecret\n' });
+    const project = new Project({
+      'backlog/config.yml': 'project_name: Shed\n',
+      'backlog/tasks/task-1.md': '---\nid: task-1\ntitle: Sweep\n---\n',
+    });
+    symlinkSync(elsewhere.path('diary.md'), project.path('backlog/tasks/task-2.md'));
+    symlinkSync(elsewhere.root, project.path('backlog/drafts'));
+    const { count, notes } = project.ok('convert', '--to', 'dottasks', '--from', 'backlog', '.');
+    assert.equal(count, 1);
+    assert.match(notes.join(), /task-2\.md: it is a link to a file elsewhere/);
+    const written = Object.entries(project.snapshot()).filter(([path]) => !path.startsWith('backlog'));
+    assert.doesNotMatch(JSON.stringify(written), /Secret/);
   });
 
   it('names the file and the cause of bad input, and asks which of several is meant', async () => {

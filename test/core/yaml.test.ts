@@ -40,7 +40,17 @@ const word = fc.constantFrom(
     '-x',
   ],
 );
-const mark = fc.constantFrom(...': :#,[]{}"\'-?&*!|>%@`\\\t', ': ', ' #', '- ', '---', '\n', '\n  ');
+const UNUSUAL = '\t\r\x07\x85\xa0\u2028\ufeff';
+const mark = fc.constantFrom(
+  ...': :#,[]{}"\'-?&*!|>%@`\\',
+  ...UNUSUAL,
+  ': ',
+  ' #',
+  '- ',
+  '---',
+  '\n',
+  '\n  ',
+);
 const scalar = fc.oneof(
   { weight: 6, arbitrary: word },
   { weight: 1, arbitrary: fc.array(fc.oneof(word, mark), { maxLength: 4 }).map((parts) => parts.join('')) },
@@ -56,7 +66,10 @@ const { value } = fc.letrec((tie) => ({
     .array(fc.tuple(key, tie('value')), { maxLength: 3 })
     .map((pairs) => `{${pairs.map((pair) => pair.join(': ')).join(', ')}}`),
 }));
-const tail = fc.constantFrom('', '', '', ' ', ' # note');
+const tail = fc.oneof(
+  { weight: 20, arbitrary: fc.constantFrom('', '', '', ' ', ' # note') },
+  { weight: 1, arbitrary: fc.constantFrom(...UNUSUAL).map((odd) => ` # a${odd}b`) },
+);
 const entry = fc.oneof(
   fc.tuple(key, value, tail).map(([name, text, end]) => `${name}: ${text}${end}`),
   fc

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
+import { mock } from 'node:test';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { watchOneFolder } from '../../src/store/watch-paths';
 import { TreeWatches } from '../../src/store/watch-trees';
 import { WatchedFiles } from '../../src/store/watched-files';
@@ -126,6 +128,27 @@ describe('the watched disk, on other systems', () => {
       await eventually(() => assert.equal(text(), version));
     }
     disk.close();
+  });
+
+  it('does not report the empty moment of a file that is saved in place', async function () {
+    if (process.platform !== 'linux') this.skip();
+    const path = new Project({ 'log.jsonl': 'old' }).path('log.jsonl');
+    const seen = [];
+    const disk = new WatchedFiles(() => seen.push(disk.read(path).text));
+    disk.read(path);
+    mock.timers.enable({ apis: ['setTimeout'] });
+    try {
+      for (const text of ['', 'new text']) {
+        fs.writeFileSync(path, text);
+        // The event loop polls between two turns, which delivers the events.
+        for (let turn = 0; turn < 2; turn++) await nextTurn();
+        for (let step = 0; step < 4; step++) mock.timers.tick(15);
+      }
+    } finally {
+      mock.timers.reset();
+      disk.close();
+    }
+    assert.deepEqual(seen, ['new text']);
   });
 
   it('polls a folder whose watch fails after it began', async () => {

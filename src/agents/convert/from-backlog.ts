@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isWithin } from '../../core/files/paths';
 import { BoardError, orRefusal } from '../../core/model/errors';
 import { UnreadableFile, type Files } from '../../core/model/files';
 import { CARRIAGE_RETURNS, endsLinesWithCarriageReturns } from '../../core/text/lines';
@@ -51,10 +52,13 @@ export function findBacklog(files: Files, path: string): { folder: string; confi
   return undefined;
 }
 
-function pagesIn(files: Files, folder: string, damaged: Map<string, string>): Page[] {
+function pagesIn(files: Files, home: string, folder: string, damaged: Map<string, string>): Page[] {
+  const realHome = files.realPath(home);
   const entries = files.list(folder).filter(({ name }) => /(?<!^readme)\.md$/i.test(name));
   return entries.flatMap(({ path }) => {
     const skip = (why: string): [] => (damaged.set(path, why), []);
+    // A link that came with a clone must not copy a private file into the new board.
+    if (!isWithin(files.realPath(path), realHome)) return skip('it is a link to a file elsewhere');
     const file = orRefusal(() => files.read(path));
     if (!file || file instanceof BoardError)
       return skip(file instanceof UnreadableFile ? file.reason : 'it cannot be read');
@@ -71,7 +75,7 @@ function pagesIn(files: Files, folder: string, damaged: Map<string, string>): Pa
 
 export function fromBacklog(files: Files, { folder, config }: { folder: string; config: Fields }): Source {
   const damaged = new Map<string, string>();
-  const pages = (...names: string[]): Page[] => pagesIn(files, join(folder, ...names), damaged);
+  const pages = (...names: string[]): Page[] => pagesIn(files, folder, join(folder, ...names), damaged);
   const milestones = new Map(
     [...pages('archive', 'milestones'), ...pages('milestones')].map(({ fields }) => [
       fields.id,

@@ -72,5 +72,6 @@ export function superprojectOf(files: Files, root: string): Checkout | undefined
 }
 
 export function branchOf(files: Files, { gitDir }: Checkout): string | undefined {
-  return /^ref: refs\/heads\/(.+)/.exec(readGitFile(files, join(gitDir, 'HEAD')) ?? '')?.[1];
+  // A repository that keeps its references in a reftable has a stand-in here.
+  return /^ref: refs\/heads\/(?!\.invalid)(.+)/.exec(readGitFile(files, join(gitDir, 'HEAD')) ?? '')?.[1];
 }

@@ -3,6 +3,14 @@ import { usage } from '../model/errors';
 
 export const collapseSpace = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
+/** On one line, and cut to at most this many characters. */
+export function shorten(text: string, most = 80): string {
+  const line = collapseSpace(text);
+  if (line.length <= most) return line;
+  const characters = [...line];
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : line;
+}
+
 /** Splits a list typed with commas or spaces. */
 export const splitWords = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 

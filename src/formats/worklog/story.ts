@@ -1,6 +1,6 @@
 import type { HistoryEntry } from '../../core/model/task';
 import { parseTime } from '../../core/text/time';
-import { collapseSpace } from '../../core/text/words';
+import { shorten } from '../../core/text/words';
 import { isRecord } from '../../core/text/yaml/mapping';
 import type { WorkBoard } from './board';
 import { isAbsent, spell, textIn, type LogEvent, type Members } from './log/event';
@@ -9,15 +9,6 @@ import { timeOf } from './log/ulid';
 import { ticketOf, type WorkTask } from './task';
 
 // Events in words.
-
-const LONGEST_SPELLED_VALUE = 80;
-
-export function shorten(text: string, most = LONGEST_SPELLED_VALUE): string {
-  const line = collapseSpace(text);
-  if (line.length <= most) return line;
-  const characters = [...line];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : line;
-}
 
 export function describeConflict({ set }: LogEvent): string {
   const value = (side: unknown): string => (isAbsent(side) ? 'nothing' : `"${shorten(spell(side))}"`);

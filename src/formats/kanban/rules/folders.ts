@@ -1,6 +1,6 @@
 import { join, relative, sep } from 'node:path';
-import type ignore from 'ignore';
 import type { Ignore } from 'ignore';
+import { ignoreRules } from '../../../core/files/ignore-rules';
 import { BoardError, orRefusal } from '../../../core/model/errors';
 import type { FolderEntry, TextFile } from '../../../core/model/files';
 import { FILE_START, type Fix } from '../../../core/model/finding';
@@ -24,11 +24,7 @@ const IN_THREAD = folders(TRASH, '.draft');
 const ROOT_RESIDENTS =
   /^(?:AGENTS\.md|CLAUDE\.user\.md|\.schema|\.log|\.tracker\.nosync|\.git(?:ignore|attributes)?)$/;
 
-// eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep it off start-up
-const loadIgnore = (): typeof ignore => require('ignore') as typeof ignore;
-
-const parseIgnore = ({ text }: Pick<TextFile, 'text'>): Ignore =>
-  loadIgnore()({ ignorecase: false }).add(text);
+const parseIgnore = ({ text }: Pick<TextFile, 'text'>): Ignore => ignoreRules(text);
 
 /** A `.gitignore` would mean something else to git in another folder. */
 const isLoose = ({ kind, name }: FolderEntry): boolean => kind === 'file' && name !== '.gitignore';

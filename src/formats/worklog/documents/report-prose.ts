@@ -1,12 +1,11 @@
 import { withLineEnding } from '../../../core/text/lines';
 import { roughDuration, utcSeconds } from '../../../core/text/time';
-import { plural } from '../../../core/text/words';
+import { plural, shorten } from '../../../core/text/words';
 import { wordScalar } from '../../../core/text/yaml/frontmatter';
 import type { WorkBoard } from '../board';
 import { textIn } from '../log/event';
 import { literal, markdownTable, mention, statusWord } from '../markdown';
 import { interruptedBy } from '../sections';
-import { shorten } from '../story';
 import { isOpen, type WorkTask } from '../task';
 import { utcDate } from './frozen';
 import { isUnplanned, unplannedFigure, type Day, type Facts, type Moment } from './report-facts';

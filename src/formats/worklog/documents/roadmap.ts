@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import { unmetDependencies } from '../../../core/model/task';
 import { utcSeconds } from '../../../core/text/time';
-import { plural } from '../../../core/text/words';
+import { plural, shorten } from '../../../core/text/words';
 import type { WorkBoard } from '../board';
 import { spell, textIn } from '../log/event';
 import { typeOf } from '../log/fold';
 import { timeOf } from '../log/ulid';
 import { linkToFile, literal, markdownTable, mention, statusWord, ticketLink } from '../markdown';
 import { openConflicts } from '../sections';
-import { describeConflict, shorten } from '../story';
+import { describeConflict } from '../story';
 import { isOpen, type WorkTask } from '../task';
 import { portablePath } from './frozen';
 

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type ignore from 'ignore';
+import { ignoreRules } from '../../../core/files/ignore-rules';
 import { ancestors, isWithin } from '../../../core/files/paths';
 import type { Files } from '../../../core/model/files';
 import { portablePath, textOrNothing } from '../documents/frozen';
@@ -7,12 +7,9 @@ import { portablePath, textOrNothing } from '../documents/frozen';
 /** The attributes that decide how a file is merged. `binary` stands for `-merge`, among others. */
 const MERGE_ATTRIBUTE = /^(?:[-!]?merge(?:=.*)?|binary)$/;
 
-// eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, to keep it off start-up
-const loadIgnore = (): typeof ignore => require('ignore') as typeof ignore;
-
 /** As in a .gitignore, except that a pattern for a folder says nothing of the files in it. */
 const matches = (pattern: string, path: string): boolean =>
-  pattern === path || loadIgnore()({ ignorecase: false }).add([pattern, '!*/']).ignores(path);
+  pattern === path || ignoreRules([pattern, '!*/']).ignores(path);
 
 /** Whether the `.gitattributes` files up to `top` have git merge a file by union. The nearest and last rule counts. */
 export function mergesByUnion(files: Files, file: string, top: string): boolean {

@@ -1,5 +1,5 @@
 import type { Finding, Fix, Severity } from '../../../core/model/finding';
-import { nearest } from '../../../core/text/words';
+import { nearest, shorten } from '../../../core/text/words';
 import type { WorkBoard } from '../board';
 import {
   ALLOWED_VALUES,
@@ -13,7 +13,6 @@ import { isAbsent, OPERATIONS, sameJson, spell, textIn, type LogEvent } from '..
 import { assignmentsOf, isClosed } from '../log/fold';
 import type { Entry } from '../log/log-file';
 import { isUlid } from '../log/ulid';
-import { shorten } from '../story';
 import { spanIn } from '../syntax';
 import { appended } from './references';
 

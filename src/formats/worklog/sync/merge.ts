@@ -1,11 +1,11 @@
 import { BoardError, orRefusal } from '../../../core/model/errors';
 import type { RemoteTicket } from '../../../core/model/remotes';
+import { shorten } from '../../../core/text/words';
 import type { WorkBoard } from '../board';
 import { MAX_BODY_BYTES, REQUIRED_FIELDS, valueProblem } from '../fields';
 import { canonicalJson, isStrings, spell, type Fields } from '../log/event';
 import { MAX_EVENT_BYTES } from '../log/writer';
 import { openConflicts } from '../sections';
-import { shorten } from '../story';
 import type { WorkTask } from '../task';
 import type { Dispute } from '../tracker-events';
 import { byteLength, checkTogether } from '../values';

@@ -2,7 +2,7 @@ import type { TaskPlan } from '../../../core/model/change';
 import { usage } from '../../../core/model/errors';
 import type { Offer } from '../../../core/model/extras';
 import { parseTime } from '../../../core/text/time';
-import { requireOneLine } from '../../../core/text/words';
+import { requireOneLine, shorten } from '../../../core/text/words';
 import { findTask } from '../../../operations/lookup';
 import type { Session } from '../../../operations/session';
 import { defineVerb, type Outcome } from '../../../operations/verb';
@@ -13,7 +13,6 @@ import { spell, textIn, type Fields } from '../log/event';
 import { isUlid } from '../log/ulid';
 import type { EventWriter } from '../log/writer';
 import { openConflicts } from '../sections';
-import { shorten } from '../story';
 import { ticketOf, type WorkTask } from '../task';
 import {
   addConflict,
