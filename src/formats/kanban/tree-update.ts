@@ -65,7 +65,7 @@ export function updateTree(
     const node = names ? readNode(files, { name: old.id, path: old.folder, kind: 'folder' }) : old;
     if (!node) return undefined;
     const lane = new Item(files, node, 'lane', undefined, false);
-    const { arrived, left } = traffic(old.entries, node.entries);
+    const { arrived, left } = traffic(old.entries, lane.entries);
     const outdated = new Set(
       [...(names ?? []), ...left].flatMap((name) => tree.byId.get(name.toLowerCase()) ?? []),
     );

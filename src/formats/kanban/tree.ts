@@ -83,7 +83,7 @@ export class Walk {
       else {
         const kind = parent ? 'card' : place === 'board' ? 'lane' : this.kindInTrash(node);
         const item = new Item(this.files, node, kind, parent, place === 'trash');
-        if (kind === 'lane') item.cards = this.items(node.entries, item).sort(byRank);
+        if (kind === 'lane') item.cards = this.items(item.entries, item).sort(byRank);
         items.push(item);
       }
     }
