@@ -10,7 +10,7 @@ import { Project, REPOSITORY, temporaryFolder } from './support/project';
 
 const NOT_SOURCE = /^(?:\.git|node_modules|dist|test-results)$/;
 const SHIPPED =
-  /^(?:package\.json|README\.md|CHANGELOG\.md|LICENSE|docs\/[\w/-]+\.md|dist\/[\w-]+\.(?:js|css)|dist\/THIRD-PARTY-NOTICES\.txt)$/;
+  /^(?:package\.json|README\.md|CHANGELOG\.md|LICENSE|docs\/[\w/-]+\.md|dist\/[\w-]+\.(?:js|css)|dist\/(?:package\.json|THIRD-PARTY-NOTICES\.txt))$/;
 const QUIETLY = ['--prefer-offline', '--no-audit', '--no-fund'];
 
 async function npm(project, ...args) {
