@@ -1,9 +1,10 @@
 import { Worker } from 'node:worker_threads';
-import { ProgressLocation, window, type ExtensionContext } from 'vscode';
+import type { ExtensionContext } from 'vscode';
 import type { Site } from '../../core/model/remotes';
 import type { Answer } from '../../protocol';
 import type { FromWorker, ToWorker, WorkerRequest } from '../../sync/worker-messages';
 import { withoutLinks } from '../messages';
+import { withProgressIfSlow } from '../progress';
 
 /** Runs a verb on a thread of its own, with progress and a button that cancels it. */
 export function runInWorker<T>(
@@ -11,13 +12,11 @@ export function runInWorker<T>(
   title: string,
   request: WorkerRequest,
   tokenFor: (site: Site) => Promise<string | undefined>,
-): Thenable<Answer<T>> {
-  const options = { location: ProgressLocation.Notification, title, cancellable: true };
-  return window.withProgress(options, async (bar, cancellation) => {
+): Promise<Answer<T>> {
+  return withProgressIfSlow(title, async ({ token: cancellation, report }) => {
     const worker = new Worker(context.asAbsolutePath('dist/remote-worker.js'), { workerData: request });
     const post = (message: ToWorker): void => worker.postMessage(message);
     cancellation.onCancellationRequested(() => post({ cancel: true }));
-    let shown = 0;
     const answer = await new Promise<Answer<unknown>>((resolve) => {
       worker.on('error', ({ message }) => resolve({ error: { code: 'INTERNAL', message } }));
       worker.on('message', (message: FromWorker) => {
@@ -27,10 +26,8 @@ export function runInWorker<T>(
           return void token.then((value) => post({ token: value }));
         }
         const { text, done = 0, total } = message.progress;
-        const percent = total ? (100 * done) / total : shown;
         const words = withoutLinks(total ? `${done + 1} of ${total}: ${text}` : text);
-        bar.report({ message: words, increment: total ? percent - shown : undefined });
-        shown = percent;
+        report(words, total ? (100 * done) / total : undefined);
       });
     });
     await worker.terminate();
