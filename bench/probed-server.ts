@@ -57,10 +57,14 @@ export class ProbedServer {
     return Math.max(...times);
   }
 
-  /** A reference in the middle of the board or, where none names a task, the first that is underlined. */
+  /** A reference in the middle of the board or, where hardly any names a task, the first that is underlined. */
   async openAtReference(): Promise<void> {
     const { editor, tasks } = this;
-    const dependant = tasks.slice(tasks.length / 2).find(({ dependencies }) => dependencies[0]?.id);
+    const later = tasks.slice(tasks.length / 2);
+    // Another suite may have added a dependant, beyond the last diagnostic that a file is sent.
+    const areMostMissing =
+      later.filter(({ dependencies }) => dependencies[0]?.id).length < later.length / 100;
+    const dependant = areMostMissing ? undefined : later.find(({ dependencies }) => dependencies[0]?.id);
     const [name, [underlined]] = [...editor.diagnostics][0] ?? ['', []];
     const { uri, range } = dependant
       ? await this.useOf(dependant.dependencies[0].id)
