@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command as Parser, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
@@ -11,7 +10,7 @@ import type { FormatPlugin } from '../operations/plugin';
 import { Session } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
 import { viewCommands } from '../views/commands';
-import { callOf, type Options } from './call';
+import { callOf, existingFolder, type Options } from './call';
 import { commonCommands } from './commands';
 import { tuneEngineForOneCommand } from './engine';
 import { print, printError, printoutOf, type Printout } from './output';
@@ -37,15 +36,13 @@ function firstCommandWord(argv: readonly string[]): string | undefined {
 
 function sessionFor(options: Options, reach: readonly FormatPlugin[]): Session {
   const {
-    C: folder = '.',
+    C: folder,
     board,
     as,
     dryRun,
     allow,
   } = options as { C?: string; board?: string; as?: string; dryRun?: boolean; allow?: string[] };
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw usage(`There is no folder ${folder}.`);
-  return new Session(new DiskStore(resolve(folder)), reach, { board, as, dryRun, allow });
+  return new Session(new DiskStore(resolve(existingFolder(folder))), reach, { board, as, dryRun, allow });
 }
 
 /** The parser for `dep` in `dep add`, made if this is its first subcommand. */

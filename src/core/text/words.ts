@@ -7,7 +7,8 @@ export const collapseSpace = (text: string): string => text.replace(/\s+/g, ' ')
 export function shorten(text: string, most = 80): string {
   const line = collapseSpace(text);
   if (line.length <= most) return line;
-  const characters = [...line];
+  // A character takes at most two units, so this much tells whether it is too long.
+  const characters = [...line.slice(0, 2 * most + 1)];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : line;
 }
 
