@@ -1,16 +1,6 @@
-import {
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  statSync,
-  type Dirent,
-  type Stats,
-} from 'node:fs';
+import { readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { ParseCache } from '../core/files/parse-cache';
-import { byName } from '../core/files/paths';
 import {
   NotUtf8,
   UnreadableFile,
@@ -20,44 +10,15 @@ import {
   type Parser,
   type TextFile,
 } from '../core/model/files';
+import { kindAt, readFolder, readNamesakes, type Listing } from './read-folder';
 import { readText } from './read-text';
 import { isAbsent, systemReason, unless } from './system-errors';
 
 type Content = TextFile | UnreadableFile | undefined;
-type Listing = readonly FolderEntry[] | UnreadableFile;
 
 class CachedFile extends ParseCache {
   constructor(public content: Content) {
     super();
-  }
-}
-
-function kindOf(entry: Dirent | Stats): FolderEntry['kind'] {
-  if (entry.isFile()) return 'file';
-  if (entry.isDirectory()) return 'folder';
-  return entry.isSymbolicLink() ? 'link' : 'other';
-}
-
-const UNLESS_ABSENT = { throwIfNoEntry: false };
-
-function kindAt(path: string): FolderEntry['kind'] | undefined {
-  try {
-    const stats = lstatSync(path, UNLESS_ABSENT);
-    return stats && kindOf(stats);
-  } catch {
-    // A folder that we may not enter holds nothing that we could use.
-    return undefined;
-  }
-}
-
-function readFolder(folder: string): Listing {
-  const prefix = folder.endsWith(sep) ? folder : folder + sep;
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .map((entry) => ({ name: entry.name, path: prefix + entry.name, kind: kindOf(entry) }))
-      .sort(byName);
-  } catch (error) {
-    return isAbsent(error) ? [] : new UnreadableFile(folder, 'malformed', systemReason(error));
   }
 }
 
@@ -96,18 +57,6 @@ function readable<T>(found: T | UnreadableFile): T {
   return found;
 }
 
-const unkeptFiles = (disk: Files): Files => ({
-  read: (path) => readable(readText(path)),
-  parsed(path, parser) {
-    const file = this.read(path);
-    return file && parser(file, undefined);
-  },
-  list: (folder) => readable(readFolder(folder)),
-  kindOf: kindAt,
-  stat: (path) => disk.stat(path),
-  realPath,
-});
-
 /** `link` follows a `read` that found no plain file. Asking first would cost as much as the reading. */
 export type Use = 'read' | 'list' | 'stat' | 'link';
 
@@ -122,12 +71,12 @@ export class DiskFiles implements Files {
   private readonly folders = new Map<string, Listing>();
 
   readonly kindOf: Files['kindOf'];
-  readonly inPassing: Files | undefined;
+  readonly namesakes: Files['namesakes'];
 
   constructor(private readonly observe?: DiskObserver) {
     // A watched cache reads a board many times over, and keeps its listings.
     this.kindOf = observe ? undefined : kindAt;
-    this.inPassing = observe ? undefined : unkeptFiles(this);
+    this.namesakes = observe ? undefined : readNamesakes;
   }
 
   read(path: string): TextFile | undefined {

@@ -63,3 +63,9 @@ export function readText(path: string, isLink = false): TextFile | UnreadableFil
     return isAbsent(error) ? undefined : new UnreadableFile(path, 'malformed', systemReason(error));
   }
 }
+
+/** The text of a file about which there is nothing else to say. */
+export function plainText(path: string): string | undefined {
+  const file = readText(path);
+  return !file || file instanceof UnreadableFile || file.bom || file.isLink ? undefined : file.text;
+}

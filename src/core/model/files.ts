@@ -35,6 +35,8 @@ export interface FolderEntry {
   readonly kind: 'file' | 'folder' | 'link' | 'other';
 }
 
+export type Namesake = readonly [folder: string, text: string];
+
 export interface FileStat {
   readonly kind: 'file' | 'folder' | 'other';
   readonly size: number;
@@ -58,8 +60,11 @@ export interface Files {
   list(folder: string): readonly FolderEntry[];
   /** What a listing of its folder would say, for less. Absent where that would be no saving. */
   readonly kindOf?: (path: string) => FolderEntry['kind'] | undefined;
-  /** The same files, keeping nothing: for many small ones that are only looked at. Absent where they are watched. */
-  readonly inPassing?: Files;
+  /**
+   * For `a/index.md`, each `a/<branch>/<name>/index.md`, by name and through no link. Nothing is kept, so this is
+   * for files that are only looked at. It gives nothing if one is not plain text, and is absent where files are watched.
+   */
+  readonly namesakes?: (file: string, branch: string) => readonly Namesake[] | undefined;
   /** The bytes of a file on the disk that need not be text. They are not kept. @throws UnreadableFile */
   base64?(path: string): string;
   /** Follows links. */

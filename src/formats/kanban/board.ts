@@ -124,9 +124,8 @@ export class KanbanBoard implements Board {
   }
 
   possibleDependants({ id }: Card): readonly Card[] {
-    const files = this.host.files.inPassing;
     const mention = mentionOf(id);
-    return files ? this.tasks.filter(({ item }) => mayRelate(files, item, mention)) : this.tasks;
+    return this.tasks.filter(({ item }) => mayRelate(this.host.files, item, mention));
   }
 
   lane(name: string): Item {

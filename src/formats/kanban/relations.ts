@@ -1,9 +1,9 @@
 import { sep } from 'node:path';
-import { BoardError, orRefusal } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';
 import { trimmed } from '../../core/model/lists';
-import { compareText, INDEX, isItemFolder, RELATIONS } from './layout';
-import { readNodes, type Node } from './node';
+import { indexOfText } from './index-file';
+import { compareText, INDEX, isIdentity, RELATIONS } from './layout';
+import { Node, readNodes } from './node';
 
 export const DEPENDS_ON = 'depends-on';
 
@@ -23,8 +23,17 @@ export const relationsOf = (files: Files, card: Node): readonly Node[] =>
   (card.relations ??= trimmed(readRelations(files, card)));
 
 /** As `relationsOf`, for a caller that changes none of them. */
-export const glanceAtRelations = (files: Files, card: Node): readonly Node[] =>
-  card.relations ?? (files.inPassing ? readRelations(files.inPassing, card) : relationsOf(files, card));
+export function glanceAtRelations(files: Files, card: Node): readonly Node[] {
+  const found = card.relations ? undefined : files.namesakes?.(card.index.path, RELATIONS);
+  if (!found) return relationsOf(files, card);
+  if (found.length === 0) return NO_NODES;
+  const nodes: Node[] = [];
+  for (const [name, text] of found) {
+    const folder = card.folder + sep + RELATIONS + sep + name;
+    if (isIdentity(name)) nodes.push(new Node(files, name.toLowerCase(), folder, indexOfText(folder + sep + INDEX, text)));
+  }
+  return nodes.sort(byStamp);
+}
 
 /** Matches any YAML that could name this item: by its id, by a link with the start of its id, or through escapes. */
 export function mentionOf(id: string): RegExp {
@@ -32,12 +41,9 @@ export function mentionOf(id: string): RegExp {
   return new RegExp(String.raw`\\|${id}|/${starts}(?![\da-f-])`, 'i');
 }
 
-/** Whether the text of one of a card's relations matches, which is told without parsing them. */
+/** False if the text of none of a card's relations matches, which is told without parsing them. */
 export const mayRelate = (files: Files, card: Node, mention: RegExp): boolean =>
-  card.below(RELATIONS, files).some((entry) => {
-    const file = isItemFolder(entry) && orRefusal(() => files.read(entry.path + sep + INDEX));
-    return file && !(file instanceof BoardError) && mention.test(file.text);
-  });
+  files.namesakes?.(card.index.path, RELATIONS)?.some(([, text]) => mention.test(text)) ?? true;
 
 export const isDependency = ({ index }: Node): boolean => !index.refusal && index.values.rel === DEPENDS_ON;
 
