@@ -40,7 +40,8 @@ await mkdir('dist');
 await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
 const builds = await Promise.all([
   bundlePrograms({ ...node, plugins: [librariesApart] }),
-  build({ ...node, entryPoints: LIBRARIES }),
+  // The thread that reads ahead shares no chunk, because it has to start at once.
+  build({ ...node, entryPoints: { ...LIBRARIES, 'read-ahead-worker': 'src/cli/read-ahead-worker.ts' } }),
   build({
     ...common,
     entryPoints: ['main.tsx', 'styles/index.css'].map((name) => ({ in: `webview/${name}`, out: 'webview' })),

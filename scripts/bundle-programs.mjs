@@ -98,6 +98,8 @@ export async function bundlePrograms(options) {
     entryPoints: PROGRAMS,
     format: 'esm',
     splitting: true,
+    // V8 works out a literal's Unicode classes when it loads the file, whether or not the pattern is used.
+    supported: { 'regexp-unicode-property-escapes': false },
     write: false,
     plugins: [...options.plugins, formatsOnDemand, commanderWithoutSpawn, oneEverydayChunk],
   });

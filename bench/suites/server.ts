@@ -20,7 +20,9 @@ const KEYSTROKE_GOALS = { 1000: 16, 10000: 50 };
 const REQUEST_GOALS = { hover: 20, completion: 20, definition: 20 };
 /** Below this, a time is that of the pipe, and says nothing about scaling. */
 const FLOOR_MS = 2;
-const KEYS_PER_RUN = 8;
+/** Enough that p95 is not just the slowest key, or the slowest hover. */
+const KEYS_PER_RUN = 32;
+const FEW_KEYS = 4;
 /** A quick typist. Views catch up meanwhile, as they do in the editor. */
 const BETWEEN_KEYS_MS = 100;
 const EDITS = 10_000;
@@ -43,7 +45,7 @@ async function measure(root: string, keys: number, asked = Object.keys(REQUESTS)
   for (let key = 0; key < keys; key++) {
     await time('key', () => server.typeKey());
     if (key % 2 === 1) for (const name in REQUEST_GOALS) await time(name, () => REQUESTS[name](server));
-    if (keys > KEYS_PER_RUN) await setTimeout(BETWEEN_KEYS_MS);
+    if (keys > FEW_KEYS) await setTimeout(BETWEEN_KEYS_MS);
   }
   const { residentMiB } = await server.probe();
   for (const name of asked) if (!samples[name]) await time(name, () => REQUESTS[name](server));
@@ -70,7 +72,7 @@ async function bySize({ sizes, boards, runs }: Bench): Promise<void> {
   for (const board of boards) {
     columns.push([]);
     for (const size of sizes) {
-      const keys = KEYS_PER_RUN * (size in KEYSTROKE_GOALS ? runsAt(size, runs) : 0.5);
+      const keys = size in KEYSTROKE_GOALS ? KEYS_PER_RUN * runsAt(size, runs) : FEW_KEYS;
       columns.at(-1).push(await measure(sharedProject(board, size), keys));
     }
   }
@@ -98,7 +100,7 @@ async function byShape({ shapes, boards }: Bench): Promise<void> {
   for (const shape of shapes) {
     rows.push([shape.name]);
     for (const board of boards) {
-      const figures = await measure(sharedProject(board, SHAPE_SIZE, shape), 4, []);
+      const figures = await measure(sharedProject(board, SHAPE_SIZE, shape), FEW_KEYS, []);
       const [start, disk, key] = Object.values(figures);
       rows.at(-1).push(`${ms(start)} / ${ms(disk)} / ${judged(ms(key), key <= KEYSTROKE_GOALS[SHAPE_SIZE])}`);
     }

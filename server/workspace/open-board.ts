@@ -95,7 +95,7 @@ export class OpenBoard implements FoundBoard {
       (changedPaths && previous?.afterChanges?.([...changedPaths], host)) ?? format.read(this.location, host);
     if (!board.loadError) this.changedPaths = new Set();
     this.expireWith(
-      board.tasks.map(({ claim }) => claim),
+      board.capabilities.leases ? board.tasks.map(({ claim }) => claim) : [],
       host.now() + LONGEST_LIFE_MS,
     );
     const placedClaims = lazy(() => {

@@ -11,8 +11,8 @@ import { Session } from '../operations/session';
 import { DiskStore } from '../store/disk-store';
 import { viewCommands } from '../views/commands';
 import { callOf, existingFolder, type Options } from './call';
+import { CommandFiles } from './command-files';
 import { commonCommands } from './commands';
-import { tuneEngineForOneCommand } from './engine';
 import { print, printError, printoutOf, type Printout } from './output';
 import { showProgress } from './progress';
 import { addServers } from './servers';
@@ -42,7 +42,12 @@ function sessionFor(options: Options, reach: readonly FormatPlugin[]): Session {
     dryRun,
     allow,
   } = options as { C?: string; board?: string; as?: string; dryRun?: boolean; allow?: string[] };
-  return new Session(new DiskStore(resolve(existingFolder(folder))), reach, { board, as, dryRun, allow });
+  return new Session(new DiskStore(resolve(existingFolder(folder)), { disk: new CommandFiles() }), reach, {
+    board,
+    as,
+    dryRun,
+    allow,
+  });
 }
 
 /** The parser for `dep` in `dep add`, made if this is its first subcommand. */
@@ -93,7 +98,6 @@ function addCommands(
       const options = parser.optsWithGlobals<Options>();
       const session = sessionFor({ as: actorFlag && options[actorFlag], ...options }, reach);
       const endProgress = showProgress();
-      tuneEngineForOneCommand();
       const run = async (): Promise<Printout> =>
         printoutOf(
           await command.run(callOf(parser.args, options, session.host, endProgress), session),

@@ -4,6 +4,7 @@ import { hostAfter } from '../core/files/overlay';
 import type { Actor, Board, BoardLocation, Planner } from '../core/model/board';
 import { pathsWritten, type Change, type Lock, type Plan } from '../core/model/change';
 import { BoardError, notFound, orRefusal, usage } from '../core/model/errors';
+import type { Need } from '../core/model/format';
 import type { Host } from '../core/model/host';
 import { lazy } from '../core/model/lazy';
 import type { Program, ProgramResult, Programs } from '../core/model/programs';
@@ -134,17 +135,17 @@ export class Session {
   }
 
   /** Reads a board even if it does not load. */
-  inspect(location: BoardLocation, host = this.currentHost()): Board {
+  inspect(location: BoardLocation, host = this.currentHost(), need?: Need): Board {
     for (let readings = 1; ; readings++) {
-      const board = this.format(location.format).read(location, host);
+      const board = this.format(location.format).read(location, host, need);
       // Reading takes no lock, so a task that moved meanwhile may have been met twice or not at all.
       if (host !== this.host || readings === MOST_READINGS || !this.store.hasShifted?.(location))
         return board;
     }
   }
 
-  read(location: BoardLocation): Board {
-    const board = this.inspect(location);
+  read(location: BoardLocation, need?: Need): Board {
+    const board = this.inspect(location, this.currentHost(), need);
     if (board.loadError) throw board.loadError;
     return board;
   }

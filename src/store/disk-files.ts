@@ -14,7 +14,7 @@ import { kindAt, readFolder, readNamesakes, type Listing } from './read-folder';
 import { readText } from './read-text';
 import { isAbsent, systemReason, unless } from './system-errors';
 
-type Content = TextFile | UnreadableFile | undefined;
+export type Content = TextFile | UnreadableFile | undefined;
 
 class CachedFile extends ParseCache {
   constructor(public content: Content) {
@@ -132,6 +132,10 @@ export class DiskFiles implements Files {
     return [...this.folders.keys()];
   }
 
+  hasRead(file: string): boolean {
+    return this.files.has(file);
+  }
+
   hasListed(folder: string): boolean {
     return this.folders.has(folder);
   }
@@ -177,17 +181,17 @@ export class DiskFiles implements Files {
     this.generation++;
   }
 
+  protected load(path: string): Content {
+    this.observe?.(path, 'read');
+    const content = readText(path);
+    if (!this.observe || (content && !(content instanceof UnreadableFile) && !content.isLink)) return content;
+    this.observe(path, 'link');
+    return readText(path);
+  }
+
   private cached(path: string): CachedFile {
     let file = this.files.get(path);
-    if (!file) {
-      this.observe?.(path, 'read');
-      let content = readText(path);
-      if (this.observe && (!content || content instanceof UnreadableFile || content.isLink)) {
-        this.observe(path, 'link');
-        content = readText(path);
-      }
-      this.files.set(path, (file = new CachedFile(content)));
-    }
+    if (!file) this.files.set(path, (file = new CachedFile(this.load(path))));
     return file;
   }
 }

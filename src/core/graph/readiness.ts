@@ -23,6 +23,7 @@ const dependantsByBoard = new WeakMap<Board, Map<Task, Task[]>>();
 
 /** The live tasks on the board that depend on this one directly. */
 export function dependantsOf(board: Board, task: Task): readonly Task[] {
+  if (board.dependants) return board.dependants.of(task);
   let index = dependantsByBoard.get(board);
   if (!index) {
     dependantsByBoard.set(board, (index = new Map<Task, Task[]>()));

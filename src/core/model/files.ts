@@ -37,6 +37,13 @@ export interface FolderEntry {
 
 export type Namesake = readonly [folder: string, text: string];
 
+export interface Reading {
+  /** In the order in which they will be read. */
+  readonly files: readonly string[];
+  /** Afterwards, the namesakes of the files within these folders will be asked for. */
+  readonly namesakes?: { readonly branch: string; readonly within: readonly string[] };
+}
+
 export interface FileStat {
   readonly kind: 'file' | 'folder' | 'other';
   readonly size: number;
@@ -65,6 +72,8 @@ export interface Files {
    * for files that are only looked at. It gives nothing if one is not plain text, and is absent where files are watched.
    */
   readonly namesakes?: (file: string, branch: string) => readonly Namesake[] | undefined;
+  /** Says that about so many files will now be read, so that another thread can begin. */
+  expect?(count: number, reading: () => Reading): void;
   /** The bytes of a file on the disk that need not be text. They are not kept. @throws UnreadableFile */
   base64?(path: string): string;
   /** Follows links. */

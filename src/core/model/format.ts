@@ -8,6 +8,9 @@ export interface NewBoard {
   readonly shared?: boolean;
 }
 
+/** What the caller will ask of every task. A format that must read more files for it can begin early. */
+export type Need = 'state' | 'dependencies';
+
 export interface Format {
   readonly name: string;
   readonly title: string;
@@ -23,7 +26,7 @@ export interface Format {
   /** The board that the user means by exactly this path. */
   at(path: string, host: Host): BoardLocation | undefined;
   /** Never throws for what a file holds: that becomes findings. */
-  read(location: BoardLocation, host: Host): Board;
+  read(location: BoardLocation, host: Host, need?: Need): Board;
   create(folder: string, board: NewBoard, host: Host): Plan & { readonly location: BoardLocation };
 
   /** For a file that looks like a board but is not the one in use: why, and the file to edit instead. */

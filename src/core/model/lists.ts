@@ -1,4 +1,8 @@
 const NONE: readonly never[] = [];
 
+/** What `flat` gives, many times sooner where the lists are few and long. */
+export const joined = <T>(lists: readonly (readonly T[])[]): T[] =>
+  lists.length > 1000 ? lists.flat() : ([] as T[]).concat(...lists);
+
 /** For a list that each task keeps. One made by `push` or `filter` has room for sixteen more, which adds up. */
 export const trimmed = <T>(list: readonly T[]): readonly T[] => (list.length === 0 ? NONE : list.slice());

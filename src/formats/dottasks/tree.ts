@@ -6,6 +6,7 @@ import { orReported, type Finding } from '../../core/model/finding';
 import { IdIndex, type ById } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
+import { joined } from '../../core/model/lists';
 import { DEFAULT_CONFIG, parseConfig, type Config } from './config';
 import { archivePath, configPath, ID_PATTERN, movingPath, PHASE_PATTERN } from './layout';
 import { DotTask, type Follow } from './task';
@@ -97,15 +98,14 @@ export function readTree(path: string, files: Files, follow?: Follow): Tree {
     fatal.length > 0 ? [] : (orReported(unreadable, () => files.list(folder)) ?? []);
   const folders = entriesOf(path).filter((entry) => isVisibleFolder(files, entry));
   const listings = folders.map((folder) => entriesOf(folder.path));
-  if (
-    listings.reduce((sum, { length }) => sum + length, 0) > MAX_TASKS &&
-    listings.flat().filter(isTaskFile).length > MAX_TASKS
-  )
+  const listed = joined(listings);
+  if (listed.length > MAX_TASKS && listed.filter(isTaskFile).length > MAX_TASKS)
     fatal.push(tooManyTasks(configPath(path)));
   if (fatal.length > 0) {
     const live = new Shelf([], [], unreadable);
     return { path, config, fatal, folders, live, leftovers: new Map(), archive: () => new Shelf() };
   }
+  files.expect?.(listed.length, () => ({ files: listed.filter(isTaskFile).map((entry) => entry.path) }));
   folders.forEach(({ name: phase }, index) => {
     // A folder with another kind of name is no phase, but a task that strayed into one must not vanish.
     const isStray = !PHASE_PATTERN.test(phase);

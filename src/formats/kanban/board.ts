@@ -11,6 +11,7 @@ import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
 import { matchLane } from '../../operations/lookup';
 import { attachmentsOf } from './attachments';
 import { Card, lanesOf, type Lane } from './cards';
+import { Dependants } from './dependants';
 import { annotationsOf, factsOf, historyOf, ownFieldsOf, snippetFor, syntaxOf } from './details';
 import { cardFields } from './fields';
 import { INDEX, isIdentity } from './layout';
@@ -22,7 +23,7 @@ import { Checks, findingsWithin, hiddenCards } from './rules';
 import { defectsOf, loadErrorOf } from './rules/refusals';
 import { commentsOf } from './thread';
 import { titleOf } from './node';
-import { readTree, type Item, type Tree } from './tree';
+import type { Item, Tree } from './tree';
 import { updateTree } from './tree-update';
 import { owner, Writer } from './writer';
 
@@ -40,10 +41,11 @@ const CAPABILITIES: Capabilities = {
   shelf: 'trash',
 };
 
-/** What a reading takes over from an earlier one. */
-interface Carried {
+/** The tree, and what a reading takes over from an earlier one. */
+interface Parts {
   readonly tree: Tree;
   readonly checks?: Checks;
+  readonly dependants?: Dependants;
   readonly edited?: readonly string[];
   readonly otherBoards?: KanbanBoard['otherBoards'];
 }
@@ -59,6 +61,7 @@ export class KanbanBoard implements Board {
   readonly loadError: BoardError | undefined;
   readonly findings = lazy((): readonly Finding[] => this.checks.findings());
   private readonly checks: Checks;
+  readonly dependants: Dependants;
   readonly shelved = lazy((): readonly Card[] => {
     const items = this.tree.trash.flatMap((item) => (item.kind === 'lane' ? item.cards : item));
     return this.loadError ? [] : items.map((item) => this.inTrash(item));
@@ -72,11 +75,12 @@ export class KanbanBoard implements Board {
     readonly location: BoardLocation,
     readonly host: Host,
     private readonly neighbours: (location: BoardLocation, host: Host) => readonly KanbanBoard[],
-    carried?: Carried,
+    { tree, checks, dependants, edited, otherBoards }: Parts,
   ) {
-    this.otherBoards = carried?.otherBoards ?? lazy(neighbours.bind(undefined, location, host));
-    this.tree = carried?.tree ?? readTree(location, host);
-    this.checks = new Checks(this, carried?.checks, carried?.edited);
+    this.otherBoards = otherBoards ?? lazy(neighbours.bind(undefined, location, host));
+    this.tree = tree;
+    this.checks = new Checks(this, checks, edited);
+    this.dependants = new Dependants(this, dependants, edited);
     const { root } = this.tree;
     this.name = root?.title ?? folderTitle(location.path);
     this.fields = cardFields(root);
@@ -97,12 +101,15 @@ export class KanbanBoard implements Board {
 
   /** Typing in a card's files seldom moves anything, and then the other cards' findings hold too. */
   afterChanges(paths: readonly string[], host: Host): KanbanBoard | undefined {
-    const { location, neighbours, checks } = this;
+    const { location, neighbours, checks, dependants } = this;
     const { tree, onlyEdited: edited } = updateTree(this.tree, location.path, paths, host.files) ?? {};
     const otherBoards = host.files === this.host.files ? this.otherBoards : undefined;
     return (
       tree &&
-      new KanbanBoard(location, host, neighbours, { tree, ...(edited && { checks, edited, otherBoards }) })
+      new KanbanBoard(location, host, neighbours, {
+        tree,
+        ...(edited && { checks, dependants, edited, otherBoards }),
+      })
     );
   }
 

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { BoardLocation } from '../../core/model/board';
 import type { Files } from '../../core/model/files';
+import type { Need } from '../../core/model/format';
 import type { Host } from '../../core/model/host';
 import { quoted } from '../../core/text/yaml/span-editor-values';
 import { boardsBelow } from '../../operations/discovery';
@@ -21,6 +22,7 @@ import {
   TEMPORARY_MARK,
 } from './layout';
 import { locationOf, newBoardPath } from './locations';
+import { readTree } from './tree';
 import { owner, Writer } from './writer';
 import { SUMMARY } from './summary';
 
@@ -63,8 +65,8 @@ function neighboursOf({ path, root }: BoardLocation, host: Host): KanbanBoard[] 
   return [...others.values()].map((other) => read(other, host));
 }
 
-const read = (location: BoardLocation, host: Host): KanbanBoard =>
-  new KanbanBoard(location, host, neighboursOf);
+const read = (location: BoardLocation, host: Host, need?: Need): KanbanBoard =>
+  new KanbanBoard(location, host, neighboursOf, { tree: readTree(location, host, need) });
 
 export const kanban: FormatPlugin = {
   ...SUMMARY,

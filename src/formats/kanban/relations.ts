@@ -30,7 +30,8 @@ export function glanceAtRelations(files: Files, card: Node): readonly Node[] {
   const nodes: Node[] = [];
   for (const [name, text] of found) {
     const folder = card.folder + sep + RELATIONS + sep + name;
-    if (isIdentity(name)) nodes.push(new Node(files, name.toLowerCase(), folder, indexOfText(folder + sep + INDEX, text)));
+    if (isIdentity(name))
+      nodes.push(new Node(files, name.toLowerCase(), folder, indexOfText(folder + sep + INDEX, text)));
   }
   return nodes.sort(byStamp);
 }

@@ -3,11 +3,14 @@ import type { BoardLocation } from '../../core/model/board';
 import { tooManyTasks } from '../../core/model/common-rules';
 import type { Files, FolderEntry } from '../../core/model/files';
 import { FILE_START } from '../../core/model/finding';
+import type { Need } from '../../core/model/format';
 import type { Host } from '../../core/model/host';
 import type { ById } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
+import { joined } from '../../core/model/lists';
 import { settleDuplicates, type Withheld } from './duplicates';
+import { forecast } from './forecast';
 import type { IndexFile, Refusal } from './index-file';
 import { compareText, entriesBelow, entriesOf, INDEX, isItemFolder, TRASH } from './layout';
 import { Node, readNode, readNodes } from './node';
@@ -106,21 +109,21 @@ function rootRefusal(path: string, root: IndexFile | undefined): Refusal | undef
   return { kind: 'missing-schema', message, file, span: root.spanOf('schema') };
 }
 
-/** By the lanes' listings, so that the refusal waits for no card to be read. */
-function hasTooManyCards(files: Files, entries: readonly FolderEntry[]): boolean {
-  const listings = entries.filter(isItemFolder).map(({ path }) => entriesOf(files, path));
-  const total = listings.reduce((sum, { length }) => sum + length, 0);
-  return total > MAX_TASKS && listings.flat().filter(isItemFolder).length > MAX_TASKS;
-}
-
-export function readTree({ path }: BoardLocation, host: Host): Tree {
+export function readTree({ path }: BoardLocation, host: Host, need?: Need): Tree {
   const { files } = host;
   const top = readNode(files, { name: '', path, kind: 'folder' });
   const entries = top?.entries ?? entriesOf(files, path);
   const walk = new Walk(files);
-  const isTooLarge = hasTooManyCards(files, entries);
+  const inTrash = entriesBelow(files, entries, TRASH);
+  const inLanes = joined(entries.filter(isItemFolder).map((lane) => entriesOf(files, lane.path)));
+  // By the listings, so that the refusal waits for no card to be read.
+  const isTooLarge = inLanes.length > MAX_TASKS && inLanes.filter(isItemFolder).length > MAX_TASKS;
+  if (!isTooLarge)
+    files.expect?.(inLanes.length + inTrash.length, () =>
+      forecast(inLanes.concat(inTrash).filter(isItemFolder), entries, host, need),
+    );
   const lanes = isTooLarge ? [] : walk.items(entries, 'board').sort(byRank);
-  const trash = walk.items(entriesBelow(files, entries, TRASH), 'trash');
+  const trash = walk.items(inTrash, 'trash');
   const { byId, withheld } = settleDuplicates([...lanes, ...trash], path, host);
 
   const lost = new Set(withheld.map(({ item }) => item));

@@ -15,7 +15,7 @@ import { explain } from './explain';
 import { STATUSES } from './fields';
 import { configPath, ledgerPath, todoPath } from './layout';
 import { textIn } from './log/event';
-import { emptyLog, lastChangeOf, readLog, type Log } from './log/log';
+import { emptyLog, lastChangeOf, readLog, type Item, type Log } from './log/log';
 import { timeOf } from './log/ulid';
 import { EventWriter } from './log/writer';
 import { WorkPlanner } from './planner';
@@ -95,6 +95,11 @@ export class WorkBoard implements Board {
 
   find(id: string): WorkTask | undefined {
     return this.list.find(id);
+  }
+
+  /** Quicker than a filter of `tasks`, which a keystroke or a hook then need not make. */
+  tasksWhere(test: (item: Item) => unknown): WorkTask[] {
+    return this.list.where(test);
   }
 
   resolve(ref: string): WorkTask | undefined {

@@ -9,6 +9,7 @@ import { readConfig } from './config';
 import { isGenerated, snapshotFolder, textOrNothing } from './documents/frozen';
 import { donePath, historyFolder, todoPath } from './layout';
 import { missingSetup, staleRoadmap } from './rules/upkeep';
+import { isStarted } from './task';
 
 const MOST_NAMED = 5;
 
@@ -39,7 +40,7 @@ export const hooks: Hooks = {
   /** Git activity matches an item if there are uncommitted changes, or a commit since the item was started. */
   stopWarning(board, host) {
     const { root, path } = board.location;
-    const started = board.tasks.filter(({ state }) => state === 'active');
+    const started = (board as WorkBoard).tasksWhere(isStarted);
     if (started.length === 0 || !enclosingCheckout(host.files, root)) return undefined;
     const outsideLog = ['--', '.', `:(exclude)${basename(path)}`];
     if (host.git(['--no-optional-locks', 'status', '--porcelain', ...outsideLog], root) !== '')

@@ -30,11 +30,12 @@ const conflictItem = (task: WorkTask, event: LogEvent): SectionItem => ({
 });
 
 export function sectionsOf(board: WorkBoard): Section[] {
-  const conflicts = board.tasks
-    .filter(({ item }) => item.conflicts.length > 0)
+  const conflicts = board
+    .tasksWhere((item) => item.conflicts.length > 0)
     .flatMap((task) => openConflicts(task).map((event) => conflictItem(task, event)));
-  const unplanned = board.tasks
-    .filter((task) => task.item.fields.unplanned === true && isOpen(task))
+  const unplanned = board
+    .tasksWhere(({ fields }) => fields.unplanned === true)
+    .filter(isOpen)
     .map((task): SectionItem => {
       const during = interruptedBy(board, task);
       return { label: task.title, detail: during && `during ${during.title}`, task: task.id };

@@ -3,6 +3,7 @@ import type { Dependency } from '../../core/model/task';
 import { PRIORITIES } from './fields';
 import type { Item, Log } from './log/log';
 import type { Entry } from './log/log-file';
+import { ascending } from './log/ulid';
 import { isBusyEpic, isEpic, isOpen, priorityIndex, WorkTask, type Place, type Relatives } from './task';
 
 /** One for each priority, and one for items without. */
@@ -72,6 +73,16 @@ export class TaskList implements Relatives {
     const known = this.made.get(id);
     const item = known ? undefined : this.log.items.get(id);
     return item ? this.make(item) : known;
+  }
+
+  /** In the order of `all`, without making the others. */
+  where(test: (item: Item) => unknown): WorkTask[] {
+    const found: WorkTask[] = [];
+    this.log.items.forEach((item) => {
+      const task = test(item) ? this.find(item.id) : undefined;
+      if (task) found.push(task);
+    });
+    return found.sort((a, b) => priorityIndex(a) - priorityIndex(b) || ascending(a.id, b.id));
   }
 
   private make(item: Item): WorkTask | undefined {

@@ -55,7 +55,7 @@ function detailsOf(session: Session, board: Board, hooks: Hooks): string[] {
 /** Says how each board stands, and checks its set-up. Silent for a sound board with no tasks. */
 export const banner: Hook = (event, session) => {
   const reports = boardsOf(event, session).flatMap(({ location, hooks }) => {
-    const board = session.inspect(location);
+    const board = session.inspect(location, session.host, 'state');
     const problems = board.loadError
       ? [board.loadError.message]
       : [

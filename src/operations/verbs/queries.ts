@@ -51,7 +51,7 @@ export const list = defineVerb({
       archived: s.flag('The archived or trashed tasks instead'),
     }),
   run(input, session) {
-    const board = session.read(session.location());
+    const board = session.read(session.location(), input.archived ? undefined : 'state');
     if (input.archived) return select(session, board, board.shelved(), { ...input, all: true });
     const namesState = /(?:^|\s)(?:state|status):/.test(input.filter ?? '');
     const tasks = input.all || namesState ? board.tasks : board.tasks.filter((task) => !isFinished(task));
@@ -65,7 +65,7 @@ export const next = defineVerb({
   writes: false,
   input: (s) => s.object(selection(s, 'Look beyond the active phase or submodule')),
   run(input, session) {
-    const board = session.read(session.location());
+    const board = session.read(session.location(), 'state');
     return select(session, board, claimable(session, board), input);
   },
 });
@@ -93,7 +93,7 @@ export const show = defineVerb({
   input: (s) =>
     s.object({ id: s.text('The task'), archived: s.flag('Look among archived and trashed tasks too') }),
   run({ id, archived }, session) {
-    const board = session.read(session.location(id));
+    const board = session.read(session.location(id), 'dependencies');
     const live = orRefusal(() => findTask(board, id));
     if (live instanceof BoardError && !archived) throw live;
     const task = live instanceof BoardError ? findShelved(board, id) : live;

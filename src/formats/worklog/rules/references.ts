@@ -3,7 +3,8 @@ import { cycleClosedBy } from '../../../core/graph/cycles';
 import type { Change } from '../../../core/model/change';
 import type { Finding, Fix } from '../../../core/model/finding';
 import type { WorkBoard } from '../board';
-import type { Payload } from '../log/event';
+import { stringsIn, textIn, type Payload } from '../log/event';
+import type { Item } from '../log/log';
 import { placeOfReference, placeOfTask } from '../syntax';
 import { isOpen, type WorkTask } from '../task';
 
@@ -21,11 +22,11 @@ const NO_PARENT: Payload = { set: { parent: null } };
 const completions = (board: WorkBoard, task: WorkTask, ref: string): WorkTask[] =>
   board.tasks.filter((other) => other !== task && other.id.startsWith(ref)).slice(0, 3);
 
-const dangles = ({ parent, above, dependencies }: WorkTask): boolean =>
-  (parent !== undefined && !above) || dependencies.some(({ target }) => !target);
-
 export function* missingTargets(board: WorkBoard): Generator<Finding> {
-  for (const task of board.tasks.filter(dangles)) {
+  const isMissing = (ref: string | undefined): boolean => ref !== undefined && !board.log.items.has(ref);
+  const dangles = ({ fields }: Item): boolean =>
+    isMissing(textIn(fields.parent)) || stringsIn(fields.depends_on).some(isMissing);
+  for (const task of board.tasksWhere(dangles)) {
     const fix = (title: string, payload: Payload): Fix => ({
       title,
       changes: appended(board, task, payload),
@@ -71,10 +72,12 @@ export function* missingTargets(board: WorkBoard): Generator<Finding> {
 }
 
 export function cycles(board: WorkBoard): Finding[] {
-  const { log, tasks } = board;
+  const { log } = board;
   // Most references lead to older ids. A cycle needs one that does not, so the search starts from those.
-  const dependOnNewer = tasks.filter(({ id, dependencies }) => dependencies.some(({ ref }) => ref >= id));
-  const underNewer = tasks.filter(({ id, parent = '' }) => parent >= id);
+  const dependOnNewer = board.tasksWhere(({ id, fields }) =>
+    stringsIn(fields.depends_on).some((ref) => ref >= id),
+  );
+  const underNewer = board.tasksWhere(({ id, fields }) => (textIn(fields.parent) ?? '') >= id);
   return [
     ...cycleFindings<WorkTask>(dependOnNewer, {
       locate: (from, to) => placeOfReference(log, from, 'dependency', to.id),
@@ -90,7 +93,7 @@ export function cycles(board: WorkBoard): Finding[] {
 }
 
 export function* orphans(board: WorkBoard): Generator<Finding> {
-  for (const task of board.tasks.filter(({ item }) => item.orphan)) {
+  for (const task of board.tasksWhere(({ orphan }) => orphan)) {
     yield {
       severity: 'warning',
       kind: 'orphan',

@@ -1,0 +1,54 @@
+import { availableParallelism } from 'node:os';
+import type { Files, Reading } from '../core/model/files';
+import { DiskFiles, type Content } from '../store/disk-files';
+import { readNamesakes } from '../store/read-folder';
+import { tuneEngineForOneCommand } from './engine';
+import { ReadAhead } from './read-ahead';
+
+/** Below these, tuning the engine costs more than it saves. */
+const LARGE = { files: 200, characters: 150_000 };
+/** With fewer files, the reading is over before a second thread has started. */
+const FEWEST_WORTH_A_THREAD = 5000;
+
+/** The disk for one command, which spends time on speed only once a board turns out to be large. */
+export class CommandFiles extends DiskFiles {
+  private ahead: ReadAhead | undefined;
+  private isTuned = false;
+  private characters = 0;
+
+  override readonly namesakes: Files['namesakes'] = (file, branch) =>
+    this.ahead?.namesakesOf(file, branch) ?? readNamesakes(file, branch);
+
+  expect(count: number, reading: () => Reading): void {
+    // Only the first reading: a later one is mostly of files that are already known.
+    if (this.isTuned || count < LARGE.files) return;
+    if (count < FEWEST_WORTH_A_THREAD || availableParallelism() < 2) return this.tune();
+    this.isTuned = true;
+    const { files, namesakes } = reading();
+    // Recognising a board may have taken its first files.
+    const first = files.findIndex((file) => !this.hasRead(file));
+    this.ahead = new ReadAhead({ files: files.slice(first), namesakes });
+  }
+
+  override refresh(paths: Iterable<string>): string[] {
+    const changed = super.refresh(paths);
+    if (changed.length > 0) this.ahead = undefined;
+    return changed;
+  }
+
+  protected override load(path: string): Content {
+    const text = this.ahead?.textOf(path);
+    if (text !== undefined) return { path, text, bom: false };
+    const content = super.load(path);
+    if (!this.isTuned && content && 'text' in content) {
+      this.characters += content.text.length;
+      if (this.characters >= LARGE.characters) this.tune();
+    }
+    return content;
+  }
+
+  private tune(): void {
+    this.isTuned = true;
+    tuneEngineForOneCommand(1);
+  }
+}
