@@ -51,6 +51,8 @@ export interface Program {
   readonly before?: (run: number) => void;
   /** The exit codes that count as success, if not only 0. */
   readonly exits?: readonly number[];
+  /** It exits 0 whatever happens, so anything on standard error is a failure. */
+  readonly isSilent?: boolean;
 }
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'plainboard-bench-')));
@@ -128,9 +130,10 @@ export const median = (samples: readonly number[]) => percentile(samples, 0.5);
 export function timePrograms(programs: readonly Program[], runs: number): number[] {
   const samples = programs.map((): number[] => []);
   for (let run = 0; run <= runs; run++) {
-    programs.forEach(({ cwd, command, before, exits }, index) => {
+    programs.forEach(({ cwd, command, before, exits, isSilent }, index) => {
       before?.(run);
-      const { ms } = execute(cwd, command(run), exits);
+      const { ms, stderr } = execute(cwd, command(run), exits);
+      if (isSilent && stderr.length > 0) throw new Error(`${command(run).join(' ')}: ${stderr}`);
       if (run > 0) samples[index].push(ms);
     });
   }

@@ -27,7 +27,7 @@ async function measure(board: BoardMaker, cwd: string, size: number, runs: numbe
     '`convert` from it': timeConversion(cwd, partnerOf(board)),
   };
   return {
-    hooks: timeHooks(board, cwd, first, runs) as Times,
+    hooks: timeHooks(board, cwd, first, size > SHAPE_SIZE ? runs : 3 * runs) as Times,
     others,
     tools: await timeTools(board, cwd, runs),
   };

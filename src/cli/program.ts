@@ -1,20 +1,16 @@
-import { resolve } from 'node:path';
 import { Command as Parser, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { withAgentCommands } from '../agents/commands';
 import { toBoardError, usage, type BoardError, type ErrorCode } from '../core/model/errors';
 import { formats } from '../formats/registry';
 import { PLACE_FLAGS, WRITE_FLAGS, type Command, type Dialect, type Flag } from '../operations/command';
-import { hookCommand } from '../operations/hooks/commands';
+import { hookCommand, HOOKS } from '../operations/hooks/commands';
 import type { FormatPlugin } from '../operations/plugin';
-import { Session } from '../operations/session';
-import { DiskStore } from '../store/disk-store';
 import { viewCommands } from '../views/commands';
-import { callOf, existingFolder, type Options } from './call';
-import { CommandFiles } from './command-files';
+import type { Options } from './call';
 import { commonCommands } from './commands';
-import { print, printError, printoutOf, type Printout } from './output';
-import { showProgress } from './progress';
+import { execute } from './execute';
+import { printError } from './output';
 import { addServers } from './servers';
 
 const EXIT_CODES: Record<ErrorCode, number> = { INTERNAL: 1, USAGE: 2, NOT_FOUND: 3, CONFLICT: 4 };
@@ -32,22 +28,6 @@ function firstCommandWord(argv: readonly string[]): string | undefined {
   let at = 0;
   while (/^(?:-C|--board|--json)$/.test(argv[at] ?? '')) at += argv[at] === '--json' ? 1 : 2;
   return argv[at];
-}
-
-function sessionFor(options: Options, reach: readonly FormatPlugin[]): Session {
-  const {
-    C: folder,
-    board,
-    as,
-    dryRun,
-    allow,
-  } = options as { C?: string; board?: string; as?: string; dryRun?: boolean; allow?: string[] };
-  return new Session(new DiskStore(resolve(existingFolder(folder)), { disk: new CommandFiles() }), reach, {
-    board,
-    as,
-    dryRun,
-    allow,
-  });
 }
 
 /** The parser for `dep` in `dep add`, made if this is its first subcommand. */
@@ -94,24 +74,15 @@ function addCommands(
     if (command.name !== defaultCommand && !spellings.some((word) => argv.includes(word))) continue;
     addFlags(parser, [...(command.flags ?? []), ...(command.writes ? WRITE_FLAGS : []), ...PLACE_FLAGS]);
     if (command.otherFlagsGoTo) acceptOtherFlags(parser, command.otherFlagsGoTo);
-    parser.action(async () => {
+    parser.action(() => {
       const options = parser.optsWithGlobals<Options>();
-      const session = sessionFor({ as: actorFlag && options[actorFlag], ...options }, reach);
-      const endProgress = showProgress();
-      const run = async (): Promise<Printout> =>
-        printoutOf(
-          await command.run(callOf(parser.args, options, session.host, endProgress), session),
-          options.json === true,
-        );
-      const printout = await run().finally(endProgress);
-      print(printout);
-      // All is written by now, and an orderly end would wait for the engine to tidy its heap.
-      process.exit(printout.exit);
+      return execute(command, parser.args, { as: actorFlag && options[actorFlag], ...options }, reach);
     });
   }
 }
 
-export async function runProgram(argv: readonly string[]): Promise<void> {
+/** `onDialect` hears which format's own commands were asked for. */
+function parserFor(argv: readonly string[], onDialect: (dialect: Dialect) => void): Parser {
   const program = new Parser('plainboard')
     .description('Task boards kept in plain files.')
     .version(version)
@@ -128,15 +99,25 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
   addCommands(program, { commands: needsAll ? all : typed }, formats, argv);
   if (needsAll) addServers(program);
 
-  let dialect: Dialect | undefined;
   for (const { name, title } of needsAll ? formats : typedFormats)
     addFlags(program.command(name).description(`Commands peculiar to: ${title}`), PLACE_FLAGS);
   program.hook('preSubcommand', async (_program, parser) => {
     const format = formats.find(({ name }) => name === parser.name());
-    if (format) addCommands(parser, (dialect = await format.dialect()), [format], argv);
+    if (!format) return;
+    const dialect = await format.dialect();
+    onDialect(dialect);
+    addCommands(parser, dialect, [format], argv);
   });
+  return program;
+}
 
+export async function runProgram(argv: readonly string[]): Promise<void> {
+  let dialect = undefined as Dialect | undefined;
   try {
+    // Hooks run at every step that an agent takes, and have nothing to parse.
+    if (argv.length === 2 && argv[0] === hookCommand.name && Object.hasOwn(HOOKS, argv[1] ?? ''))
+      return await execute(hookCommand, argv.slice(1), {}, formats);
+    const program = parserFor(argv, (chosen) => (dialect = chosen));
     await program.parseAsync(argv.length === 0 ? ['--help'] : argv, { from: 'user' });
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return;

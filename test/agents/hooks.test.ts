@@ -244,6 +244,29 @@ describe('the hooks', () => {
     assert.equal(await context(project, 'check', { tool_input: { file_path: 'src/main.c' } }), undefined);
   });
 
+  it('see a cycle or a repeated id that one edited task brings, also against the archive', async () => {
+    const { project } = await boardOf('dottasks', 'Dig', 'Pour', 'Old');
+    await project.run('dependencies', { id: 'pour', add: ['dig'] });
+    const [dig, old] = ['dig', 'old'].map((id) => project.read(`.tasks/inbox/${id}.md`));
+    await project.run('remove', { id: 'old' });
+    const written = (id, text, tool_response) => {
+      const file_path = `.tasks/inbox/${id}.md`;
+      project.write({ [file_path]: text });
+      return context(project, 'check', { tool_input: { file_path }, tool_response });
+    };
+    const circular = dig.replace('depends_on: []', 'depends_on: [pour]');
+    assert.match(
+      await written('dig', circular, { originalFile: dig }),
+      /2 new problems:\n.*\[cycle\]\n.*\[cycle\]$/,
+    );
+    assert.equal(await written('dig', `${circular}More\n`, { originalFile: circular }), undefined);
+    assert.match(
+      await written('old', old, { type: 'create' }),
+      /1 new problem:\n.*\.archive.*\[duplicate-id\]$/,
+    );
+    assert.match(await written('dig', Buffer.from(`\ufeff${dig}`, 'utf16le'), {}), /dig\.md.*not UTF-8/);
+  });
+
   it("check a card's own files after an edit to it, and the whole board after one to a relation", async () => {
     const { project, ids } = await boardOf('kanban', 'Dig', 'Pour', 'Level');
     await project.run('dependencies', { id: ids[0], add: [ids[2]] });

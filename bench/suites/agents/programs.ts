@@ -1,6 +1,14 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execute, median, plainboard, writeProject, type BoardMaker } from '../../harness';
+import {
+  execute,
+  median,
+  plainboard,
+  timePrograms,
+  writeProject,
+  type BoardMaker,
+  type Program,
+} from '../../harness';
 
 /** The program's own files are in the system's cache by now, so a single run needs no warming. */
 const timed = (runs: number, once: (run: number) => number) =>
@@ -11,22 +19,22 @@ export const firstTask = (board: BoardMaker, cwd: string) =>
 
 /** Each hook, and a `list` to set them against, through a shell that feeds standard input. */
 export function timeHooks(board: BoardMaker, cwd: string, { path, title }, runs: number) {
-  const events = writeProject({});
+  const file = join(writeProject({}), 'event.json');
   const isWorklog = board.format === 'worklog';
   // A captured plan brings a roadmap with it, which other suites must not find.
   const spare = isWorklog ? writeProject({}) : cwd;
   if (isWorklog) cpSync(join(cwd, board.path), join(spare, board.path), { recursive: true });
-  const fed = (folder: string, event: (run: number) => object, ...args: string[]) =>
-    timed(runs, (run) => {
-      const file = join(events, 'event.json');
-      writeFileSync(file, JSON.stringify(event(run)));
-      const { ms, stderr } = execute(folder, ['sh', '-c', 'exec "$@" < "$0"', file, ...plainboard(...args)]);
-      if (args[0] === 'hook' && stderr.length > 0) throw new Error(`${args.join(' ')}: ${stderr}`);
-      return ms;
-    });
+  const fed = (folder: string, event: (run: number) => object, ...args: string[]): Program => {
+    return {
+      cwd: folder,
+      before: (run) => writeFileSync(file, JSON.stringify(event(run))),
+      command: () => ['sh', '-c', 'exec "$@" < "$0"', file, ...plainboard(...args)],
+      isSilent: args[0] === 'hook',
+    };
+  };
   const hook = (name: string, tool_input = {}) => fed(cwd, () => ({ tool_input }), 'hook', name);
   const plan = (run: number) => ({ tool_input: { plan: `# Plan ${run}\n\n## Tasks\n\n- [ ] A step\n` } });
-  return {
+  const programs = {
     '`list`': fed(cwd, () => ({}), 'list'),
     banner: hook('banner'),
     guard: hook('guard', { command: 'npm test > results.txt' }),
@@ -40,6 +48,8 @@ export function timeHooks(board: BoardMaker, cwd: string, { path, title }, runs:
     prompt: hook('prompt'),
     stop: hook('stop'),
   };
+  const times = timePrograms(Object.values(programs), runs);
+  return Object.fromEntries(Object.keys(programs).map((name, at) => [name, times[at]]));
 }
 
 /** Three versions of the largest file that the driver merges, each side with a change of its own. */

@@ -22,10 +22,10 @@ import { WorkPlanner } from './planner';
 import { findingsOf } from './rules';
 import { unreadableLines } from './rules/unreadable-lines';
 import { sectionsOf } from './sections';
-import { historyOf, timeOfEvent } from './story';
+import { finishedAt, historyOf } from './story';
 import { trackerFacts } from './sync/facts';
 import { syntaxOf } from './syntax';
-import { isOpen, type WorkTask } from './task';
+import type { WorkTask } from './task';
 import { TaskList } from './task-list';
 
 const CAPABILITIES: Capabilities = {
@@ -138,15 +138,12 @@ export class WorkBoard implements Board {
   }
 
   facts(task: WorkTask): TaskFacts {
-    const { id, fields, applied } = task.item;
+    const { id, fields } = task.item;
     const due = textIn(fields.due_date);
-    const closing = isOpen(task)
-      ? undefined
-      : applied.findLast(({ event }) => event.op === 'close' || event.set?.status === task.status);
     return {
       created: timeOf(id),
       updated: timeOf(lastChangeOf(task.item)),
-      finished: closing && timeOfEvent(closing.event),
+      finished: finishedAt(task),
       ...(dueOnDay(due, this.host) ?? { due: parseTime(due) }),
       unplanned: fields.unplanned === true || undefined,
       ...trackerFacts(task),

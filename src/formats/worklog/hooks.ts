@@ -9,7 +9,8 @@ import { readConfig } from './config';
 import { isGenerated, snapshotFolder, textOrNothing } from './documents/frozen';
 import { donePath, historyFolder, todoPath } from './layout';
 import { missingSetup, staleRoadmap } from './rules/upkeep';
-import { isStarted } from './task';
+import { finishedAt } from './story';
+import { isStarted, type WorkTask } from './task';
 
 const MOST_NAMED = 5;
 
@@ -33,6 +34,8 @@ export const hooks: Hooks = {
       ? 'It is generated from the log. Change the items, then run "plainboard worklog roadmap-render".'
       : undefined;
   },
+
+  finishedAt: (task) => finishedAt(task as WorkTask),
 
   startupProblems: (board) =>
     [...missingSetup(board as WorkBoard), ...staleRoadmap(board as WorkBoard)].map(({ message }) => message),

@@ -4,7 +4,7 @@ import { shorten } from '../../core/text/words';
 import { isRecord } from '../../core/text/yaml/mapping';
 import type { WorkBoard } from './board';
 import { isAbsent, spell, textIn, type LogEvent, type Members } from './log/event';
-import { assignmentsOf } from './log/fold';
+import { assignmentsOf, isClosed } from './log/fold';
 import { timeOf } from './log/ulid';
 import { ticketOf, type WorkTask } from './task';
 
@@ -84,4 +84,11 @@ export function historyOf(board: WorkBoard, { item }: WorkTask): HistoryEntry[] 
     .storyOf(item)
     .map((event) => ({ at: timeOfEvent(event), by: textIn(event.actor), text: describeEvent(board, event) }))
     .sort((a, b) => a.at - b.at);
+}
+
+export function finishedAt({ item, status }: WorkTask): number | undefined {
+  const closing = isClosed(status)
+    ? item.applied.findLast(({ event }) => event.op === 'close' || event.set?.status === status)
+    : undefined;
+  return closing && timeOfEvent(closing.event);
 }

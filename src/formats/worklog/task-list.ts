@@ -1,22 +1,18 @@
 import { lazy } from '../../core/model/lazy';
 import type { Dependency } from '../../core/model/task';
-import { PRIORITIES } from './fields';
 import type { Item, Log } from './log/log';
 import type { Entry } from './log/log-file';
-import { ascending } from './log/ulid';
-import { isBusyEpic, isEpic, isOpen, priorityIndex, WorkTask, type Place, type Relatives } from './task';
-
-/** One for each priority, and one for items without. */
-const BANDS = PRIORITIES.length + 1;
-/** No board has this many epics. */
-const EPIC_PLACES = 1_000_000;
+import { BANDS, isEpic, isOpen, priorityIndex, WorkTask, type Place, type Relatives } from './task';
 
 const isCreation = ({ event }: Entry): boolean => event.op === 'create';
 
 const originOf = ({ entries, plain, base }: Item): Entry | undefined =>
   (plain ? plain.base : base) ?? entries.find(isCreation) ?? entries[0];
 
-const placeOf = (task: WorkTask): Place => (task.place ??= { children: undefined, epic: undefined, rank: 0 });
+const byId = (a: WorkTask, b: WorkTask): number => (a.id < b.id ? -1 : 1);
+
+const placeOf = (task: WorkTask): Place =>
+  (task.place ??= { children: undefined, epic: undefined, order: undefined });
 
 /** A log's items as tasks, each made when it is first asked for. */
 export class TaskList implements Relatives {
@@ -27,7 +23,7 @@ export class TaskList implements Relatives {
   /** By priority, and then by id. */
   readonly all = lazy((): readonly WorkTask[] => {
     const bands = Array.from({ length: BANDS }, (): WorkTask[] => []);
-    this.byId().forEach((task) => bands[priorityIndex(task)]?.push(task));
+    this.inIdOrder().forEach((task) => bands[priorityIndex(task)]?.push(task));
     return ([] as WorkTask[]).concat(...bands);
   });
 
@@ -38,35 +34,31 @@ export class TaskList implements Relatives {
   };
 
   readonly arrange = lazy((): void => {
-    const reached: WorkTask[] = [];
-    this.byId().forEach((task) => {
-      const { above } = task;
-      if (above) (placeOf(above).children ??= []).push(task);
-      else reached.push(task);
-    });
+    const related = this.where(({ fields }) => fields.parent ?? fields.level === 'epic');
+    for (const task of related.toSorted(byId))
+      if (task.above) (placeOf(task.above).children ??= []).push(task);
+    const reached = new Set(
+      [...related, ...related.flatMap(({ above }) => above ?? [])].filter(({ above }) => !above),
+    );
     // Each epic is handed down to the tasks within it, so none lies above a cycle of parents, or what hangs from one.
-    // An array iterates over members added meanwhile, so it is also the queue.
+    // A Set iterates over members added meanwhile, so it is also the queue.
     for (const task of reached) {
       const place = placeOf(task);
       place.epic ??= isEpic(task) ? task : undefined;
       place.children?.forEach((child) => {
         placeOf(child).epic = place.epic;
-        reached.push(child);
+        reached.add(child);
       });
     }
-    const epics = this.all().filter((task) => task.place?.epic === task);
-    const epicOrder = new Map<WorkTask | undefined, number>(epics.map((epic, index) => [epic, index]));
-    this.all().forEach((task) => {
-      const place = placeOf(task);
-      const band = priorityIndex(task) + (isBusyEpic(task, place.children ?? []) ? BANDS : 0);
-      place.rank = band * EPIC_PLACES + (epicOrder.get(place.epic) ?? EPIC_PLACES - 1);
-    });
+    related
+      .filter((task) => task.place?.epic === task)
+      .forEach((epic, order) => (placeOf(epic).order = order));
   });
 
-  private readonly byId = lazy((): WorkTask[] =>
+  private readonly inIdOrder = lazy((): WorkTask[] =>
     Array.from(this.log.items.values(), (item) => this.made.get(item.id) ?? this.make(item))
       .filter((task) => task !== undefined)
-      .sort((a, b) => (a.id < b.id ? -1 : 1)),
+      .sort(byId),
   );
 
   find(id: string): WorkTask | undefined {
@@ -82,7 +74,7 @@ export class TaskList implements Relatives {
       const task = test(item) ? this.find(item.id) : undefined;
       if (task) found.push(task);
     });
-    return found.sort((a, b) => priorityIndex(a) - priorityIndex(b) || ascending(a.id, b.id));
+    return found.sort((a, b) => priorityIndex(a) - priorityIndex(b) || byId(a, b));
   }
 
   private make(item: Item): WorkTask | undefined {

@@ -12,12 +12,17 @@ import { lastStatusChange } from './status-change';
 
 const NONE: readonly never[] = [];
 const STATE_BY_STATUS = new Map(STATUSES.map(({ name, state }) => [name, state]));
+/** One for each priority, and one for items without. */
+export const BANDS = PRIORITIES.length + 1;
+/** No board has this many epics. */
+const EPIC_PLACES = 1_000_000;
 
 /** Where a task stands among the others. */
 export interface Place {
   children: WorkTask[] | undefined;
   epic: WorkTask | undefined;
-  rank: number;
+  /** Of an outermost epic, among those. */
+  order: number | undefined;
 }
 
 /** What a task needs of its board. */
@@ -25,7 +30,7 @@ export interface Relatives {
   readonly log: Log;
   find(id: string): WorkTask | undefined;
   readonly dependencyOn: (ref: string) => Dependency;
-  /** Fills in the `place` of every task, once. */
+  /** Fills in, once, the `place` of every task that is an epic or has a parent or a child. */
   readonly arrange: () => void;
 }
 
@@ -36,6 +41,7 @@ export class WorkTask implements Task {
   place: Place | undefined = undefined;
   private readonly ownState: State | null;
   private judged: readonly Dependency[] | undefined = undefined;
+  private ranked: number | undefined = undefined;
 
   constructor(
     private readonly relatives: Relatives,
@@ -115,7 +121,9 @@ export class WorkTask implements Task {
   }
 
   get rank(): number {
-    return this.arranged()?.rank ?? 0;
+    if (this.ranked !== undefined) return this.ranked;
+    const band = priorityIndex(this) + (isBusyEpic(this) ? BANDS : 0);
+    return (this.ranked = band * EPIC_PLACES + (this.epic?.place?.order ?? EPIC_PLACES - 1));
   }
 
   private arranged(): Place | undefined {
@@ -129,8 +137,7 @@ export const isStarted = ({ fields }: Item): boolean => fields.status === 'in_pr
 export const isOpen = ({ status }: WorkTask): boolean => !isClosed(status);
 
 /** An epic's work is in the items within it, for as long as any is open. */
-export const isBusyEpic = (task: WorkTask, within = task.children): boolean =>
-  isEpic(task) && within?.some(isOpen) === true;
+export const isBusyEpic = (task: WorkTask): boolean => isEpic(task) && task.children?.some(isOpen) === true;
 
 export interface Ticket {
   readonly system?: string;

@@ -2,6 +2,7 @@ import { dirname, relative, resolve } from 'node:path';
 import { OverlayFiles } from '../../core/files/overlay';
 import { isWithin } from '../../core/files/paths';
 import type { Board } from '../../core/model/board';
+import { BoardError, orRefusal } from '../../core/model/errors';
 import type { Finding } from '../../core/model/finding';
 import type { Host } from '../../core/model/host';
 import { withLineEnding } from '../../core/text/lines';
@@ -74,16 +75,20 @@ export const checkEdit: Hook = (event, session) => {
   const fresh = boardsOf(event, session).flatMap(({ location, hooks }) => {
     const home = host.files.stat(location.path)?.kind === 'file' ? dirname(location.path) : location.path;
     if (!isWithin(file, home)) return [];
-    const problemsOf = (board: Board): Finding[] =>
-      (hooks.findingsAround?.(board, file) ?? board.findings()).filter(isProblem);
+    const problemsOf = (board: Board, other: string | null | undefined): Finding[] =>
+      (hooks.findingsAround?.(board, file, other) ?? board.findings()).filter(isProblem);
     const board = session.inspect(location);
-    const problems = problemsOf(board);
+    const found = orRefusal(() => host.files.read(file));
+    const now = found instanceof BoardError ? undefined : (found?.text ?? '');
+    const before = now === undefined ? undefined : textBefore(event, now);
+    const problems = problemsOf(board, before);
     if (problems.length === 0) return [];
-    const before = textBefore(event, host.files.read(file)?.text ?? '');
     if (before === undefined) return problems.filter((finding) => finding.file === file);
     const earlier = hostBefore(host, file, before);
     const known = new Set(
-      problemsOf(board.afterChanges?.([file], earlier) ?? session.inspect(location, earlier)).map(identity),
+      problemsOf(board.afterChanges?.([file], earlier) ?? session.inspect(location, earlier), now).map(
+        identity,
+      ),
     );
     return problems.filter((finding) => !known.has(identity(finding)));
   });

@@ -8,8 +8,15 @@ import type { Session } from '../session';
 export interface Hooks {
   /** Why an agent may not write this file directly, and what to do instead. */
   guard?(location: BoardLocation, file: string, host: Host): string | undefined;
-  /** The only findings that an edit of this file can have changed, where those cost less than all of them. */
-  findingsAround?(board: Board, file: string): readonly Finding[] | undefined;
+  /**
+   * The only findings that an edit of this file can have changed, where those cost less than all of them.
+   * `other` is its text on the other side of the edit: null if there was no file, and nothing if that is not known.
+   */
+  findingsAround?(
+    board: Board,
+    file: string,
+    other: string | null | undefined,
+  ): readonly Finding[] | undefined;
   /** When a done task was finished, where the rest of its facts would take further reading. */
   finishedAt?(task: Task): number | undefined;
   /** One line for every prompt. */

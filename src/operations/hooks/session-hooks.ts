@@ -1,9 +1,10 @@
 import { relative } from 'node:path';
 import type { Board } from '../../core/model/board';
-import { STATES, type Task } from '../../core/model/task';
+import { groupBy } from '../../core/model/grouping';
+import { STATES, type State, type Task } from '../../core/model/task';
 import { collapseSpace } from '../../core/text/words';
 import type { Session } from '../session';
-import { claimable } from '../sibling-claims';
+import { takenElsewhere } from '../sibling-claims';
 import type { Hooks } from './format-hooks';
 import { boardsOf, stringIn, type Hook } from './event';
 
@@ -13,41 +14,52 @@ const LONGEST_LINE = 200;
 /** A board's text reaches the agent only in short single lines. */
 const line = (text: string): string => collapseSpace(text).slice(0, LONGEST_LINE);
 
-function listed(heading: string, items: readonly string[]): string[] {
+function listed<T>(heading: string, items: readonly T[], spell: (item: T) => string): string[] {
   const more = items.length > MOST_LISTED ? `; and ${items.length - MOST_LISTED} more` : '';
-  return items.length === 0 ? [] : [`${heading}: ${items.slice(0, MOST_LISTED).map(line).join('; ')}${more}`];
+  const shown = items.slice(0, MOST_LISTED).map((item) => line(spell(item)));
+  return items.length === 0 ? [] : [`${heading}: ${shown.join('; ')}${more}`];
 }
 
-function countsOf({ tasks }: Board): string {
-  const counts = new Map<string, number>(STATES.map((state) => [state, 0]));
-  for (const { state, status } of tasks) counts.set(state ?? status, (counts.get(state ?? status) ?? 0) + 1);
-  return [...counts].flatMap(([name, count]) => (count > 0 ? `${count} ${line(name)}` : [])).join(', ');
-}
+/** By state or, for those that have none, by status. */
+type Groups = ReadonlyMap<string, readonly Task[]>;
 
-/** One pass, since sorting every finished task would cost more than the rest of the banner. */
-function lastFinished(board: Board, hooks: Hooks): Task[] {
-  let latest: { task: Task; at: number }[] = [];
-  for (const task of board.tasks) {
-    if (task.state !== 'done') continue;
-    const at = (hooks.finishedAt ? hooks.finishedAt(task) : board.facts(task).finished) ?? 0;
-    if (at > (latest[MOST_LISTED - 1]?.at ?? -1))
-      latest = [...latest, { task, at }].sort((a, b) => b.at - a.at).slice(0, MOST_LISTED);
+const countsOf = (groups: Groups): string =>
+  [...new Set([...STATES, ...groups.keys()])]
+    .flatMap((name) => (groups.has(name) ? `${groups.get(name)?.length} ${line(name)}` : []))
+    .join(', ');
+
+/** The first few by a key, in one pass, since sorting every task would cost more than the rest of the banner. */
+function leading(tasks: readonly Task[], keyOf: (task: Task) => number): Task[] {
+  let best: { task: Task; key: number }[] = [];
+  for (const task of tasks) {
+    const key = keyOf(task);
+    if (key < (best[MOST_LISTED - 1]?.key ?? Infinity))
+      best = [...best, { task, key }].sort((a, b) => a.key - b.key).slice(0, MOST_LISTED);
   }
-  return latest.map(({ task }) => task);
+  return best.map(({ task }) => task);
 }
 
-function detailsOf(session: Session, board: Board, hooks: Hooks): string[] {
+function detailsOf(session: Session, board: Board, hooks: Hooks, groups: Groups): string[] {
   const name = ({ id, title, claim }: Task): string => `${id} "${title}"${claim ? ` (${claim.by})` : ''}`;
-  const next = claimable(session, board).filter((task) => board.scope?.includes(task) ?? true);
+  const inState = (wanted: State): readonly Task[] => groups.get(wanted) ?? [];
+  const taken = takenElsewhere(session, board);
+  const offered = inState('ready').filter((task) => (board.scope?.includes(task) ?? true) && !taken(task));
+  const finishedAt = (task: Task): number =>
+    (hooks.finishedAt ? hooks.finishedAt(task) : board.facts(task).finished) ?? 0;
   return [
-    ...listed('In progress', board.tasks.filter(({ state }) => state === 'active').map(name)),
-    ...listed('Next', next.slice(0, MOST_LISTED).map(name)),
-    ...listed('Recently finished', lastFinished(board, hooks).map(name)),
+    ...listed('In progress', inState('active'), name),
+    ...listed(
+      'Next',
+      leading(offered, ({ rank = 0 }) => rank),
+      name,
+    ),
+    ...listed(
+      'Recently finished',
+      leading(inState('done'), (task) => -finishedAt(task)),
+      name,
+    ),
     ...(board.sections?.() ?? []).flatMap(({ title, items }) =>
-      listed(
-        title,
-        items.map(({ label, detail }) => (detail ? `${label} (${detail})` : label)),
-      ),
+      listed(title, items, ({ label, detail }) => (detail ? `${label} (${detail})` : label)),
     ),
   ];
 }
@@ -63,9 +75,11 @@ export const banner: Hook = (event, session) => {
           ...(hooks.startupProblems?.(board) ?? []),
         ];
     if (board.tasks.length === 0 && problems.length === 0) return [];
-    const headline = `Board ${relative(event.cwd, location.path)}: ${countsOf(board) || 'no tasks'}`;
-    const summary = [headline, ...listed('Problems, which "plainboard lint" explains', problems)];
-    return { summary, details: [...summary, ...detailsOf(session, board, hooks)] };
+    // A status that has no state may be spelled like one, and is kept apart from it.
+    const groups = groupBy(board.tasks, ({ state, status }) => state ?? `${status} `);
+    const headline = `Board ${relative(event.cwd, location.path)}: ${countsOf(groups) || 'no tasks'}`;
+    const summary = [headline, ...listed('Problems, which "plainboard lint" explains', problems, String)];
+    return { summary, details: [...summary, ...detailsOf(session, board, hooks, groups)] };
   });
   return {
     toPerson: reports.flatMap(({ summary }) => summary).join('\n'),

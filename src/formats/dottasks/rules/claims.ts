@@ -4,8 +4,8 @@ import { parseTime } from '../../../core/text/time';
 import type { DotBoard } from '../board';
 import { atField } from './splices';
 
-export function* staleClaims({ tasks, host }: DotBoard): Generator<Finding> {
-  const now = host.now();
+export function* staleClaims(board: DotBoard, tasks = board.tasks): Generator<Finding> {
+  const now = board.host.now();
   for (const task of tasks.filter(({ role }) => role === 'active')) {
     if (!task.claim) continue;
     const idleMs = now - Math.max(task.claim.since ?? 0, parseTime(task.fields.updated) ?? now);

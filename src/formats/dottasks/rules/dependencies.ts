@@ -39,10 +39,10 @@ function describe(
 const isHopeless = ({ reason }: Dependency): boolean => reason !== null && reason !== 'not-done';
 
 /** References that no amount of work would satisfy. */
-export function unmetForEver(board: DotBoard): Finding[] {
+export function unmetForEver(board: DotBoard, tasks = board.tasks): Finding[] {
   const brokenIds = lazy(() => new Set(board.tree.live.malformed.map(({ path }) => stemOf(path))));
   const findings: Finding[] = [];
-  board.tasks.forEach((task) =>
+  tasks.forEach((task) =>
     task.dependencies.forEach((dependency, index) => {
       if (!isHopeless(dependency)) return;
       const { severity, kind, message } = describe(dependency, brokenIds);

@@ -42,13 +42,20 @@ export function hiddenTaskFindings(board: DotBoard, { unreadable, malformed }: S
   return [...unreadable, ...malformed.flatMap((file) => malformedFile(board, file))];
 }
 
-/** `checked` are the tasks whose own files are looked into. */
-export function findingsOf(board: DotBoard, checked: readonly DotTask[] = board.tasks): Finding[] {
+/** What depends on one task's file, but for its id and any cycle. */
+export const findingsOfTask = (board: DotBoard, task: DotTask): Finding[] => [
+  ...fileFindings(board, [task]),
+  ...unmetForEver(board, [task]),
+  ...staleClaims(board, [task]),
+  ...staleIndex(board),
+];
+
+export function findingsOf(board: DotBoard): Finding[] {
   const { live, archive } = board.tree;
   return [
     ...hiddenTaskFindings(board, live),
     ...hiddenTaskFindings(board, archive()),
-    ...fileFindings(board, checked),
+    ...fileFindings(board, board.tasks),
     ...BOARD_RULES.flatMap((rule) => [...rule(board)]),
   ];
 }
