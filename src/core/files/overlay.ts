@@ -27,6 +27,9 @@ type Override =
   | { readonly kind: 'folder' }
   | { readonly kind: 'gone' };
 
+/** A write is tried twice before it is made, and its file may be large. */
+const editedTexts = new WeakMap<Change, { readonly old: TextFile; readonly text: string }>();
+
 /** Files as they would be with unsaved buffers or planned changes laid over them. */
 export class OverlayFiles implements Files {
   private readonly overrides = new Map<string, Override>();
@@ -142,7 +145,10 @@ export class OverlayFiles implements Files {
         if (change.recodes) return;
         const old = this.read(file);
         if (!old) throw conflict(`${file} no longer exists.`, { file });
-        return this.setText(file, applyEdits(old.text, change.edits), old.bom && !change.dropBom);
+        const known = editedTexts.get(change);
+        const text = known?.old === old ? known.text : applyEdits(old.text, change.edits);
+        editedTexts.set(change, { old, text });
+        return this.setText(file, text, old.bom && !change.dropBom);
       }
       case 'create':
         this.requireAbsent(file);

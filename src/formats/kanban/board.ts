@@ -47,6 +47,7 @@ interface Parts {
   readonly checks?: Checks;
   readonly dependants?: Dependants;
   readonly edited?: readonly string[];
+  readonly hasMoves?: boolean;
   readonly otherBoards?: KanbanBoard['otherBoards'];
 }
 
@@ -75,11 +76,11 @@ export class KanbanBoard implements Board {
     readonly location: BoardLocation,
     readonly host: Host,
     private readonly neighbours: (location: BoardLocation, host: Host) => readonly KanbanBoard[],
-    { tree, checks, dependants, edited, otherBoards }: Parts,
+    { tree, checks, dependants, edited, hasMoves, otherBoards }: Parts,
   ) {
     this.otherBoards = otherBoards ?? lazy(neighbours.bind(undefined, location, host));
     this.tree = tree;
-    this.checks = new Checks(this, checks, edited);
+    this.checks = new Checks(this, checks, edited, hasMoves);
     this.dependants = new Dependants(this, dependants, edited);
     const { root } = this.tree;
     this.name = root?.title ?? folderTitle(location.path);
@@ -99,18 +100,16 @@ export class KanbanBoard implements Board {
     this.tasks = tasks;
   }
 
-  /** Typing in a card's files seldom moves anything, and then the other cards' findings hold too. */
+  /** While no card comes or goes, the other cards' findings hold. */
   afterChanges(paths: readonly string[], host: Host): KanbanBoard | undefined {
-    const { location, neighbours, checks, dependants } = this;
-    const { tree, onlyEdited: edited } = updateTree(this.tree, location.path, paths, host.files) ?? {};
+    const { location, neighbours, checks } = this;
+    const update = updateTree(this.tree, location.path, paths, host.files);
+    if (!update) return undefined;
+    const { tree, edited, hasMoves } = update;
     const otherBoards = host.files === this.host.files ? this.otherBoards : undefined;
-    return (
-      tree &&
-      new KanbanBoard(location, host, neighbours, {
-        tree,
-        ...(edited && { checks, dependants, edited, otherBoards }),
-      })
-    );
+    const dependants = hasMoves ? undefined : this.dependants;
+    const carried = edited && { checks, dependants, edited, hasMoves, otherBoards };
+    return new KanbanBoard(location, host, neighbours, { tree, ...carried });
   }
 
   find(id: string): Card | undefined {

@@ -9,8 +9,10 @@ import { byRank, Item, Walk, type Tree } from './tree';
 
 export interface TreeUpdate {
   readonly tree: Tree;
-  /** The cards that were read again, when every card is still in its place and nothing else has changed. */
-  readonly onlyEdited: readonly string[] | undefined;
+  /** The cards that were read again, when the board has the same cards and nothing else has changed. */
+  readonly edited: readonly string[] | undefined;
+  /** Something in a lane has come, gone or changed its rank. */
+  readonly hasMoves: boolean;
 }
 
 /** For each lane that these paths lie in, the names below it that they lie in. Nothing if one is elsewhere on the board. */
@@ -89,6 +91,7 @@ export function updateTree(
   const byId = IdIndex.of(items, tree.byId);
   if (byId.size !== items.length || items.length > MAX_TASKS || walk.refusals.length + walk.hollow.length > 0)
     return undefined;
-  const isOnlyEdited = !hasMoves && paths.every((path) => isWithin(path, board));
-  return { tree: { ...tree, lanes, byId }, onlyEdited: isOnlyEdited ? edited : undefined };
+  const isSameCards = byId.size === tree.byId.size && edited.every((id) => tree.byId.has(id));
+  const isOnlyEdited = isSameCards && paths.every((path) => isWithin(path, board));
+  return { tree: { ...tree, lanes, byId }, edited: isOnlyEdited ? edited : undefined, hasMoves };
 }

@@ -10,6 +10,7 @@ const originOf = ({ entries, plain, base }: Item): Entry | undefined =>
   (plain ? plain.base : base) ?? entries.find(isCreation) ?? entries[0];
 
 const byId = (a: WorkTask, b: WorkTask): number => (a.id < b.id ? -1 : 1);
+const inBoardOrder = (a: WorkTask, b: WorkTask): number => priorityIndex(a) - priorityIndex(b) || byId(a, b);
 
 const placeOf = (task: WorkTask): Place =>
   (task.place ??= { children: undefined, epic: undefined, order: undefined });
@@ -34,25 +35,23 @@ export class TaskList implements Relatives {
   };
 
   readonly arrange = lazy((): void => {
-    const related = this.where(({ fields }) => fields.parent ?? fields.level === 'epic');
-    for (const task of related.toSorted(byId))
-      if (task.above) (placeOf(task.above).children ??= []).push(task);
-    const reached = new Set(
-      [...related, ...related.flatMap(({ above }) => above ?? [])].filter(({ above }) => !above),
-    );
+    const reached: WorkTask[] = [];
+    this.inIdOrder().forEach((task) => {
+      const { above } = task;
+      if (above) (placeOf(above).children ??= []).push(task);
+      else reached.push(task);
+    });
     // Each epic is handed down to the tasks within it, so none lies above a cycle of parents, or what hangs from one.
-    // A Set iterates over members added meanwhile, so it is also the queue.
+    // An array iterates over members added meanwhile, so it is also the queue.
     for (const task of reached) {
-      const place = placeOf(task);
-      place.epic ??= isEpic(task) ? task : undefined;
-      place.children?.forEach((child) => {
-        placeOf(child).epic = place.epic;
-        reached.add(child);
+      if (isEpic(task)) placeOf(task).epic ??= task;
+      task.place?.children?.forEach((child) => {
+        placeOf(child).epic = task.place?.epic;
+        reached.push(child);
       });
     }
-    related
-      .filter((task) => task.place?.epic === task)
-      .forEach((epic, order) => (placeOf(epic).order = order));
+    const outermost = reached.filter((task) => task.place?.epic === task).sort(inBoardOrder);
+    outermost.forEach((epic, order) => (placeOf(epic).order = order));
   });
 
   private readonly inIdOrder = lazy((): WorkTask[] =>
@@ -74,7 +73,7 @@ export class TaskList implements Relatives {
       const task = test(item) ? this.find(item.id) : undefined;
       if (task) found.push(task);
     });
-    return found.sort((a, b) => priorityIndex(a) - priorityIndex(b) || byId(a, b));
+    return found.sort(inBoardOrder);
   }
 
   private make(item: Item): WorkTask | undefined {

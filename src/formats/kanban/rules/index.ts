@@ -48,7 +48,8 @@ function inCard(board: KanbanBoard, folders: FolderRules, card: Card): Finding[]
 }
 
 interface Results {
-  readonly general: readonly Finding[];
+  /** Absent once a lane's entries have changed. */
+  readonly general: readonly Finding[] | undefined;
   readonly cyclic: readonly Finding[];
   /** Only the cards that have findings. */
   readonly byCard: ReadonlyMap<string, readonly Finding[]>;
@@ -63,8 +64,9 @@ export class Checks {
     private readonly board: KanbanBoard,
     earlier?: Checks,
     edited: readonly string[] = [],
+    hasMoves = false,
   ) {
-    this.results = earlier?.results;
+    this.results = earlier?.results && hasMoves ? { ...earlier.results, general: undefined } : earlier?.results;
     this.unchecked = new Set([...(earlier?.unchecked ?? []), ...edited]);
   }
 
