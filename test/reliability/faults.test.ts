@@ -57,7 +57,7 @@ async function tryWrite(write, random) {
       const hurt = await attemptWithFault(copy, write, fault, step);
       if (fault === 'SIGKILL') assert.equal(hurt.code, 'SIGKILL', 'it was not killed');
       const left = observer.things(copy);
-      assertOldOrNew(left, before, after, write.arrivesInStages);
+      assertOldOrNew(left, before, after);
       if (hurt.code === 0 && !hurt.stderr.includes('local-only'))
         assertSameThings(left, after, 'it reported success');
       const isFinished = isDeepStrictEqual(observer.files(copy), finished);

@@ -115,13 +115,11 @@ export class Observer {
   }
 }
 
-/** `exempt` names a task that may be anything between. */
-export function assertOldOrNew(left, before, after, exempt) {
+export function assertOldOrNew(left, before, after) {
   for (const name of Object.keys({ ...left, ...before, ...after })) {
     const [found, ...allowed] = [left, before, after].map((things) => things[name]?.join('\n    '));
     // Work may have to wait for the rerun, but none may be let through. Two cards need not share a lane meanwhile.
     if (/^(?:ready|order):/.test(name) && found === undefined) continue;
-    if (name === exempt || name === `link:${exempt}`) continue;
     assert.ok(
       allowed.includes(found),
       `${name} is\n    ${found}\n  but was\n    ${allowed[0]}\n  and becomes\n    ${allowed[1]}`,

@@ -19,7 +19,7 @@ export function appendLines({ path, text }: LogFile, lines: readonly string[]): 
 /** Collects new events, which `changes` appends in one write. */
 export class EventWriter {
   private readonly minter: IdMinter;
-  private readonly lines: string[] = [];
+  readonly lines: string[] = [];
   private readonly floors = new Map<string, string>();
 
   constructor(

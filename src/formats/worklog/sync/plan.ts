@@ -61,7 +61,7 @@ export class SyncPlan {
   readonly standing: Entry[] = [];
   /** The tickets that some item accounts for. */
   readonly claimed = new Set<string>();
-  private readonly writer: EventWriter;
+  readonly writer: EventWriter;
 
   constructor(
     private readonly board: WorkBoard,

@@ -41,7 +41,7 @@ export interface SyncResult extends Outcome, Receipt {
   readonly idle: boolean;
 }
 
-function termsFor(board: WorkBoard, { capabilities }: Connection, request: SyncRequest): Terms {
+export function termsFor(board: WorkBoard, { capabilities }: Connection, request: SyncRequest): Terms {
   const settings = settingsOf(board, 'sync');
   const typed = request.policy ?? settings('conflict_policy') ?? 'report';
   const policy = POLICIES.find((known) => known === typed);

@@ -174,17 +174,13 @@ export function worklog({ a, b, c, finished }) {
         editTicket,
       ),
     ),
-    // The item comes with its title, and a sync brings the rest.
-    {
-      ...remote(
-        own(
-          ['adopt', 'HAND-1'],
-          tracker,
-          files({ [TRACKER]: JSON.stringify({ tickets: { 'HAND-1': BY_HAND } }) }),
-        ),
+    remote(
+      own(
+        ['adopt', 'HAND-1'],
+        tracker,
+        files({ [TRACKER]: JSON.stringify({ tickets: { 'HAND-1': BY_HAND } }) }),
       ),
-      arrivesInStages: 'Remote',
-    },
+    ),
     remote(
       own(
         ['wiki', 'publish', '--allow', CONSENT],
