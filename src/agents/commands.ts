@@ -1,8 +1,8 @@
-import { setupCommand } from './setup/command';
 import { usage } from '../core/model/errors';
 import { plural } from '../core/text/words';
 import type { Command } from '../operations/command';
 import { receiptNotes, shortPath } from '../operations/replies';
+import { setupCommand } from './setup/command';
 
 const convertCommand: Command = {
   name: 'convert',
@@ -44,14 +44,4 @@ const mergeFileCommand: Command = {
   run: async (call, session) => (await import('./merge/driver')).mergeFile(call, session),
 };
 
-/** `others` are the rest of the program's commands, which completion offers too. */
-export function withAgentCommands(others: readonly Command[]): readonly Command[] {
-  const completion: Command = {
-    name: 'completion',
-    args: '<shell> [words...]',
-    summary: 'Print the completion script for bash, zsh or fish',
-    run: async (call, session) => (await import('./completion')).complete(call, session, all),
-  };
-  const all: readonly Command[] = [...others, convertCommand, setupCommand, mergeFileCommand, completion];
-  return all;
-}
+export const agentCommands: readonly Command[] = [convertCommand, setupCommand, mergeFileCommand];

@@ -30,6 +30,7 @@ export class CommandFiles extends DiskFiles {
     this.ahead = new ReadAhead({ files: files.slice(first), namesakes });
   }
 
+  /** Once a change has been found, what was read ahead may be out of date too. */
   override refresh(paths: Iterable<string>): string[] {
     const changed = super.refresh(paths);
     if (changed.length > 0) this.ahead = undefined;

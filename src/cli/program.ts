@@ -1,14 +1,12 @@
 import { Command as Parser, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { withAgentCommands } from '../agents/commands';
 import { toBoardError, usage, type BoardError, type ErrorCode } from '../core/model/errors';
 import { formats } from '../formats/registry';
 import { PLACE_FLAGS, WRITE_FLAGS, type Command, type Dialect, type Flag } from '../operations/command';
 import { hookCommand, HOOKS } from '../operations/hooks/commands';
 import type { FormatPlugin } from '../operations/plugin';
-import { viewCommands } from '../views/commands';
 import type { Options } from './call';
-import { commonCommands } from './commands';
+import { commands as all } from './commands';
 import { execute } from './execute';
 import { printError } from './output';
 import { addServers } from './servers';
@@ -90,7 +88,6 @@ function parserFor(argv: readonly string[], onDialect: (dialect: Dialect) => voi
     .exitOverride()
     .configureOutput({ outputError: () => undefined, writeErr: () => undefined });
   addFlags(program, PLACE_FLAGS);
-  const all = withAgentCommands([...commonCommands, ...viewCommands, hookCommand]);
   // Declaring commands takes time, and only help or a mistake needs those that were not typed.
   const first = firstCommandWord(argv);
   const typed = all.filter(({ name }) => name.split(' ')[0] === first);

@@ -46,6 +46,7 @@ export interface Written<P extends Plan> {
 
 export interface WriteOptions<P extends Plan> extends Pick<Transaction<P>, 'avoidsBusyLocks' | 'alsoWithin'> {
   readonly lockFirst?: readonly Lock[];
+  readonly need?: Need;
   /** For repairs, which must reach a board that does not load. */
   readonly evenIfBroken?: boolean;
   /** Sees the board as the write would leave it, and may still refuse. */
@@ -172,7 +173,7 @@ export class Session {
       location,
       lockFirst: [...(options.lockFirst ?? []), ...formatLocks],
       plan: (busyLocks) => {
-        const board = (before = this.inspect(location));
+        const board = (before = this.inspect(location, this.currentHost(), options.need));
         const refusal = options.evenIfBroken ? undefined : (board.loadError ?? board.writeError);
         if (refusal) throw refusal;
         const { expect } = this.options;

@@ -45,8 +45,9 @@ export function changeTask(
   session: Session,
   id: string,
   plan: (task: Task, draft: Draft) => TaskPlan,
+  options?: WriteOptions<TaskPlan>,
 ): Promise<WrittenTask> {
-  return writeTask(session, session.location(id), (draft) => plan(findTask(draft.board, id), draft));
+  return writeTask(session, session.location(id), (draft) => plan(findTask(draft.board, id), draft), options);
 }
 
 export function alreadyClaimed(id: string, { by, since, until }: Claim, where = ''): BoardError {

@@ -20,7 +20,7 @@ async function graphReply(call: Call, session: Session): Promise<Reply> {
   if (format !== 'mermaid' && format !== 'dot')
     throw usage(`"${format}" is not a graph format. Choose mermaid or dot.`);
   const [id] = call.args;
-  const board = session.read(session.location(id));
+  const board = session.read(session.location(id), 'dependencies');
   const keys = twinKeys(board);
   const graph = new DependencyGraph(
     board.tasks.map((task) => {

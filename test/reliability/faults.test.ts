@@ -3,10 +3,8 @@ import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { seededRandom } from '../../bench/tasks';
-import { withAgentCommands } from '../../src/agents/commands';
-import { commonCommands } from '../../src/cli/commands';
+import { commands as commonCommands } from '../../src/cli/commands';
 import { formats } from '../../src/formats/registry';
-import { viewCommands } from '../../src/views/commands';
 import { FAULTS } from './support/inject-fault.cjs';
 import { assertOldOrNew, assertSameThings, assertHasLines, Observer } from './support/observing';
 import { assertOutlastsPowerCut } from './support/power-cut';
@@ -102,7 +100,7 @@ describe('a write that fails or is killed', function () {
     for (const write of writes) for (const run of (await write.rehearsal()).verbs) tried.add(run);
     // Some verbs are another's under a second name.
     const verbs = [...(await everyVerb()).values()].filter(({ run, writes }) => writes && !tried.has(run));
-    const commands = withAgentCommands([...commonCommands, ...viewCommands]).slice();
+    const commands = [...commonCommands];
     for (const format of formats)
       for (const command of (await format.dialect()).commands)
         commands.push({ ...command, name: `${format.name} ${command.name}` });

@@ -5,7 +5,7 @@ import { collapseSpace } from './words';
 
 /** A person's text for one line of Markdown: no link, image, tag, icon or emphasis comes of it. */
 export const escapeMarkdown = (text: string): string =>
-  collapseSpace(text).replace(/[\\`*_[\]<>&~|$]|^[#+-]|#$|(?<=^\d+)[.)]|:(?=\/\/)/g, '\\$&');
+  collapseSpace(text).replace(/[\\`*_[\]<>&~|$]|^[#+=-]|#$|(?<=^\d+)[.)]|:(?=\/\/)/g, '\\$&');
 
 export interface Checklist {
   readonly done: number;

@@ -1,7 +1,8 @@
 import { collapseSpace } from '../../core/text/words';
 import { ticketOf, type WorkTask } from './task';
 
-/** A user's text on one line, with nothing in it that Markdown would read as structure. */
+/** A user's text on one line, with nothing in it that Markdown would read as structure. It goes into files that
+ * people read as text, so it escapes less than `escapeMarkdown`. */
 export const literal = (text: string): string =>
   collapseSpace(text)
     .replace(/[\\`*[\]<>|~]|&(?=#?\w+;)|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[#+=-]|#$/g, '\\$&')

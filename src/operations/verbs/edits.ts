@@ -1,10 +1,12 @@
 import { hostAfter } from '../../core/files/overlay';
 import { dependantsOf } from '../../core/graph/readiness';
+import type { StatusDetails } from '../../core/model/board';
 import { joinPlans, type TaskPlan } from '../../core/model/change';
 import { conflict, usage } from '../../core/model/errors';
-import { isFinished } from '../../core/model/task';
+import { isFinished, type Task } from '../../core/model/task';
 import { splitWords } from '../../core/text/words';
 import { findShelved, findTask } from '../lookup';
+import type { Draft } from '../session';
 import { defineVerb } from '../verb';
 import { alreadyClaimed, changeTask, refuseIfHeldByAnother, unsupported, writeTask } from '../write-task';
 import { checkedReferences, planDependencies, refuseCycles } from './dependencies';
@@ -72,6 +74,17 @@ export const set = defineVerb({
     }),
 });
 
+export function planStatus(
+  task: Task,
+  to: string,
+  { force, ...details }: StatusDetails & { readonly force?: boolean },
+  { planner, actor }: Draft,
+): TaskPlan {
+  const plan = planner.status(task, to, details);
+  if (!force) refuseIfHeldByAnother(task, actor);
+  return plan;
+}
+
 export const status = defineVerb({
   name: 'status',
   summary: "Change a task's status",
@@ -84,12 +97,8 @@ export const status = defineVerb({
       reason: s.optional(s.text('Why it is given up or ruled out')),
       force: s.flag("Override someone else's claim"),
     }),
-  run: ({ id, status: to, force, ...details }, session) =>
-    changeTask(session, id, (task, { planner, actor }) => {
-      const plan = planner.status(task, to, details);
-      if (!force) refuseIfHeldByAnother(task, actor);
-      return plan;
-    }),
+  run: ({ id, status: to, ...details }, session) =>
+    changeTask(session, id, (task, draft) => planStatus(task, to, details, draft)),
 });
 
 export const note = defineVerb({

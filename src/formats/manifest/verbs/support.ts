@@ -2,6 +2,7 @@ import type { Board } from '../../../core/model/board';
 import type { Plan } from '../../../core/model/change';
 import { usage } from '../../../core/model/errors';
 import type { Task } from '../../../core/model/task';
+import { escapeMarkdown } from '../../../core/text/markdown';
 import { findTask } from '../../../operations/lookup';
 import { receipt, type Receipt } from '../../../operations/results';
 import type { Session } from '../../../operations/session';
@@ -94,8 +95,7 @@ export interface Report extends Outcome {
   readonly text: string;
 }
 
-const asMarkdownText = (text: string): string =>
-  text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/\r?\n/g, '  \n  ');
+const asMarkdownText = (text: string): string => text.split(/\r?\n/).map(escapeMarkdown).join('  \n  ');
 
 /** One report, as a page for the editor and as text. Parts with no lines are left out. */
 export function report(title: string, message: string, all: readonly ReportPart[]): Report {

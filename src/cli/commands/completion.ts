@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { SETUP_CHOICES } from './setup/command';
-import type { Board } from '../core/model/board';
-import { BoardError, orRefusal, usage } from '../core/model/errors';
-import { collapseSpace } from '../core/text/words';
+import { SETUP_CHOICES } from '../../agents/setup/command';
+import type { Board } from '../../core/model/board';
+import { BoardError, orRefusal, usage } from '../../core/model/errors';
+import { collapseSpace } from '../../core/text/words';
 import {
   PLACE_FLAGS,
   WRITE_FLAGS,
@@ -10,10 +10,10 @@ import {
   type Command,
   type Flag,
   type Reply,
-} from '../operations/command';
-import { HOOKS } from '../operations/hooks/commands';
-import { Session } from '../operations/session';
-import { DiskStore } from '../store/disk-store';
+} from '../../operations/command';
+import { HOOKS } from '../../operations/hooks/commands';
+import { Session } from '../../operations/session';
+import { DiskStore } from '../../store/disk-store';
 
 // Each script passes on the words typed so far, and gets lines of a word, a tab and a description.
 

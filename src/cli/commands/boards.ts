@@ -1,20 +1,19 @@
-import { about, FILTER, PHASE } from '../agents/command-parts';
-import { taskCommands } from '../agents/task-commands';
-import { table } from '../core/text/table';
-import type { Call, Command, Flag, Reply } from '../operations/command';
+import { table } from '../../core/text/table';
+import type { Call, Command, Flag, Reply } from '../../operations/command';
 import {
   collectionReply,
   detailReply,
   receiptNotes,
   shortPath,
   validationReply,
-} from '../operations/replies';
-import type { Collection } from '../operations/results';
-import type { Session } from '../operations/session';
-import { approve } from '../operations/verbs/approve';
-import { boards, init } from '../operations/verbs/boards';
-import { lint } from '../operations/verbs/lint';
-import { list, next, search, show } from '../operations/verbs/queries';
+} from '../../operations/replies';
+import type { Collection } from '../../operations/results';
+import type { Session } from '../../operations/session';
+import { approve } from '../../operations/verbs/approve';
+import { boards, init } from '../../operations/verbs/boards';
+import { lint } from '../../operations/verbs/lint';
+import { list, next, search, show } from '../../operations/verbs/queries';
+import { about, FILTER, PHASE } from './parts';
 
 const SELECTION: readonly Flag[] = [PHASE, FILTER, ['--limit <count>', 'at most this many']];
 
@@ -33,12 +32,11 @@ async function listing(
 ): Promise<Reply> {
   const reply = collectionReply(session, result, whenEmpty);
   if (result.count > 0) return reply;
-  const hints = (await import('../agents/hints')).whyEmpty(session, query, result.phase !== null);
+  const hints = (await import('./hints')).whyEmpty(session, query, result.phase !== null);
   return { ...reply, notes: [...(reply.notes ?? []), ...hints] };
 }
 
-/** The commands that work on every format. */
-export const commonCommands: readonly Command[] = [
+export const boardCommands: readonly Command[] = [
   {
     ...about(boards),
     async run(_call, session) {
@@ -62,7 +60,7 @@ export const commonCommands: readonly Command[] = [
     args: '[format] [name]',
     flags: [['--shared', 'make a board to commit, where the format also has a private form']],
     async run(call, session) {
-      if (call.args.length === 0) throw (await import('../agents/hints')).noFormatChosen(session);
+      if (call.args.length === 0) throw (await import('./hints')).noFormatChosen(session);
       const result = await init.run(
         { format: call.arg(0), name: call.args[1], shared: call.flag('shared') },
         session,
@@ -118,7 +116,9 @@ export const commonCommands: readonly Command[] = [
     run: async (call, session) =>
       detailReply(session, await show.run({ id: call.arg(0), archived: call.flag('archived') }, session)),
   },
-  ...taskCommands,
+];
+
+export const upkeepCommands: readonly Command[] = [
   {
     ...about(approve),
     args: '[command]',
@@ -137,7 +137,7 @@ export const commonCommands: readonly Command[] = [
     ],
     async run(call, session) {
       const kind = call.text('format') ?? 'text';
-      const print = kind !== 'text' && (await import('../agents/lint-formats')).lintPrinter(kind, session);
+      const print = kind !== 'text' && (await import('./lint-formats')).lintPrinter(kind, session);
       const result = await lint.run({ fix: call.flag('fix') }, session);
       return { ...validationReply(session, result), ...(print && { text: () => print(result.findings) }) };
     },

@@ -1,9 +1,9 @@
-import type { Board } from '../core/model/board';
-import { usage, type BoardError } from '../core/model/errors';
-import { isFinished, STATES } from '../core/model/task';
-import { FILTER_KEYS, foldText } from '../core/query/filter';
-import { nearest, plural } from '../core/text/words';
-import type { Session } from '../operations/session';
+import type { Board } from '../../core/model/board';
+import { usage, type BoardError } from '../../core/model/errors';
+import { isFinished, STATES } from '../../core/model/task';
+import { FILTER_KEYS, foldText } from '../../core/query/filter';
+import { nearest, plural } from '../../core/text/words';
+import type { Session } from '../../operations/session';
 
 // What the command line says when there is nothing to show. It loads only then.
 

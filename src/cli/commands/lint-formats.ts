@@ -1,10 +1,10 @@
 import { relative, sep } from 'node:path';
-import { version } from '../../package.json';
-import { enclosingCheckout } from '../core/files/checkout';
-import { usage } from '../core/model/errors';
-import type { Severity } from '../core/model/finding';
-import type { FindingJson } from '../operations/results';
-import type { Session } from '../operations/session';
+import { version } from '../../../package.json';
+import { enclosingCheckout } from '../../core/files/checkout';
+import { usage } from '../../core/model/errors';
+import type { Severity } from '../../core/model/finding';
+import type { FindingJson } from '../../operations/results';
+import type { Session } from '../../operations/session';
 
 type Printer = (findings: readonly FindingJson[]) => string;
 

@@ -1,4 +1,4 @@
-import type { Command, Flag } from '../operations/command';
+import type { Command, Flag } from '../../operations/command';
 
 type About = Pick<Command, 'name' | 'summary' | 'writes'>;
 

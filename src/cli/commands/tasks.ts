@@ -1,13 +1,27 @@
-import { dependantsOfOne, unblockedBy } from '../core/graph/readiness';
-import { usage } from '../core/model/errors';
-import { splitWords } from '../core/text/words';
-import { assignments, type Call, type Command, type Flag } from '../operations/command';
-import { findTask } from '../operations/lookup';
-import { writtenReply } from '../operations/replies';
-import { claim, release, renew } from '../operations/verbs/claims';
-import { dependencies } from '../operations/verbs/dependencies';
-import { add, note, remove, rename, reorder, restore, set, status } from '../operations/verbs/edits';
-import { about, FILTER, PHASE } from './command-parts';
+import { dependantsOfOne, unblockedBy } from '../../core/graph/readiness';
+import type { Board } from '../../core/model/board';
+import type { TaskPlan } from '../../core/model/change';
+import { usage } from '../../core/model/errors';
+import type { Task } from '../../core/model/task';
+import { splitWords } from '../../core/text/words';
+import { assignments, type Call, type Command, type Flag } from '../../operations/command';
+import { writtenReply } from '../../operations/replies';
+import type { Draft } from '../../operations/session';
+import { claim, release, renew } from '../../operations/verbs/claims';
+import { dependencies } from '../../operations/verbs/dependencies';
+import {
+  add,
+  note,
+  planStatus,
+  remove,
+  rename,
+  reorder,
+  restore,
+  set,
+  status,
+} from '../../operations/verbs/edits';
+import { changeTask } from '../../operations/write-task';
+import { about, FILTER, PHASE } from './parts';
 
 const LEASE: Flag = ['--lease <time>', 'how long the lease lasts, such as 90s, 30m or 2h'];
 const BODY_FILE: Flag = ['--body-file <path>', 'its body, from a file or - for standard input'];
@@ -17,6 +31,13 @@ const OVERRIDE: Flag = ['--force', "override someone else's claim"];
 function bodyOf(call: Call): string | undefined {
   const file = call.text('bodyFile');
   return file === undefined ? call.text('body') : call.input(file);
+}
+
+function doneStatus({ statuses }: Board): string {
+  const done = statuses.find(({ state }) => state === 'done');
+  if (done) return done.name;
+  const names = statuses.map(({ name }) => name).join(', ');
+  throw usage(`No status here means done. Choose one with "plainboard status": ${names}.`);
 }
 
 const dependencyCommand = (name: 'add' | 'rm', summary: string): Command => ({
@@ -98,20 +119,17 @@ export const taskCommands: readonly Command[] = [
     writes: true,
     flags: [EVIDENCE, OVERRIDE],
     async run(call, session) {
-      const id = call.arg(0);
-      const board = session.read(session.location(id));
-      const { statuses } = board;
-      const done = statuses.find(({ state }) => state === 'done');
-      if (!done)
-        throw usage(
-          `No status here means done. Choose one with "plainboard status": ${statuses.map(({ name }) => name).join(', ')}.`,
+      const details = { evidence: call.text('evidence'), force: call.flag('force') };
+      let freed: string[] = [];
+      const finish = (task: Task, draft: Draft): TaskPlan => {
+        const { board } = draft;
+        freed = unblockedBy(board, task, dependantsOfOne(board, task)).map(
+          ({ id, title }) => `Now ready: ${id} ${title}`,
         );
-      const input = { id, status: done.name, evidence: call.text('evidence'), force: call.flag('force') };
-      const finished = findTask(board, id);
-      const freed = unblockedBy(board, finished, dependantsOfOne(board, finished)).map(
-        (task) => `Now ready: ${task.id} ${task.title}`,
-      );
-      const reply = writtenReply(session, 'Finished', await status.run(input, session));
+        return planStatus(task, doneStatus(board), details, draft);
+      };
+      const written = await changeTask(session, call.arg(0), finish, { need: 'dependencies' });
+      const reply = writtenReply(session, 'Finished', written);
       return { ...reply, notes: [...(reply.notes ?? []), ...(session.dryRun ? [] : freed)] };
     },
   },
