@@ -7,7 +7,7 @@ import type { KeyValues } from '../../core/text/yaml/span-editor';
 import type { KanbanBoard } from './board';
 import { INDEX, mintId, TRASH } from './layout';
 import { LEAVING, leavingMark } from './leaving';
-import { nextRank, rank, type Ranking } from './ranks';
+import { nextRank, rank, rerankInTurn, type Ranking } from './ranks';
 import { titleOf } from './node';
 import type { Item, Tree } from './tree';
 import { NOT_IN } from './values';
@@ -46,18 +46,28 @@ export class ItemPlanner {
     return lane;
   }
 
-  /** Ranks for arrivals. `leaving` are the members that do not stay where they are. */
+  /** Ranks for newcomers, and the changes that make room for them. */
   ranks(
     container: Item | undefined,
     place: Exclude<Place, 'as-ranked'>,
     count: number,
-    leaving: readonly Item[] = [],
+  ): { orders: readonly number[]; changes: readonly Change[] } {
+    const { orders, reranks } = this.ranking(container, place, count, []);
+    return { orders, changes: rerankInTurn(this.writer, reranks) };
+  }
+
+  /** `leaving` are the members that do not stay where they are. */
+  private ranking(
+    container: Item | undefined,
+    place: Exclude<Place, 'as-ranked'>,
+    count: number,
+    leaving: readonly Item[],
   ): Ranking {
     const gone = new Set(leaving);
     const siblings = this.membersOf(container).filter((member) => !gone.has(member));
     if (typeof place !== 'string' && !siblings.includes(place))
       throw usage(`Cannot go before "${titleOf(place)}": it is being moved too, or is in another lane.`);
-    return rank(this.writer, siblings, place, count);
+    return rank(siblings, place, count);
   }
 
   /** An item with no rank gets one on its first write. */
@@ -77,20 +87,23 @@ export class ItemPlanner {
     const keepsRank = place === 'as-ranked' && items.every(({ index }) => index.order !== undefined);
     const ranking = keepsRank
       ? undefined
-      : this.ranks(container, place === 'as-ranked' ? 'append' : place, items.length, items);
+      : this.ranking(container, place === 'as-ranked' ? 'append' : place, items.length, items);
     const below = this.folderOf(container);
+    const reranks = [...(ranking?.reranks ?? [])];
     const steps = items.flatMap((item, at): Change[] => {
       const order = ranking?.orders[at];
       const { index, kind, folder } = item;
-      if (item.parent === container && !item.isTrashed)
-        return order === undefined || order === index.order ? [] : [this.writer.rerank(index, kind, order)];
+      if (item.parent === container && !item.isTrashed) {
+        if (order !== undefined) reranks.push({ item, order });
+        return [];
+      }
       const undeleted = kind === 'card' && index.traits.isDeleted ? { deleted: undefined } : {};
       const values = { ...(ranking && { order }), ...undeleted, ...valuesOf(item) };
       const to = join(below, basename(folder));
       if (to === folder) return [this.writer.rewrite(index, kind, values)];
       return this.editAndMove(item, values, [{ kind: 'move', file: folder, to, below }], to, container);
     });
-    return { changes: [...(ranking?.changes ?? []), ...steps] };
+    return { changes: [...rerankInTurn(this.writer, reranks), ...steps] };
   }
 
   /**

@@ -4,11 +4,16 @@ import type { Writer } from './writer';
 
 const STEP = 1024;
 
+export interface Rerank {
+  readonly item: Item;
+  readonly order: number;
+}
+
 export interface Ranking {
   /** One for each arrival. */
   readonly orders: readonly number[];
-  /** New ranks for the siblings, where the arrivals cannot be placed without them. */
-  readonly changes: readonly Change[];
+  /** The siblings' ranks, which are new only where the arrivals cannot be placed otherwise. */
+  readonly reranks: readonly Rerank[];
 }
 
 export const nextRank = (siblings: readonly Item[]): number =>
@@ -26,12 +31,7 @@ function between(low: number | undefined, high: number | undefined, count: numbe
  * Ranks for `count` arrivals among `siblings`, which are in order and without them. `append` goes after
  * the last sibling that has a rank, and so leaves those that have none alone.
  */
-export function rank(
-  writer: Writer,
-  siblings: readonly Item[],
-  place: Item | 'last' | 'append',
-  count = 1,
-): Ranking {
+export function rank(siblings: readonly Item[], place: Item | 'last' | 'append', count = 1): Ranking {
   const ranked = siblings.filter(({ index }) => index.order !== undefined).length;
   const at = place === 'append' ? ranked : place === 'last' ? siblings.length : siblings.indexOf(place);
   const first = nextRank(siblings);
@@ -44,12 +44,20 @@ export function rank(
     wanted = siblings.map((_, n) => (n + 1 + (n < at ? 0 : count)) * STEP);
     orders = Array.from({ length: count }, (_, n) => (at + n + 1) * STEP);
   }
-  const steps = siblings.flatMap(({ index, kind }, n) => {
+  const reranks = siblings.flatMap((item, n): Rerank[] => {
     const order = wanted[n];
-    if (order === undefined || order === index.order) return [];
-    return { rises: order > (index.order ?? Infinity), change: writer.rerank(index, kind, order) };
+    return order === undefined ? [] : [{ item, order }];
   });
-  // Those that rise go from the last, and the others from the first, so that no step changes the order.
-  const inTurn = [...steps.filter(({ rises }) => rises).reverse(), ...steps.filter(({ rises }) => !rises)];
-  return { orders, changes: inTurn.map(({ change }) => change) };
+  return { orders, reranks };
+}
+
+/** Those that rise go from the last, and the others from the first, so that no two swap places on the way. */
+export function rerankInTurn(writer: Writer, reranks: readonly Rerank[]): Change[] {
+  const due = reranks
+    .filter(({ item, order }) => order !== item.index.order)
+    .sort((a, b) => a.order - b.order);
+  const rises = ({ item, order }: Rerank): boolean => order > (item.index.order ?? Infinity);
+  return [...due.filter(rises).reverse(), ...due.filter((step) => !rises(step))].map(({ item, order }) =>
+    writer.rerank(item.index, item.kind, order),
+  );
 }
