@@ -46,6 +46,12 @@ ${task.criteria.map((criterion) => `- [ ] ${criterion}`).join('\n')}
 const relationFile = (index: number, dep: number) =>
   `---\nschema: 1\nkind: relation\nrel: depends-on\nto: "lanework://${uuid('board')}/${id(dep)}"\n${stamps(index)}\n---\n`;
 
+/** On the one real board that is published, each card has one comment and no relation. */
+const commentOn = ({ index, state, criteria }: SeedTask) => [
+  `${PATH}/${uuid(state)}/${id(index)}/comments/${uuid(`on ${index}`)}/index.md`,
+  `---\nschema: 1\nkind: comment\n${stamps(index)}\n---\n**Checked.** ${criteria.join('. ')}.\n`,
+];
+
 function filesOfCard(task: SeedTask) {
   const folder = `${PATH}/${uuid(task.state)}/${id(task.index)}`;
   return [
@@ -83,6 +89,13 @@ ${stamps(0)}
     ),
     ...Object.fromEntries(tasks.flatMap(filesOfCard)),
   }),
+  variant: {
+    name: 'kanban, real shape',
+    files: (tasks) => ({
+      ...board.files(tasks.map((task) => ({ ...task, deps: [] }))),
+      ...Object.fromEntries(tasks.map(commentOn)),
+    }),
+  },
   archive: (tasks) =>
     Object.fromEntries(tasks.map((task) => [`${PATH}/.trash/${id(task.index)}/index.md`, cardFile(task)])),
 };

@@ -63,7 +63,10 @@ function timeDoctor(peer: string, cwd: string): { time: number; sign: string } {
   return { time: performance.now() - started, sign: signal ? 'over ' : '' };
 }
 
-export function run({ sizes, boards, runs }: Bench) {
+export function run({ sizes, boards: makers, runs }: Bench) {
+  const boards = makers.flatMap(({ variant, ...board }) =>
+    variant ? [board, { ...board, format: variant.name, files: variant.files }] : [board],
+  );
   const peer = installPeer();
   const empty = writeProject({});
   const [bare, started] = timePrograms(

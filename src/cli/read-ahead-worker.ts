@@ -10,7 +10,7 @@ const LEAD = 3 * BATCH;
 // The flags are those of the whole process. Set any earlier, they would slow this thread's start.
 tuneEngineForOneCommand(2);
 
-const { files, namesakes, progress, port } = workerData as Errand;
+const { files, namesakes, progress, taken, port } = workerData as Errand;
 const paths = files.split('\0').slice(0, -1);
 const send = (batch: Batch): void => port.postMessage(batch);
 
@@ -19,8 +19,11 @@ for (let from = 0; (from = Math.max(from, Atomics.load(progress, 0) + LEAD)) < p
 
 if (namesakes) {
   const { branch, within } = namesakes;
-  const read = (path: string): ReturnType<typeof readNamesakes> =>
-    within.some((folder) => path.startsWith(folder)) ? readNamesakes(path, branch) : undefined;
-  for (let from = 0; from < paths.length; from += BATCH)
+  const isWanted = (path: string, place: number): boolean =>
+    taken[place] === 0 && within.some((folder) => path.startsWith(folder));
+  for (let from = 0; from < paths.length; from += BATCH) {
+    const read = (path: string, at: number): ReturnType<typeof readNamesakes> =>
+      isWanted(path, from + at) ? readNamesakes(path, branch) : undefined;
     send({ from, namesakes: paths.slice(from, from + BATCH).map(read) });
+  }
 }

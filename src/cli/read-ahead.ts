@@ -10,6 +10,8 @@ export interface Errand {
   readonly namesakes: Reading['namesakes'];
   /** The place that the main thread has come to. */
   readonly progress: Int32Array;
+  /** By place, 1 where the main thread has asked for the namesakes already. */
+  readonly taken: Uint8Array;
   readonly port: MessagePort;
 }
 
@@ -33,8 +35,9 @@ export class ReadAhead {
   constructor({ files, namesakes }: Reading) {
     const { port1, port2: port } = new this.threads.MessageChannel();
     const progress = new Int32Array(new SharedArrayBuffer(4));
+    const taken = new Uint8Array(new SharedArrayBuffer(files.length));
     this.port = port1;
-    this.errand = { files: `${files.join('\0')}\0`, namesakes, progress, port };
+    this.errand = { files: `${files.join('\0')}\0`, namesakes, progress, taken, port };
     const options = { workerData: this.errand, transferList: [port] };
     new this.threads.Worker(join(__dirname, 'read-ahead-worker.js'), options)
       .on('error', () => undefined)
@@ -59,6 +62,7 @@ export class ReadAhead {
   namesakesOf(file: string, branch: string): readonly Namesake[] | undefined {
     const place = this.places.get(file);
     if (place === undefined || branch !== this.errand.namesakes?.branch) return undefined;
+    this.errand.taken[place] = 1;
     this.receiveUntil(this.namesakes, place);
     return this.namesakes[Math.floor(place / BATCH)]?.[place % BATCH];
   }

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { spawnSync } from 'node:child_process';
-import { A, card, dependsOn, DOING, DONE, file, Kanban, TODO, uuid } from '../kanban/support';
+import { A, card, comment, dependsOn, DOING, DONE, file, Kanban, THEN, TODO, uuid } from '../kanban/support';
 import { tree } from '../support/dottasks';
 import { CLI, Project, temporaryFolder } from '../support/project';
 
@@ -32,6 +32,9 @@ function lanework() {
   const folderOf = (n) => `${[TODO, DOING, DONE][n % 3]}/${uuid(n < 0xa0 ? n : n + 0x100)}`;
   for (let n = 1; n <= SIZE; n++) {
     files[folderOf(n)] = card(`Café ${n}`, SIZE - n);
+    if (n % 5 === 0)
+      files[`${folderOf(n)}/comments/${uuid(9)}`] =
+        `${n % 50 ? '' : '\ufeff'}${comment(THEN, `Said ${n % 4}`)}`;
     if (n % 7 === 0) files[`${folderOf(n)}/relations/${uuid(9)}`] = relations[n % 42 === 0 ? n % 5 : n % 6];
   }
   const project = new Kanban(files, { [`elsewhere/${uuid(9)}/index.md`]: dependsOn(A) });
@@ -47,10 +50,11 @@ describe('a board large enough for a second thread', () => {
     project = lanework();
   });
 
-  it('reads as it does on one, with awkward relations too', async () => {
+  it('reads as it does on one, with awkward relations and comments too', async () => {
     for (const [verb, input, args] of [
       ['next', {}, []],
       ['show', { id: A }, [A]],
+      ['search', { text: 'said 2' }, ['said 2']],
     ]) {
       const { json, opened } = run(project, [verb, ...args]);
       assert.deepEqual(json, asJson(await project.do(verb, input)));

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import MarkdownIt from 'markdown-it';
 import { basename } from 'node:path';
 import { choresOf } from '../../src/formats/manifest/chores';
 import { manifest } from '../../src/formats/manifest/format';
@@ -108,7 +109,7 @@ describe('manifest: the journal', () => {
         [null, 1],
       ],
     );
-    assert.ok(page.markdown.includes(String.raw`\[x\]\(command\:y\) \<b\>`));
+    assert.ok(new MarkdownIt({ html: true }).render(page.markdown).includes('[x](command:y) &lt;b&gt;'));
     assert.match((await board.do('timeline', { grep: 'ROLLS' })).text, /^1 event on 1 day.*Bought felt/s);
   });
 

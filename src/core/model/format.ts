@@ -9,7 +9,7 @@ export interface NewBoard {
 }
 
 /** What the caller will ask of every task. A format that must read more files for it can begin early. */
-export type Need = 'state' | 'dependencies';
+export type Need = 'state' | 'dependencies' | 'text';
 
 export interface Format {
   readonly name: string;

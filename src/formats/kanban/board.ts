@@ -21,7 +21,7 @@ import { isDependency, mayRelate, mentionOf, relationsOf } from './relations';
 import { Resolver } from './resolver';
 import { Checks, findingsWithin, hiddenCards } from './rules';
 import { defectsOf, loadErrorOf } from './rules/refusals';
-import { commentsOf } from './thread';
+import { commentBodies, commentsOf } from './thread';
 import { titleOf } from './node';
 import type { Item, Tree } from './tree';
 import { updateTree } from './tree-update';
@@ -185,7 +185,7 @@ export class KanbanBoard implements Board {
   }
 
   searchText(card: Card): string {
-    return [this.body(card), ...this.comments(card).map(({ text }) => text)].join('\n');
+    return [this.body(card), ...commentBodies(this.host.files, card.item)].join('\n');
   }
 
   comments({ item }: Card): readonly Comment[] {

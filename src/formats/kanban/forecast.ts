@@ -3,7 +3,7 @@ import type { FolderEntry, Reading } from '../../core/model/files';
 import type { Need } from '../../core/model/format';
 import type { Host } from '../../core/model/host';
 import { laneStates } from './lane-states';
-import { INDEX, RELATIONS } from './layout';
+import { COMMENTS, INDEX, RELATIONS } from './layout';
 import { readNodes, titleOf, type Node } from './node';
 
 /** The files that reading these cards will take. `top` is what the board's own folder holds. */
@@ -17,6 +17,9 @@ export function forecast(
   if (!need) return { files };
   const stateOf = laneStates(host);
   const mayBeBlocked = (lane: Node): boolean => (stateOf(titleOf(lane)) ?? 'ready') === 'ready';
-  const lanes = readNodes(host.files, top).filter((lane) => need === 'dependencies' || mayBeBlocked(lane));
-  return { files, namesakes: { branch: RELATIONS, within: lanes.map(({ folder }) => folder) } };
+  const lanes = readNodes(host.files, top).filter((lane) => need !== 'state' || mayBeBlocked(lane));
+  return {
+    files,
+    namesakes: { branch: need === 'text' ? COMMENTS : RELATIONS, within: lanes.map(({ folder }) => folder) },
+  };
 }

@@ -60,6 +60,9 @@ function faultyLine(text: string, { kind, span }: YamlProblem): Span {
   return edit && edit.start < span.start ? lineAt(text, edit.start) : span;
 }
 
+export const bodyOf = (text: string): string =>
+  trimBlankLines(text.slice((findFrontmatter(text) ?? NO_FRONTMATTER).bodyStart)).replaceAll('\r\n', '\n');
+
 /** The `index.md` of a board, lane, card, comment, attachment or relation. */
 export class IndexFile implements Keyed {
   readonly path: string;
@@ -176,9 +179,7 @@ export class IndexFile implements Keyed {
   }
 
   body(): string {
-    return trimBlankLines(
-      this.text.slice((findFrontmatter(this.text) ?? NO_FRONTMATTER).bodyStart),
-    ).replaceAll('\r\n', '\n');
+    return bodyOf(this.text);
   }
 
   private read(): Reading {

@@ -5,7 +5,8 @@ import { notFound, usage } from '../../core/model/errors';
 import type { Files } from '../../core/model/files';
 import { attachmentsOf } from './attachments';
 import type { Card } from './cards';
-import { COMMENTS, compareText, entriesBelow, mintId, TRASH } from './layout';
+import { bodyOf } from './index-file';
+import { COMMENTS, compareText, entriesBelow, isIdentity, mintId, TRASH } from './layout';
 import { readNodes, titleOf, type Node } from './node';
 import type { Writer } from './writer';
 
@@ -14,6 +15,14 @@ const ID_STARTS = 16 ** 8;
 
 /** With those that cannot be read, which never keep a board from loading. */
 export const commentNodes = (files: Files, card: Node): Node[] => readNodes(files, card.below(COMMENTS));
+
+/** What a card's comments say, in no useful order. Their frontmatter is not looked into. */
+export function commentBodies(files: Files, card: Node): string[] {
+  const found = files.namesakes?.(card.index.path, COMMENTS);
+  return found
+    ? found.filter(([name]) => isIdentity(name)).map(([, text]) => bodyOf(text))
+    : commentNodes(files, card).map(({ index }) => index.body());
+}
 
 /** Oldest first, then the undated. */
 export function commentsOf(files: Files, card: Node): Comment[] {

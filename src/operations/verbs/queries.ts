@@ -77,7 +77,7 @@ export const search = defineVerb({
   input: (s) =>
     s.object({ text: s.text('What to look for'), ...selection(s, 'Archived and trashed tasks too') }),
   run(input, session) {
-    const board = session.read(session.location());
+    const board = session.read(session.location(), 'text');
     const wanted = foldText(input.text);
     const has = (text: string): boolean => foldText(text).includes(wanted);
     const tasks = input.all ? [...board.tasks, ...board.shelved()] : board.tasks;
