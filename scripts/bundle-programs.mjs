@@ -22,6 +22,9 @@ const PROGRAMS = {
   ...Object.fromEntries(FORMATS.map((name) => [`format-${name}`, formatFile(name)])),
 };
 
+/** With `src/core`, what nearly every program needs. The parser of the command line is apart, since hooks do not. */
+const EVERYDAY = ['src/cli/execute.ts', 'src/cli/commands/index.ts', 'src/formats/registry.ts'];
+
 /** Each format is a file of its own, which its `index.ts` requires only where a project may have such a board. */
 const formatsOnDemand = {
   name: 'formats-on-demand',
@@ -56,7 +59,7 @@ const oneEverydayChunk = {
   name: 'one-everyday-chunk',
   async setup(bundler) {
     const everyday = [
-      resolve('src/cli/program.ts'),
+      ...EVERYDAY.map((path) => resolve(path)),
       ...SOURCES.filter((path) => path.startsWith(resolve('src/core') + sep)),
     ];
     const entries = new Set([

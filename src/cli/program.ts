@@ -1,9 +1,8 @@
 import { Command as Parser, CommanderError, Option } from 'commander';
-import { version } from '../../package.json';
+import { version } from '../core/version';
 import { toBoardError, usage, type BoardError, type ErrorCode } from '../core/model/errors';
 import { formats } from '../formats/registry';
 import { PLACE_FLAGS, WRITE_FLAGS, type Command, type Dialect, type Flag } from '../operations/command';
-import { hookCommand, HOOKS } from '../operations/hooks/commands';
 import type { FormatPlugin } from '../operations/plugin';
 import type { Options } from './call';
 import { commands as all } from './commands';
@@ -79,8 +78,7 @@ function addCommands(
   }
 }
 
-/** `onDialect` hears which format's own commands were asked for. */
-function parserFor(argv: readonly string[], onDialect: (dialect: Dialect) => void): Parser {
+export async function runProgram(argv: readonly string[]): Promise<void> {
   const program = new Parser('plainboard')
     .description('Task boards kept in plain files.')
     .version(version)
@@ -96,25 +94,15 @@ function parserFor(argv: readonly string[], onDialect: (dialect: Dialect) => voi
   addCommands(program, { commands: needsAll ? all : typed }, formats, argv);
   if (needsAll) addServers(program);
 
+  let dialect: Dialect | undefined;
   for (const { name, title } of needsAll ? formats : typedFormats)
     addFlags(program.command(name).description(`Commands peculiar to: ${title}`), PLACE_FLAGS);
   program.hook('preSubcommand', async (_program, parser) => {
     const format = formats.find(({ name }) => name === parser.name());
-    if (!format) return;
-    const dialect = await format.dialect();
-    onDialect(dialect);
-    addCommands(parser, dialect, [format], argv);
+    if (format) addCommands(parser, (dialect = await format.dialect()), [format], argv);
   });
-  return program;
-}
 
-export async function runProgram(argv: readonly string[]): Promise<void> {
-  let dialect = undefined as Dialect | undefined;
   try {
-    // Hooks run at every step that an agent takes, and have nothing to parse.
-    if (argv.length === 2 && argv[0] === hookCommand.name && Object.hasOwn(HOOKS, argv[1] ?? ''))
-      return await execute(hookCommand, argv.slice(1), {}, formats);
-    const program = parserFor(argv, (chosen) => (dialect = chosen));
     await program.parseAsync(argv.length === 0 ? ['--help'] : argv, { from: 'user' });
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return;

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod/mini';
-import { version } from '../../package.json';
+import { version } from '../core/version';
 import { enclosingCheckout, isLinkedWorktree } from '../core/files/checkout';
 import { toBoardError } from '../core/model/errors';
 import type { Host } from '../core/model/host';

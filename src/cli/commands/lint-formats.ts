@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { version } from '../../../package.json';
+import { version } from '../../core/version';
 import { enclosingCheckout } from '../../core/files/checkout';
 import { usage } from '../../core/model/errors';
 import type { Severity } from '../../core/model/finding';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Disposable, EventEmitter, lm, McpStdioServerDefinition, workspace } from 'vscode';
-import { version } from '../../../package.json';
+import { version } from '../../core/version';
 import { isWithin } from '../../core/files/paths';
 import type { Client } from '../client';
 import { localFolders, pathOf } from '../paths';

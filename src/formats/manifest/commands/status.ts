@@ -1,4 +1,4 @@
-import { version } from '../../../../package.json';
+import { version } from '../../../core/version';
 import { usage } from '../../../core/model/errors';
 import type { Call, Reply } from '../../../operations/command';
 import { findingLine } from '../../../operations/replies';
