@@ -5,14 +5,16 @@ import { readNamesakes } from '../store/read-folder';
 import { tuneEngineForOneCommand } from './engine';
 import { ReadAhead } from './read-ahead';
 
-/** Below these, tuning the engine costs more than it saves. */
-const LARGE = { files: 200, characters: 150_000 };
+/** With less text to read, tuning the engine costs more than it saves. */
+const FEWEST_CHARACTERS_WORTH_TUNING = 30_000;
 /** With fewer files, the reading is over before a second thread has started. */
 const FEWEST_WORTH_A_THREAD = 5000;
 
 /** The disk for one command, which spends time on speed only once a board turns out to be large. */
 export class CommandFiles extends DiskFiles {
   private ahead: ReadAhead | undefined;
+  /** A later reading is mostly of files that are already known. */
+  private hasHadThread = false;
   private isTuned = false;
   private characters = 0;
 
@@ -20,10 +22,9 @@ export class CommandFiles extends DiskFiles {
     this.ahead?.namesakesOf(file, branch) ?? readNamesakes(file, branch);
 
   expect(count: number, reading: () => Reading): void {
-    // Only the first reading: a later one is mostly of files that are already known.
-    if (this.isTuned || count < LARGE.files) return;
-    if (count < FEWEST_WORTH_A_THREAD || availableParallelism() < 2) return this.tune();
-    this.isTuned = true;
+    if (count < FEWEST_WORTH_A_THREAD || this.hasHadThread || availableParallelism() < 2) return;
+    // The thread tunes the engine.
+    this.hasHadThread = this.isTuned = true;
     const { files, namesakes } = reading();
     // Recognising a board may have taken its first files.
     const first = files.findIndex((file) => !this.hasRead(file));
@@ -43,13 +44,9 @@ export class CommandFiles extends DiskFiles {
     const content = super.load(path);
     if (!this.isTuned && content && 'text' in content) {
       this.characters += content.text.length;
-      if (this.characters >= LARGE.characters) this.tune();
+      this.isTuned = this.characters >= FEWEST_CHARACTERS_WORTH_TUNING;
+      if (this.isTuned) tuneEngineForOneCommand(1);
     }
     return content;
-  }
-
-  private tune(): void {
-    this.isTuned = true;
-    tuneEngineForOneCommand(1);
   }
 }

@@ -7,7 +7,7 @@ import { BATCH, type Batch, type Errand } from './read-ahead';
 /** A batch that is begun closer to the main thread than this would be finished too late. */
 const LEAD = 3 * BATCH;
 
-// The flags are those of the whole process. Set any earlier, they would slow this thread's start.
+// The flags are those of the whole process. Set before this thread began, they would have slowed its start.
 tuneEngineForOneCommand(2);
 
 const { files, namesakes, progress, taken, port } = workerData as Errand;
@@ -27,3 +27,5 @@ if (namesakes) {
     send({ from, namesakes: paths.slice(from, from + BATCH).map(read) });
   }
 }
+
+tuneEngineForOneCommand(1);

@@ -32,7 +32,7 @@ export async function exportBoard(
   const { host } = session;
   const { out, force } = options;
   const location = session.location();
-  const board = session.read(location, 'dependencies');
+  const board = session.read(location);
   const path = resolve(host.cwd, out);
   const nonce = Array.from({ length: 4 }, () => Math.floor(host.random() * 2 ** 32).toString(36)).join('');
   const { snapshot, notes } = await snapshotOf(session, board, options);

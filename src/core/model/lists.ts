@@ -1,6 +1,6 @@
 const NONE: readonly never[] = [];
 
-/** What `flat` gives, many times sooner where the lists are few and long. */
+/** What `flat` gives, many times sooner where the lists are few enough to be arguments. */
 export const joined = <T>(lists: readonly (readonly T[])[]): T[] =>
   lists.length > 1000 ? lists.flat() : ([] as T[]).concat(...lists);
 
