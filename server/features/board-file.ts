@@ -101,7 +101,10 @@ export class BoardFile {
 
   /** Where one part ends and the next begins, the next. */
   partAt(offset: number): Part | undefined {
-    const own = [...this.parts({ start: offset, end: offset })].at(-1);
+    const here = { start: offset, end: offset };
+    // A log's line names its task, which spares making all the others after each key.
+    const named = isLog(this) ? this.tasksNamedAround(here).flatMap((task) => this.partsOf(task)) : [];
+    const own = named.find(({ syntax }) => touches(syntax.span, here)) ?? [...this.parts(here)].at(-1);
     if (own || this.snapshot.latest.loadError) return own;
     const loose = looseParagraph(this.path, this.lines.text, this.board.fields, offset);
     return loose && { task: undefined, syntax: loose };
@@ -120,16 +123,20 @@ export class BoardFile {
   }
 
   private tasksWrittenIn(within: Span | undefined): Iterable<Task> {
-    const { board, tasks, lines } = this;
+    const { tasks } = this;
     if (!within) return tasks;
     const standing = tasks.slice(this.indexAt(within.start), this.indexAt(within.end) + 2);
-    if (!isLog(this)) return standing;
     // In a log, a task's later lines lie outside its span, but each names it.
+    return isLog(this) ? new Set([...standing, ...this.tasksNamedAround(within)]) : standing;
+  }
+
+  private tasksNamedAround(within: Span): Task[] {
+    const { board, lines } = this;
     const reach = {
       start: lineAround(lines.text, within.start).start,
       end: lineAround(lines.text, within.end).end,
     };
-    return new Set([...standing, ...Array.from(idsIn(board, lines.text, reach), ({ task }) => task)]);
+    return Array.from(idsIn(board, lines.text, reach), ({ task }) => task);
   }
 
   partsOf(task: Task): Part[] {

@@ -78,7 +78,7 @@ export interface Board {
   resolve(ref: string): Task | undefined;
   /** Live tasks, among them all that depend on this one, where that is quicker than reading every dependency. */
   possibleDependants?(task: Task): readonly Task[];
-  /** The format's own index of dependants, where it can keep one from reading to reading. */
+  /** The format's own index of dependants, where that is quicker to have after an edit. */
   readonly dependants?: { of(task: Task): readonly Task[] };
   /** Archived or trashed tasks. */
   shelved(): readonly Task[];

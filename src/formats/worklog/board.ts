@@ -66,6 +66,7 @@ export class WorkBoard implements Board {
   readonly writeError: BoardError | undefined;
   readonly config = lazy(() => readConfig(this.host.files, this.location.path));
   readonly findings: () => readonly Finding[];
+  readonly dependants = { of: (task: WorkTask): readonly WorkTask[] => this.list.dependantsOf(task) };
   private readonly list: TaskList;
 
   constructor(

@@ -1,5 +1,6 @@
 import { lazy } from '../../core/model/lazy';
 import type { Dependency } from '../../core/model/task';
+import { stringsIn } from './log/event';
 import type { Item, Log } from './log/log';
 import type { Entry } from './log/log-file';
 import { BANDS, isEpic, isOpen, priorityIndex, WorkTask, type Place, type Relatives } from './task';
@@ -75,6 +76,24 @@ export class TaskList implements Relatives {
     });
     return found.sort(inBoardOrder);
   }
+
+  /** In the order of `all`. */
+  dependantsOf({ id }: WorkTask): WorkTask[] {
+    return (this.dependantIds().get(id) ?? []).flatMap((other) => this.find(other) ?? []).sort(inBoardOrder);
+  }
+
+  /** From the items, so that the first hover after a key need not judge every task's dependencies. */
+  private readonly dependantIds = lazy(() => {
+    const index = new Map<string, string[]>();
+    this.log.items.forEach(({ id, fields }) => {
+      for (const ref of stringsIn(fields.depends_on)) {
+        const known = index.get(ref);
+        if (!known) index.set(ref, [id]);
+        else if (known.at(-1) !== id) known.push(id);
+      }
+    });
+    return index;
+  });
 
   private make(item: Item): WorkTask | undefined {
     const origin = originOf(item);
