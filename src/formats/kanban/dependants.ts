@@ -1,3 +1,4 @@
+import { dependantsOfOne } from '../../core/graph/readiness';
 import { trimmed } from '../../core/model/lists';
 import type { KanbanBoard } from './board';
 import type { Card } from './cards';
@@ -25,8 +26,7 @@ export class Dependants {
 
   of(card: Card): readonly Card[] {
     const { board } = this;
-    if (board.findAnywhere(card.id) !== card)
-      return board.tasks.filter(({ dependencies }) => dependencies.some(({ target }) => target === card));
+    if (board.findAnywhere(card.id) !== card) return dependantsOfOne(board, card) as Card[];
     return (this.current().to.get(card.id) ?? []).map((place) => board.tasks[place] as Card);
   }
 

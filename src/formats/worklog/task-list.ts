@@ -1,4 +1,5 @@
 import { lazy } from '../../core/model/lazy';
+import { joined } from '../../core/model/lists';
 import type { Dependency } from '../../core/model/task';
 import { stringsIn } from './log/event';
 import type { Item, Log } from './log/log';
@@ -26,7 +27,7 @@ export class TaskList implements Relatives {
   readonly all = lazy((): readonly WorkTask[] => {
     const bands = Array.from({ length: BANDS }, (): WorkTask[] => []);
     this.inIdOrder().forEach((task) => bands[priorityIndex(task)]?.push(task));
-    return ([] as WorkTask[]).concat(...bands);
+    return joined(bands);
   });
 
   readonly dependencyOn = (ref: string): Dependency => {
