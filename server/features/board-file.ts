@@ -3,6 +3,7 @@ import type { Range } from 'vscode-languageserver';
 import type { Board } from '../../src/core/model/board';
 import type { Finding } from '../../src/core/model/finding';
 import { lazy } from '../../src/core/model/lazy';
+import { countLeading } from '../../src/core/model/lists';
 import type { TaskSyntax } from '../../src/core/model/syntax';
 import type { Task } from '../../src/core/model/task';
 import type { Span } from '../../src/core/text/edits';
@@ -112,14 +113,7 @@ export class BoardFile {
 
   /** The place in `tasks` of the first that does not end before an offset. */
   indexAt(offset: number): number {
-    const { tasks } = this;
-    let low = 0;
-    for (let high = tasks.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((tasks[middle]?.span.end ?? 0) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countLeading(this.tasks, ({ span }) => span.end < offset);
   }
 
   private tasksWrittenIn(within: Span | undefined): Iterable<Task> {

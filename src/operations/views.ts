@@ -30,7 +30,7 @@ const NO_PROBLEMS: ProblemCount = { errors: 0, warnings: 0 };
 export function twinKeys(board: Board): Map<Task, string> {
   const counts = new Map<string, number>();
   const keys = new Map<Task, string>();
-  for (const task of board.tasks) {
+  for (const task of board.repeatedIds?.size ? board.tasks : []) {
     if (board.find(task.id) === task) continue;
     const count = (counts.get(task.id) ?? 1) + 1;
     counts.set(task.id, count);

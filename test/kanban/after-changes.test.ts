@@ -14,6 +14,22 @@ const TEXTS = [
 ];
 
 describe('Lanework: reading again after changes to folders', () => {
+  it('finds that a short link no longer names one card, once another begins like it', () => {
+    const twin = `${B.slice(0, -1)}f`;
+    const project = new Kanban({
+      [`${TODO}/${A}`]: TEXTS[0],
+      [`${TODO}/${B}`]: TEXTS[0],
+      [`${TODO}/${A}/relations/${uuid(16)}`]: dependsOn(B.slice(0, 8)),
+    });
+    const session = project.session();
+    const board = session.inspect(session.location());
+    const kinds = (reading) => reading.findings().map(({ kind }) => kind);
+    assert.deepEqual(kinds(board), []);
+    const add = { kind: 'create', file: project.path(project.at(TODO, twin, 'index.md')), text: TEXTS[0] };
+    const after = board.afterChanges(pathsWritten(add), hostAfter(session.host, [add]));
+    assert.deepEqual(kinds(after), ['dependency-missing']);
+  });
+
   it('gives what a new reading would, and leaves the earlier reading as it was', () => {
     const project = new Kanban({
       [`${TODO}/${A}`]: TEXTS[0],

@@ -61,6 +61,8 @@ export interface Board {
   readonly name: string;
   /** Live tasks, in board order. */
   readonly tasks: readonly Task[];
+  /** The ids that several live tasks have, in a format that lets them. */
+  readonly repeatedIds?: ReadonlySet<string>;
   /** In column order. */
   readonly statuses: readonly Status[];
   readonly capabilities: Capabilities;

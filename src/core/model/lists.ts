@@ -6,3 +6,14 @@ export const joined = <T>(lists: readonly (readonly T[])[]): T[] =>
 
 /** For a list that each task keeps. One made by `push` or `filter` has room for sixteen more, which adds up. */
 export const trimmed = <T>(list: readonly T[]): readonly T[] => (list.length === 0 ? NONE : list.slice());
+
+/** How many members pass the test, in a list that has all of those first. */
+export function countLeading<T>(list: readonly T[], test: (member: T) => boolean): number {
+  let low = 0;
+  for (let high = list.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (test(list[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

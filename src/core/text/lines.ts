@@ -1,3 +1,4 @@
+import { countLeading } from '../model/lists';
 import type { Span } from './edits';
 
 export type LineEnding = '\n' | '\r\n';
@@ -73,14 +74,8 @@ export class LineIndex {
   }
 
   position(offset: number): Position {
-    let low = 0;
-    let high = this.starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low, character: offset - (this.starts[low] ?? 0) };
+    const line = Math.max(0, countLeading(this.starts, (start) => start <= offset) - 1);
+    return { line, character: offset - (this.starts[line] ?? 0) };
   }
 
   offset({ line, character }: Position): number {

@@ -48,6 +48,7 @@ export class DotBoard implements Board {
   readonly name: string;
   readonly tree: Tree;
   readonly tasks: readonly DotTask[];
+  readonly repeatedIds: ReadonlySet<string>;
   readonly statuses: readonly Status[];
   readonly capabilities = CAPABILITIES;
   readonly fields: readonly FieldSpec[];
@@ -71,6 +72,7 @@ export class DotBoard implements Board {
     const { config, live, fatal, folders } = this.tree;
     const { activePhase } = config;
     this.tasks = live.tasks;
+    this.repeatedIds = live.repeatedIds;
     this.statuses = config.statuses.map((name) => ({ name, state: stateOfStatus(config, name) }));
     const phases = folders.map(({ name }) => name);
     this.fields = FIELD_SPECS.map((field) => (field.name === 'phase' ? { ...field, values: phases } : field));

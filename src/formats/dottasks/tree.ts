@@ -3,7 +3,7 @@ import { isWithin } from '../../core/files/paths';
 import { tooManyTasks } from '../../core/model/common-rules';
 import type { Files, FolderEntry } from '../../core/model/files';
 import { orReported, type Finding } from '../../core/model/finding';
-import { IdIndex, type ById } from '../../core/model/id-index';
+import { IdIndex } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
 import { joined } from '../../core/model/lists';
@@ -15,7 +15,7 @@ import { parseTaskFile, type TaskFile } from './task-file';
 /** What was found in the phase folders, or in the archive. */
 export class Shelf {
   /** The first task with each id. */
-  readonly byId: ById<DotTask>;
+  readonly byId: IdIndex<DotTask>;
   readonly repeatedIds: ReadonlySet<string>;
 
   constructor(
@@ -24,9 +24,8 @@ export class Shelf {
     readonly unreadable: readonly Finding[] = [],
     earlier?: Shelf,
   ) {
-    const byId = (this.byId = IdIndex.of(tasks, earlier?.byId));
-    const repeats = byId.size < tasks.length ? tasks.filter((task) => byId.get(task.id) !== task) : [];
-    this.repeatedIds = new Set(repeats.map(({ id }) => id));
+    this.byId = IdIndex.of(tasks, earlier?.byId, (old, task) => old.source === task.source);
+    this.repeatedIds = this.byId.repeatedIds();
   }
 
   /** An id with an accent is not valid, but its task shows, and must be within reach to be renamed. */
@@ -88,7 +87,7 @@ function leftoversAmong({ tasks, repeatedIds }: Shelf, files: Files, tree: strin
 }
 
 /** Without `follow`, as for another project, the tasks' references are not followed. */
-export function readTree(path: string, files: Files, follow?: Follow): Tree {
+export function readTree(path: string, files: Files, follow?: Follow, earlier?: Tree): Tree {
   const fatal: Finding[] = [];
   const settings = orReported(fatal, () => files.parsed(configPath(path), parseConfig));
   fatal.push(...(settings?.findings ?? []));
@@ -116,7 +115,7 @@ export function readTree(path: string, files: Files, follow?: Follow): Tree {
       else malformed.push(file);
     });
   });
-  const all = new Shelf(tasks, malformed, unreadable);
+  const all = new Shelf(tasks, malformed, unreadable, earlier?.config === config ? earlier.live : undefined);
   const leftovers = leftoversAmong(all, files, path);
   const isCurrent = (task: DotTask): boolean => leftovers.get(task.id) !== task;
   const live = leftovers.size > 0 ? new Shelf(tasks.filter(isCurrent), malformed, unreadable) : all;
@@ -127,27 +126,31 @@ export function readTree(path: string, files: Files, follow?: Follow): Tree {
 const lazyArchive = (files: Files, path: string, config: Config): (() => Shelf) =>
   lazy(() => readArchive(files, path, config));
 
-/** The tree once these files have changed, provided that each was a live task and still is. */
+/** The tree once these files have changed, provided that each was a live task, named for its id, and still is one. */
 export function treeAfterEdits(
   tree: Tree,
   files: Files,
   edited: readonly string[],
   follow: Follow,
 ): Tree | undefined {
-  const tasks: DotTask[] = [];
-  const isEdited = new Set(edited);
-  if (tree.live.tasks.filter(({ file }) => isEdited.has(file)).length < isEdited.size) return undefined;
-  for (const task of tree.live.tasks) {
-    const file = isEdited.has(task.file) ? readTaskFile(files, task.file, []) : task.source;
-    if (!file?.fields || (file !== task.source && !PHASE_PATTERN.test(task.phase))) return undefined;
-    tasks.push(new DotTask(file, file.fields, task.phase, tree.config, follow));
+  const { live, config } = tree;
+  const fresh = new Map<DotTask, DotTask>();
+  for (const path of edited) {
+    const old = live.byId.get(stemOf(path));
+    const file = old?.file === path && PHASE_PATTERN.test(old.phase) && readTaskFile(files, path, []);
+    if (!file || !file.fields) return undefined;
+    fresh.set(old, new DotTask(file, file.fields, old.phase, config, follow));
   }
-  return { ...tree, live: new Shelf(tasks, tree.live.malformed, tree.live.unreadable, tree.live) };
+  const tasks = live.tasks.map(
+    ({ source, fields, phase }) => new DotTask(source, fields, phase, config, follow),
+  );
+  for (const [{ id }, task] of fresh) tasks[live.byId.placeOf(id) as number] = task;
+  return { ...tree, live: new Shelf(tasks, live.malformed, live.unreadable, live) };
 }
 
 /** The tree read afresh, but for an archive that these changes have left alone. */
 export function treeAfterChanges(old: Tree, files: Files, changed: readonly string[], follow: Follow): Tree {
-  const tree = readTree(old.path, files, follow);
+  const tree = readTree(old.path, files, follow, old);
   const archive = archivePath(old.path);
   const isSame =
     tree.fatal.length === 0 && tree.config === old.config && !changed.some((path) => isWithin(path, archive));

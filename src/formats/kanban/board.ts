@@ -24,7 +24,7 @@ import { defectsOf, loadErrorOf } from './rules/refusals';
 import { commentBodies, commentsOf } from './thread';
 import { titleOf } from './node';
 import type { Item, Tree } from './tree';
-import { updateTree } from './tree-update';
+import { updateTree, type Edits } from './tree-update';
 import { owner, Writer } from './writer';
 
 const CAPABILITIES: Capabilities = {
@@ -46,8 +46,7 @@ interface Parts {
   readonly tree: Tree;
   readonly checks?: Checks;
   readonly dependants?: Dependants;
-  readonly edited?: readonly string[];
-  readonly hasMoves?: boolean;
+  readonly edits?: Edits;
   readonly otherBoards?: KanbanBoard['otherBoards'];
 }
 
@@ -76,12 +75,12 @@ export class KanbanBoard implements Board {
     readonly location: BoardLocation,
     readonly host: Host,
     private readonly neighbours: (location: BoardLocation, host: Host) => readonly KanbanBoard[],
-    { tree, checks, dependants, edited, hasMoves, otherBoards }: Parts,
+    { tree, checks, dependants, edits, otherBoards }: Parts,
   ) {
     this.otherBoards = otherBoards ?? lazy(neighbours.bind(undefined, location, host));
     this.tree = tree;
-    this.checks = new Checks(this, checks, edited, hasMoves);
-    this.dependants = new Dependants(this, dependants, edited);
+    this.checks = new Checks(this, checks, edits);
+    this.dependants = new Dependants(this, dependants, edits?.ids);
     const { root } = this.tree;
     this.name = root?.title ?? folderTitle(location.path);
     this.fields = cardFields(root);
@@ -100,15 +99,15 @@ export class KanbanBoard implements Board {
     this.tasks = tasks;
   }
 
-  /** While no card comes or goes, the other cards' findings hold. */
+  /** While no card goes, the other cards' findings hold. */
   afterChanges(paths: readonly string[], host: Host): KanbanBoard | undefined {
     const { location, neighbours, checks } = this;
     const update = updateTree(this.tree, location.path, paths, host.files);
     if (!update) return undefined;
-    const { tree, edited, hasMoves } = update;
+    const { tree, edits } = update;
     const otherBoards = host.files === this.host.files ? this.otherBoards : undefined;
-    const dependants = hasMoves ? undefined : this.dependants;
-    const carried = edited && { checks, dependants, edited, hasMoves, otherBoards };
+    const dependants = edits?.hasMoves ? undefined : this.dependants;
+    const carried = edits && { checks, dependants, edits, otherBoards };
     return new KanbanBoard(location, host, neighbours, { tree, ...carried });
   }
 

@@ -1,5 +1,5 @@
 import { lazy } from '../../core/model/lazy';
-import { trimmed } from '../../core/model/lists';
+import { countLeading, trimmed } from '../../core/model/lists';
 import type { Dependency } from '../../core/model/task';
 import type { KanbanBoard } from './board';
 import type { Card } from './cards';
@@ -17,6 +17,8 @@ function reasonFor(target: Card | undefined): Dependency['reason'] {
 
 /** Finds what a board's links name. */
 export class Resolver {
+  /** Such a link may stop naming its card when another is added. */
+  hasMetShortLink = false;
   private readonly homes = new Map<string, KanbanBoard | undefined>();
   private readonly sortedIds = lazy(() => [...this.board.tree.byId.keys()].sort());
 
@@ -72,13 +74,9 @@ export class Resolver {
   private cardStarting(prefix: string): Card | undefined {
     const exact = this.board.findAnywhere(prefix);
     if (exact || isIdentity(prefix)) return exact;
+    this.hasMetShortLink = true;
     const ids = this.sortedIds();
-    let low = 0;
-    for (let high = ids.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((ids[middle] ?? '') < prefix) low = middle + 1;
-      else high = middle;
-    }
+    const low = countLeading(ids, (id) => id < prefix);
     const [id, other] = ids.slice(low, low + 2).filter((known) => known.startsWith(prefix));
     return id === undefined || other !== undefined ? undefined : this.board.findAnywhere(id);
   }

@@ -7,12 +7,20 @@ import { INDEX } from './layout';
 import { readNode } from './node';
 import { byRank, Item, Walk, type Tree } from './tree';
 
-export interface TreeUpdate {
-  readonly tree: Tree;
-  /** The cards that were read again, when the board has the same cards and nothing else has changed. */
-  readonly edited: readonly string[] | undefined;
+/** How a board came to differ, when no card has gone and nothing outside its lanes has changed. */
+export interface Edits {
+  /** The cards that were read again, or for the first time. */
+  readonly ids: readonly string[];
   /** Something in a lane has come, gone or changed its rank. */
   readonly hasMoves: boolean;
+  readonly hasNewCards: boolean;
+  /** More has changed than the cards' own files. */
+  readonly mayChangeLinks: boolean;
+}
+
+export interface TreeUpdate {
+  readonly tree: Tree;
+  readonly edits: Edits | undefined;
 }
 
 /** For each lane that these paths lie in, the names below it that they lie in. Nothing if one is elsewhere on the board. */
@@ -88,10 +96,13 @@ export function updateTree(
   }
   const trashedLanes = tree.trash.filter(({ kind }) => kind === 'lane');
   const items = lanes.concat(tree.trash, ...[...lanes, ...trashedLanes].map(({ cards }) => cards));
-  const byId = IdIndex.of(items, tree.byId);
+  const byId = IdIndex.of(items, tree.byId, (old, item) => old.index === item.index);
   if (byId.size !== items.length || items.length > MAX_TASKS || walk.refusals.length + walk.hollow.length > 0)
     return undefined;
-  const isSameCards = byId.size === tree.byId.size && edited.every((id) => tree.byId.has(id));
-  const isOnlyEdited = isSameCards && paths.every((path) => isWithin(path, board));
-  return { tree: { ...tree, lanes, byId }, edited: isOnlyEdited ? edited : undefined, hasMoves };
+  const added = edited.filter((id) => !tree.byId.has(id)).length;
+  const isOnlyEdited = byId.size === tree.byId.size + added && paths.every((path) => isWithin(path, board));
+  const ownFiles = new Set(edited.map((id) => tree.byId.get(id)?.index.path));
+  const mayChangeLinks = !paths.every((path) => ownFiles.has(path));
+  const edits = { ids: edited, hasMoves, hasNewCards: added > 0, mayChangeLinks };
+  return { tree: { ...tree, lanes, byId }, edits: isOnlyEdited ? edits : undefined };
 }

@@ -7,6 +7,7 @@ import type { Annotation, Section as ListSection } from '../../core/model/extras
 import type { Finding } from '../../core/model/finding';
 import { groupBy } from '../../core/model/grouping';
 import type { Host } from '../../core/model/host';
+import type { IdIndex } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
 import type { TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
@@ -50,6 +51,7 @@ export class ManifestBoard implements Board {
   /** The file's sections with any legacy tasks among them, in order. */
   readonly blocks: readonly Section[];
   readonly tasks: readonly ManifestTask[];
+  readonly byId: IdIndex<ManifestTask>;
   readonly repeatedIds: ReadonlySet<string>;
   readonly statuses = STATUSES;
   readonly capabilities = CAPABILITIES;
@@ -72,6 +74,7 @@ export class ManifestBoard implements Board {
   constructor(
     readonly location: BoardLocation,
     readonly host: Host,
+    earlier?: ManifestBoard,
   ) {
     this.name = basename(location.root);
     this.layout = layoutOf(location);
@@ -86,13 +89,18 @@ export class ManifestBoard implements Board {
         `${location.path} is in board format ${version}, and Plainboard writes format ${FORMAT_VERSION}. Update Plainboard.`,
       );
     }
-    this.list = new TaskList(this.document, this.overlay, this.archive, host);
-    ({ blocks: this.blocks, live: this.tasks, repeatedIds: this.repeatedIds } = this.list);
+    this.list = new TaskList(this.document, this.overlay, this.archive, host, earlier?.list);
+    ({ blocks: this.blocks, live: this.tasks, byId: this.byId } = this.list);
+    this.repeatedIds = this.byId.repeatedIds();
     this.scope = submoduleScope(location.root, host);
   }
 
+  afterChanges(_paths: readonly string[], host: Host): ManifestBoard {
+    return new ManifestBoard(this.location, host, this);
+  }
+
   find(id: string): ManifestTask | undefined {
-    return this.list.byId.get(id);
+    return this.byId.get(id);
   }
 
   findArchived(id: string): ManifestTask | undefined {
@@ -186,7 +194,9 @@ export class ManifestBoard implements Board {
 
   /** The board as these changes would leave it, so that one plan can build on another. */
   after(changes: readonly Change[]): ManifestBoard {
-    return changes.length === 0 ? this : new ManifestBoard(this.location, hostAfter(this.host, changes));
+    return changes.length === 0
+      ? this
+      : new ManifestBoard(this.location, hostAfter(this.host, changes), this);
   }
 
   /** Refuses a write that needs the whole archive when it cannot be read. */
@@ -204,7 +214,7 @@ export class ManifestBoard implements Board {
 
   /** Whether a block or a flip has this id. */
   isRecorded(id: string): boolean {
-    const isLive = this.list.byId.has(id) || this.document.byId().has(id) || this.overlay.byId.has(id);
+    const isLive = this.byId.has(id) || this.document.byId().has(id) || this.overlay.byId.has(id);
     return isLive || this.archive().byId().has(id) || this.setAside().byId.has(id);
   }
 

@@ -1,3 +1,4 @@
+import type { ById } from '../../core/model/id-index';
 import type { Dependency } from '../../core/model/task';
 import type { ManifestTask } from './task';
 
@@ -7,7 +8,7 @@ export class DependencyJudge {
   private readonly survivors = new Map<string, string | null>();
 
   constructor(
-    private readonly live: ReadonlyMap<string, ManifestTask>,
+    private readonly live: ById<ManifestTask>,
     private readonly archived: (id: string) => ManifestTask | undefined,
   ) {}
 

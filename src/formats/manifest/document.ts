@@ -4,6 +4,7 @@ import { UnreadableFile, type Files, type TextFile } from '../../core/model/file
 import { orReported, unreadableFinding, type Finding } from '../../core/model/finding';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
+import { countLeading } from '../../core/model/lists';
 import { sharedEnds, shift, type Span } from '../../core/text/edits';
 import { unclosedFence, unfencedLines, unfencedLineStarts, type Fence } from '../../core/text/fences';
 import { CARRIAGE_RETURNS, countLineFeeds, lineEndingOf, type LineEnding } from '../../core/text/lines';
@@ -58,8 +59,8 @@ function splitAtEdit(
 ): { before: Section[]; edited: Section[]; after: Section[] } {
   const { head, tail } = sharedEnds(old, text);
   // The next header is what ends a section, and a line feed what starts one.
-  const first = sections.findLastIndex(({ end }) => end + HEADER_START.length <= head) + 1;
-  const last = sections.findLastIndex(({ start }) => start <= old.length - tail) + 1;
+  const first = countLeading(sections, ({ end }) => end + HEADER_START.length <= head);
+  const last = countLeading(sections, ({ start }) => start <= old.length - tail);
   const end = sections[last]?.start;
   const between = text.slice(sections[first - 1]?.end, (end ?? old.length) + text.length - old.length);
   // A fence that the edit opened takes in what follows.

@@ -1,4 +1,5 @@
 import type { Host } from '../../core/model/host';
+import { IdIndex } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
 import { DependencyJudge } from './dependencies';
 import type { ManifestDocument, Section } from './document';
@@ -6,15 +7,16 @@ import { decidingFlip, type Overlay } from './overlay';
 import { STATE_OF_STATUS } from './statuses';
 import { ManifestTask, type Circumstances } from './task';
 
+const isUnedited = (a: ManifestTask, b: ManifestTask): boolean => a.block === b.block && a.flip === b.flip;
+
 /** The tasks that a manifest's blocks and flips add up to, and those of its archive. */
 export class TaskList {
   /** The file's sections with any legacy tasks among them, in order. */
   readonly blocks: readonly Section[];
   readonly live: ManifestTask[] = [];
   /** The first live task with each id. */
-  readonly byId = new Map<string, ManifestTask>();
-  readonly repeatedIds = new Set<string>();
-  private readonly judge = new DependencyJudge(this.byId, (id) => this.findArchived(id));
+  readonly byId: IdIndex<ManifestTask>;
+  private readonly judge: DependencyJudge;
   readonly archived = lazy((): readonly ManifestTask[] =>
     Array.from(this.archive().byId().keys(), (id) => this.findArchived(id)).filter(
       (task) => task !== undefined,
@@ -29,6 +31,7 @@ export class TaskList {
     overlay: Overlay,
     private readonly archive: () => ManifestDocument,
     host: Host,
+    earlier?: TaskList,
   ) {
     const { sections, legacy, path } = document;
     this.blocks =
@@ -44,11 +47,10 @@ export class TaskList {
       const flip = decidingFlip(header.token, overlay.byId.get(header.id));
       const status = flip?.status ?? header.token;
       if (!STATE_OF_STATUS.has(status)) return;
-      const task = new ManifestTask(this.around, path, section, header, status, flip);
-      this.live.push(task);
-      if (this.byId.has(task.id)) this.repeatedIds.add(task.id);
-      else this.byId.set(task.id, task);
+      this.live.push(new ManifestTask(this.around, path, section, header, status, flip));
     });
+    this.byId = IdIndex.of(this.live, earlier?.byId, isUnedited);
+    this.judge = new DependencyJudge(this.byId, (id) => this.findArchived(id));
   }
 
   findArchived(id: string): ManifestTask | undefined {

@@ -98,9 +98,13 @@ export class WorkBoard implements Board {
     return this.list.find(id);
   }
 
-  /** Quicker than a filter of `tasks`, which a keystroke or a hook then need not make. */
-  tasksWhere(test: (item: Item) => unknown): WorkTask[] {
-    return this.list.where(test);
+  /** Quicker than a filter of `tasks`, which a keystroke or a hook then need not make. See `IdIndex.where`. */
+  tasksWhere(name: string, test: (item: Item) => unknown): WorkTask[] {
+    return this.list.where(name, test);
+  }
+
+  started(): WorkTask[] {
+    return this.tasksWhere('started', ({ fields }) => fields.status === 'in_progress');
   }
 
   resolve(ref: string): WorkTask | undefined {

@@ -10,7 +10,7 @@ import { isGenerated, snapshotFolder, textOrNothing } from './documents/frozen';
 import { donePath, historyFolder, todoPath } from './layout';
 import { missingSetup, staleRoadmap } from './rules/upkeep';
 import { finishedAt } from './story';
-import { isStarted, type WorkTask } from './task';
+import type { WorkTask } from './task';
 
 const MOST_NAMED = 5;
 
@@ -43,7 +43,7 @@ export const hooks: Hooks = {
   /** Git activity matches an item if there are uncommitted changes, or a commit since the item was started. */
   stopWarning(board, host) {
     const { root, path } = board.location;
-    const started = (board as WorkBoard).tasksWhere(isStarted);
+    const started = (board as WorkBoard).started();
     if (started.length === 0 || !enclosingCheckout(host.files, root)) return undefined;
     const outsideLog = ['--', '.', `:(exclude)${basename(path)}`];
     if (host.git(['--no-optional-locks', 'status', '--porcelain', ...outsideLog], root) !== '')

@@ -31,10 +31,10 @@ const conflictItem = (task: WorkTask, event: LogEvent): SectionItem => ({
 
 export function sectionsOf(board: WorkBoard): Section[] {
   const conflicts = board
-    .tasksWhere((item) => item.conflicts.length > 0)
+    .tasksWhere('in conflict', (item) => item.conflicts.length > 0)
     .flatMap((task) => openConflicts(task).map((event) => conflictItem(task, event)));
   const unplanned = board
-    .tasksWhere(({ fields }) => fields.unplanned === true)
+    .tasksWhere('unplanned', ({ fields }) => fields.unplanned === true)
     .filter(isOpen)
     .map((task): SectionItem => {
       const during = interruptedBy(board, task);

@@ -57,7 +57,9 @@ export class TaskList implements Relatives {
   });
 
   private readonly inIdOrder = lazy((): WorkTask[] =>
-    Array.from(this.log.items.values(), (item) => this.made.get(item.id) ?? this.make(item))
+    this.log.items
+      .values()
+      .map((item) => this.made.get(item.id) ?? this.make(item))
       .filter((task) => task !== undefined)
       .sort(byId),
   );
@@ -69,13 +71,9 @@ export class TaskList implements Relatives {
   }
 
   /** In the order of `all`, without making the others. */
-  where(test: (item: Item) => unknown): WorkTask[] {
-    const found: WorkTask[] = [];
-    this.log.items.forEach((item) => {
-      const task = test(item) ? this.find(item.id) : undefined;
-      if (task) found.push(task);
-    });
-    return found.sort(inBoardOrder);
+  where(name: string, test: (item: Item) => unknown): WorkTask[] {
+    const found = this.log.items.where(name, test).map(({ id }) => this.find(id));
+    return found.filter((task) => task !== undefined).sort(inBoardOrder);
   }
 
   /** In the order of `all`. */
@@ -86,7 +84,7 @@ export class TaskList implements Relatives {
   /** From the items, so that the first hover after a key need not judge every task's dependencies. */
   private readonly dependantIds = lazy(() => {
     const index = new Map<string, string[]>();
-    this.log.items.forEach(({ id, fields }) => {
+    this.log.items.values().forEach(({ id, fields }) => {
       for (const ref of stringsIn(fields.depends_on)) {
         const known = index.get(ref);
         if (!known) index.set(ref, [id]);

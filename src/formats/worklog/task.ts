@@ -133,7 +133,6 @@ export class WorkTask implements Task {
 }
 
 export const isEpic = ({ item }: WorkTask): boolean => item.fields.level === 'epic';
-export const isStarted = ({ fields }: Item): boolean => fields.status === 'in_progress';
 export const isOpen = ({ status }: WorkTask): boolean => !isClosed(status);
 
 /** An epic's work is in the items within it, for as long as any is open. */

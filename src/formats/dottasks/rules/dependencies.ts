@@ -1,8 +1,9 @@
 import { cycleFindings } from '../../../core/graph/cycle-findings';
+import { cyclicGroups, localTargets } from '../../../core/graph/cycles';
 import { likelyTargets } from '../../../core/graph/likely-targets';
 import { editFix, type Finding, type Fix } from '../../../core/model/finding';
 import { lazy } from '../../../core/model/lazy';
-import type { Dependency } from '../../../core/model/task';
+import type { Dependency, Task } from '../../../core/model/task';
 import { replace } from '../../../core/text/edits';
 import { wordScalar } from '../../../core/text/yaml/frontmatter';
 import type { DotBoard } from '../board';
@@ -38,8 +39,11 @@ function describe(
 
 const isHopeless = ({ reason }: Dependency): boolean => reason !== null && reason !== 'not-done';
 
+const reachingOut = ({ tree }: DotBoard): DotTask[] =>
+  tree.live.byId.where('reaching out', ({ dependencies }) => dependencies.some(({ local }) => !local));
+
 /** References that no amount of work would satisfy. */
-export function unmetForEver(board: DotBoard, tasks = board.tasks): Finding[] {
+export function unmetForEver(board: DotBoard, tasks = reachingOut(board)): Finding[] {
   const brokenIds = lazy(() => new Set(board.tree.live.malformed.map(({ path }) => stemOf(path))));
   const findings: Finding[] = [];
   tasks.forEach((task) =>
@@ -72,12 +76,16 @@ function fixesFor(board: DotBoard, task: DotTask, { ref, reason }: Dependency, i
   ];
 }
 
-export function cycles(board: DotBoard): Finding[] {
-  // Most references lead to older tasks. A cycle needs one that does not, so the search starts from those.
-  const dependOnNewer = board.tasks.filter(({ dependencies, fields }) =>
-    dependencies.some(({ local, target }) => local && (target as DotTask).fields.created >= fields.created),
-  );
-  return cycleFindings<DotTask>(dependOnNewer, {
+const dependsOnNewer = ({ dependencies, fields }: DotTask): boolean =>
+  dependencies.some(({ local, target }) => local && (target as DotTask).fields.created >= fields.created);
+
+export function cycles({ tasks, tree }: DotBoard): Finding[] {
+  // A cycle needs a reference to a task that is no older, which few are. A new one also runs through an edited task.
+  const inCycles = tree.live.byId.shortlist('in cycles', (candidates) => {
+    const roots = candidates === tasks ? tasks.filter(dependsOnNewer) : candidates;
+    return cyclicGroups<Task>(roots, localTargets).flat() as DotTask[];
+  });
+  return cycleFindings<DotTask>(inCycles, {
     locate: (from, to) => ({
       file: from.file,
       span: referenceSpan(from, from.fields.depends_on.indexOf(to.id)),

@@ -51,11 +51,12 @@ export const findingsOfTask = (board: DotBoard, task: DotTask): Finding[] => [
 ];
 
 export function findingsOf(board: DotBoard): Finding[] {
-  const { live, archive } = board.tree;
+  const { live, archive, config } = board.tree;
+  const unchecked = live.byId.where('unchecked', ({ source }) => source.soundUnder !== config);
   return [
     ...hiddenTaskFindings(board, live),
     ...hiddenTaskFindings(board, archive()),
-    ...fileFindings(board, board.tasks),
+    ...fileFindings(board, unchecked),
     ...BOARD_RULES.flatMap((rule) => [...rule(board)]),
   ];
 }

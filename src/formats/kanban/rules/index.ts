@@ -7,6 +7,7 @@ import type { Card } from '../cards';
 import { judge, type Observation } from '../integrity';
 import { COMMENTS, entriesBelow, TRASH } from '../layout';
 import { commentNodes } from '../thread';
+import type { Edits } from '../tree-update';
 import { claimFindings } from './claims';
 import { coercionsIn } from './coercions';
 import { brokenRelations, cycles } from './dependencies';
@@ -53,46 +54,57 @@ interface Results {
   readonly cyclic: readonly Finding[];
   /** Only the cards that have findings. */
   readonly byCard: ReadonlyMap<string, readonly Finding[]>;
+  /** What is said of a claim changes with the time. */
+  readonly claimed: readonly string[];
+  readonly hasShortLinks: boolean;
 }
 
 /** A board's findings. After edits to some cards, only those cards are checked again. */
 export class Checks {
   private results: Results | undefined;
-  private readonly unchecked: Set<string>;
+  private readonly unchecked = new Set<string>();
+  /** Those of the unchecked cards whose relations may have changed. */
+  private readonly relinked = new Set<string>();
 
   constructor(
     private readonly board: KanbanBoard,
     earlier?: Checks,
-    edited: readonly string[] = [],
-    hasMoves = false,
+    edits?: Edits,
   ) {
-    this.results = earlier?.results && hasMoves ? { ...earlier.results, general: undefined } : earlier?.results;
-    this.unchecked = new Set([...(earlier?.unchecked ?? []), ...edited]);
+    const results = earlier?.results;
+    if (!results || !edits || (edits.hasNewCards && results.hasShortLinks)) return;
+    this.results = edits.hasMoves ? { ...results, general: undefined } : results;
+    // A new card may be the one that a broken relation names.
+    const mended = edits.hasNewCards ? results.byCard.keys() : [];
+    this.unchecked = new Set([...earlier.unchecked, ...edits.ids, ...mended]);
+    this.relinked = new Set([...earlier.relinked, ...(edits.mayChangeLinks ? edits.ids : [])]);
   }
 
   findings(): Finding[] {
-    const { board, results } = this;
+    const { board, results, unchecked, relinked } = this;
     if (board.loadError) return refusalFindings(board);
+    const cardsOf = (ids: Iterable<string>): Card[] => [...ids].flatMap((id) => board.find(id) ?? []);
     const folders = new FolderRules(board);
     const byCard = new Map(results?.byCard);
-    const unchecked = results ? [...this.unchecked].flatMap((id) => board.find(id) ?? []) : board.tasks;
-    // What is said of a claim changes with the time.
-    const claimed = results ? board.tasks.filter(({ item }) => item.index.traits.lease) : [];
-    for (const card of [...unchecked, ...claimed]) {
+    const claimed: string[] = [];
+    for (const card of results ? cardsOf(new Set([...unchecked, ...results.claimed])) : board.tasks) {
       const found = inCard(board, folders, card);
       if (found.length > 0) byCard.set(card.id, found);
       else byCard.delete(card.id);
+      if (card.item.index.traits.lease) claimed.push(card.id);
     }
     const general = results?.general ?? [...refusalFindings(board), ...aroundCards(board, folders)];
     // A cycle can only have changed if it ran through an edited card, or now does.
     const areCyclesSame =
-      results?.cyclic.every(({ task = '' }) => !this.unchecked.has(task)) &&
-      cyclicGroups<Task>(unchecked, localTargets)
+      results?.cyclic.every(({ task = '' }) => !unchecked.has(task)) &&
+      cyclicGroups<Task>(cardsOf(relinked), localTargets)
         .flat()
-        .every(({ id }) => !this.unchecked.has(id));
+        .every(({ id }) => !relinked.has(id));
     const cyclic = results && areCyclesSame ? results.cyclic : cycles(board);
-    this.results = { general, cyclic, byCard };
-    this.unchecked.clear();
+    const hasShortLinks = results?.hasShortLinks === true || board.resolver.hasMetShortLink;
+    this.results = { general, cyclic, byCard, claimed, hasShortLinks };
+    unchecked.clear();
+    relinked.clear();
     return [general, cyclic, ...byCard.values()].flat();
   }
 }

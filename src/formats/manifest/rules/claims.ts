@@ -9,7 +9,7 @@ import { at } from './section-fixes';
 export function* abandonedClaims(board: ManifestBoard): Generator<Finding> {
   const now = board.host.now();
   const staleMs = staleDoingMs(board.host);
-  for (const task of board.tasks.filter(({ status }) => status === 'doing')) {
+  for (const task of board.byId.where('doing', ({ status }) => status === 'doing')) {
     const { section, block, header } = task;
     const { lease } = block.summary;
     const line = task.isLapsed ? block.field('lease') : undefined;

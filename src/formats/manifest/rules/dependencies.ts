@@ -76,8 +76,17 @@ function dangling(board: ManifestBoard, task: ManifestTask, name: Pointer, ref: 
 const isMissing = ({ reason }: Dependency): boolean => reason === 'missing';
 const isDuplicate = ({ block }: ManifestTask): boolean => block.summary.duplicateOf !== undefined;
 
+/** Most references lead up the file to a live task. One of those never dangles, and a cycle needs one that does not. */
+const withOtherReferences = ({ byId }: ManifestBoard): ManifestTask[] =>
+  byId.where(
+    'other references',
+    (task) =>
+      isDuplicate(task) ||
+      task.block.summary.deps.some((ref) => (byId.get(ref)?.line ?? Infinity) >= task.line),
+  );
+
 export function* danglingReferences(board: ManifestBoard): Generator<Finding> {
-  for (const task of board.tasks.filter((each) => each.dependencies.some(isMissing) || isDuplicate(each))) {
+  for (const task of withOtherReferences(board)) {
     for (const { ref } of task.dependencies.filter(isMissing)) yield dangling(board, task, 'deps', ref);
     const survivor = task.block.summary.duplicateOf;
     if (survivor !== undefined && !board.resolve(survivor))
@@ -93,16 +102,12 @@ export function cycles(board: ManifestBoard): Finding[] {
         ({ changes }) => changes,
       ),
   });
-  const duplicates = board.tasks.filter(isDuplicate);
-  // Most references lead up the file. A cycle needs one that does not, so the search starts from those.
-  const dependOnLater = board.tasks.filter(({ dependencies, line }) =>
-    dependencies.some(({ local, target }) => local && (target?.line ?? 0) >= line),
-  );
+  const roots = withOtherReferences(board);
   const survivorOf = ({ block }: ManifestTask): ManifestTask[] =>
     [board.find(block.summary.duplicateOf ?? '') ?? []].flat();
   return [
-    ...cycleFindings(dependOnLater, along('deps')),
-    ...cycleFindings(duplicates, {
+    ...cycleFindings(roots, along('deps')),
+    ...cycleFindings(roots.filter(isDuplicate), {
       ...along('duplicate-of'),
       label: 'Duplicate pointer',
       successors: survivorOf,

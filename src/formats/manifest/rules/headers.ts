@@ -48,7 +48,8 @@ export function* unknownStatuses(board: ManifestBoard): Generator<Finding> {
 }
 
 export function* oddBrackets(board: ManifestBoard): Generator<Finding> {
-  for (const { section, header } of board.tasks.filter(({ header }) => header.bracket !== header.token)) {
+  const odd = board.byId.where('odd bracket', ({ header }) => header.bracket !== header.token);
+  for (const { section, header } of odd) {
     if (!STATE_OF_STATUS.has(header.token)) continue;
     const span = bracketSpan(header);
     yield {

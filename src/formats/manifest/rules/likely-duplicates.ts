@@ -16,23 +16,29 @@ export const sameWorkKey = (title: string, instruction = '', path = ''): string 
 export const workKeyOf = ({ title, block }: ManifestTask): string =>
   sameWorkKey(title, block.value('do'), block.value('path'));
 
+const titleKeyOf = ({ block }: ManifestTask): string => block.titleKey;
+
+/** Nearly every title is unique, and looking it up costs less than building a key. */
+const namesakes = ({ byId, tasks }: ManifestBoard): ManifestTask[] =>
+  byId.shortlist('namesakes', (candidates) => {
+    const wanted = candidates === tasks ? undefined : new Set(candidates.map(titleKeyOf));
+    const rivals = wanted ? tasks.filter((task) => wanted.has(titleKeyOf(task))) : tasks;
+    const seen = new Set<string>();
+    const repeated = new Set(rivals.map(titleKeyOf).filter((title) => seen.size === seen.add(title).size));
+    return repeated.size > 0 ? rivals.filter((task) => repeated.has(titleKeyOf(task))) : [];
+  });
+
 /** Each open task that repeats an earlier one, with that one. */
-function repeatedWork({ tasks }: ManifestBoard): [task: ManifestTask, first: ManifestTask][] {
-  const byTitle = new Map<string, ManifestTask>();
+function repeatedWork(board: ManifestBoard): [task: ManifestTask, first: ManifestTask][] {
   const byWork = new Map<string, ManifestTask>();
   const pairs: ReturnType<typeof repeatedWork> = [];
-  tasks.forEach((task) => {
-    if (isFinished(task)) return;
-    // Nearly every title is unique, and looking it up costs less than building a key.
-    const title = task.block.titleKey;
-    const namesake = byTitle.get(title);
-    if (!namesake) byTitle.set(title, task);
-    if (!namesake || task.block.value('do') === undefined) return;
+  for (const task of namesakes(board)) {
+    if (isFinished(task) || task.block.value('do') === undefined) continue;
     const key = workKeyOf(task);
-    const first = workKeyOf(namesake) === key ? namesake : byWork.get(key);
+    const first = byWork.get(key);
     if (!first) byWork.set(key, task);
     else if (first.id !== task.id) pairs.push([task, first]);
-  });
+  }
   return pairs;
 }
 

@@ -8,10 +8,11 @@ import type { ManifestTask } from '../task';
 import { dropReference, referenceSpan } from './dependencies';
 import { at, blockFix } from './section-fixes';
 
+const mayHaveReason = ({ byId }: ManifestBoard): ManifestTask[] =>
+  byId.where('reason', ({ status, block }) => status === 'forbidden' || block.summary.hasReasonLine);
+
 export function* tombstones(board: ManifestBoard): Generator<Finding> {
-  const mayHaveReason = ({ status, block }: ManifestTask): boolean =>
-    status === 'forbidden' || block.summary.hasReasonLine;
-  for (const { id, status, section, block, header } of board.tasks.filter(mayHaveReason)) {
+  for (const { id, status, section, block, header } of mayHaveReason(board)) {
     const reason = block.field('reason');
     if (status === 'forbidden' && !reason?.value) {
       const message = `${id} is forbidden, but has no "reason" to say why`;
@@ -37,7 +38,9 @@ export function* tombstones(board: ManifestBoard): Generator<Finding> {
 export function* forbiddenDependencies(board: ManifestBoard): Generator<Finding> {
   const isForbidden = ({ target, reason }: Dependency): boolean =>
     reason !== null && target?.status === 'forbidden';
-  for (const task of board.tasks.filter(({ dependencies }) => dependencies.some(isForbidden))) {
+  const ids = new Set(mayHaveReason(board).map(({ id }) => id));
+  if (ids.size === 0) return;
+  for (const task of board.tasks.filter(({ block }) => block.summary.deps.some((ref) => ids.has(ref)))) {
     const { id, section } = task;
     if (isFinished(task)) continue;
     for (const { ref } of task.dependencies.filter(isForbidden)) {

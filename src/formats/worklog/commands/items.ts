@@ -160,8 +160,9 @@ export const itemCommands: readonly Command[] = [
     summary: 'Print every item as JSON, sorted by id',
     run(_call, session) {
       const board = readBoard(session);
-      const json = [...board.log.items.values()]
-        .sort((a, b) => ascending(a.id, b.id))
+      const json = board.log.items
+        .values()
+        .toSorted((a, b) => ascending(a.id, b.id))
         .map((item) => itemJson(item.id, item));
       return { json, text: () => canonicalJson(json, '  '), notes: skippedLines(board) };
     },

@@ -56,7 +56,7 @@ export function planCompaction(board: WorkBoard): Compaction {
   const { todo, done, grouped } = log;
   refuseUnreadableLines(log);
   const through = log.greatestId();
-  const unsettled = [...log.items.values()].filter((item) => !isSettled(log, item));
+  const unsettled = log.items.values().filter((item) => !isSettled(log, item));
   if (unsettled.length === 0 && grouped.repeats.length === 0)
     return { changes: [], through, snapshots: 0, moved: 0 };
 

@@ -125,9 +125,7 @@ function judge(item: Item, inputs: readonly Entry[], base: Entry, cutoff: string
 
 /** Judges the items that ignore lines because of a snapshot which history cannot replace. */
 export function judgeCoveredItems(board: WorkBoard): Verdict[] {
-  const covered = [...board.log.items.values()].filter(
-    ({ applied, inputs }) => applied.length < inputs.length,
-  );
+  const covered = board.log.items.where('covered', ({ applied, inputs }) => applied.length < inputs.length);
   const past = covered.length > 0 ? gitPast(board.host, board.location.path) : undefined;
   return covered.map((item) =>
     past && item.base
@@ -138,7 +136,7 @@ export function judgeCoveredItems(board: WorkBoard): Verdict[] {
 
 /** Judges every item that rests on such a snapshot, which also finds events that have since left the logs. */
 export function judgeAllItems({ log }: WorkBoard, past: GitPast): Verdict[] {
-  return [...log.items.values()].flatMap((item) => {
+  return log.items.values().flatMap((item) => {
     const { watermarks } = log.grouped;
     const unfolded = item.entries.some(isDerived)
       ? log.history.unfold(item.entries, watermarks)

@@ -90,7 +90,7 @@ export class Snapshots {
 
 /** The items that were refolded from history to a state which other tools do not see. */
 export const unpublishedItems = ({ log }: WorkBoard): Item[] =>
-  [...log.items.values()].filter((item) => item.plain && !sameState(item, item.plain));
+  log.refolded().filter((item) => item.plain && !sameState(item, item.plain));
 
 /** Appends a snapshot of each, which outranks all that the logs have. Nothing is rewritten. */
 export function republish(board: WorkBoard, items: readonly Item[]): Change[] {

@@ -1,3 +1,4 @@
+import { countLeading } from '../../../core/model/lists';
 import type { Fields, LogEvent, Members } from './event';
 import type { Entry } from './log-file';
 import { ascending } from './ulid';
@@ -104,16 +105,8 @@ export function names(event: LogEvent, field: unknown): boolean {
   return typeof field === 'string' && payloads.some((payload) => payload && Object.hasOwn(payload, field));
 }
 
-function firstNotBelow(sorted: readonly string[], id: string): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? id) < id) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const firstNotBelow = (sorted: readonly string[], id: string): number =>
+  countLeading(sorted, (other) => other < id);
 
 /** `watermarks` are the `through` values of the `compact` lines, in order. */
 export function cutoffOf({ ev, through }: LogEvent, watermarks: readonly string[]): string {

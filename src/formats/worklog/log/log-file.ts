@@ -1,4 +1,5 @@
 import { parsedOrSalvaged, type Files, type Parser } from '../../../core/model/files';
+import { countLeading } from '../../../core/model/lists';
 import { sharedEnds, shift, type Span } from '../../../core/text/edits';
 import { countLineFeeds, lineStart, nextLineStart } from '../../../core/text/lines';
 import { readEvent, type LogEvent } from './event';
@@ -65,7 +66,7 @@ function sharedLines(old: string, text: string): { head: number; tail: number } 
 export const parseLog: Parser<LogFile> = ({ path: file, text, invalidLines }, previous) => {
   const old = previous ?? emptyLogFile(file);
   const { head, tail } = sharedLines(old.text, text);
-  const countBefore = (offset: number): number => old.starts.findLastIndex((start) => start < offset) + 1;
+  const countBefore = (offset: number): number => countLeading(old.starts, (start) => start < offset);
   const kept = countBefore(head);
   const entries = old.entries.slice(0, kept);
   const starts = old.starts.slice(0, kept);
@@ -95,12 +96,14 @@ export const parseLog: Parser<LogFile> = ({ path: file, text, invalidLines }, pr
   const down = line - firstLine - countLineFeeds(old.text.slice(head, oldTail));
   for (const was of old.bad)
     if (was.start >= oldTail) bad.push({ ...was, ...shift(was, by), line: was.line + down });
+  const moved = (places: readonly number[], distance: number): number[] =>
+    distance === 0 ? places.slice(resumed) : places.slice(resumed).map((place) => place + distance);
   return {
     path: file,
     text,
     entries: entries.concat(old.entries.slice(resumed)),
-    starts: starts.concat(old.starts.slice(resumed).map((start) => start + by)),
-    lines: lines.concat(old.lines.slice(resumed).map((was) => was + down)),
+    starts: starts.concat(moved(old.starts, by)),
+    lines: lines.concat(moved(old.lines, down)),
     bad,
     lineage: old.lineage,
   };

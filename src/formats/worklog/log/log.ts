@@ -1,4 +1,5 @@
 import type { Files } from '../../../core/model/files';
+import { IdIndex } from '../../../core/model/id-index';
 import { lazy } from '../../../core/model/lazy';
 import { textOf } from '../../../core/text/edits';
 import { donePath, todoPath } from '../layout';
@@ -40,10 +41,10 @@ export function lastChangeOf({ applied, cutoff }: Folded): string {
 }
 
 /** The entries of the items that must be folded again. History may have changed, so that includes refolded ones. */
-function touchedItems({ items }: Log, { removed, added }: Difference): Map<string, readonly Entry[]> {
+function touchedItems(log: Log, { removed, added }: Difference): Map<string, readonly Entry[]> {
   const touched = new Map<string, readonly Entry[]>();
-  const entriesOf = (id: string): readonly Entry[] => touched.get(id) ?? items.get(id)?.entries ?? [];
-  items.forEach(({ id, plain, entries }) => plain && touched.set(id, entries));
+  const entriesOf = (id: string): readonly Entry[] => touched.get(id) ?? log.items.get(id)?.entries ?? [];
+  for (const { id, entries } of log.refolded()) touched.set(id, entries);
   for (const gone of removed)
     touched.set(
       gone.event.item,
@@ -56,7 +57,7 @@ function touchedItems({ items }: Log, { removed, added }: Difference): Map<strin
 /** Both logs of a board, folded. */
 export class Log {
   readonly grouped: Omit<Grouped, 'byItem'>;
-  readonly items: ReadonlyMap<string, Item>;
+  readonly items: IdIndex<Item>;
 
   /** The id of the last change to any item; empty for an empty log. */
   readonly through = lazy((): string => {
@@ -77,11 +78,20 @@ export class Log {
       ? { ...previous.grouped, byItem: touchedItems(previous, difference) }
       : groupEntries(todo.entries, done.entries);
     this.grouped = grouped;
-    const items = new Map(difference && previous.items);
-    byItem.forEach((entries, id) =>
-      entries.length > 0 ? items.set(id, this.fold(id, entries)) : items.delete(id),
+    const earlier = difference && previous.items;
+    const items: (Item | undefined)[] = earlier?.members.slice() ?? [];
+    byItem.forEach((entries, id) => {
+      items[earlier?.placeOf(id) ?? items.length] = entries.length > 0 ? this.fold(id, entries) : undefined;
+    });
+    this.items = IdIndex.of(
+      items.filter((item) => item !== undefined),
+      earlier,
     );
-    this.items = items;
+  }
+
+  /** The items that were folded again from history. */
+  refolded(): Item[] {
+    return this.items.where('refolded', ({ plain }) => plain);
   }
 
   /** The greatest `ev` on any line, the compactor's own included. */

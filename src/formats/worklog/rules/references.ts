@@ -26,7 +26,7 @@ export function* missingTargets(board: WorkBoard): Generator<Finding> {
   const isMissing = (ref: string | undefined): boolean => ref !== undefined && !board.log.items.has(ref);
   const dangles = ({ fields }: Item): boolean =>
     isMissing(textIn(fields.parent)) || stringsIn(fields.depends_on).some(isMissing);
-  for (const task of board.tasksWhere(dangles)) {
+  for (const task of board.tasksWhere('dangling', dangles)) {
     const fix = (title: string, payload: Payload): Fix => ({
       title,
       changes: appended(board, task, payload),
@@ -74,10 +74,10 @@ export function* missingTargets(board: WorkBoard): Generator<Finding> {
 export function cycles(board: WorkBoard): Finding[] {
   const { log } = board;
   // Most references lead to older ids. A cycle needs one that does not, so the search starts from those.
-  const dependOnNewer = board.tasksWhere(({ id, fields }) =>
+  const dependOnNewer = board.tasksWhere('depending on newer', ({ id, fields }) =>
     stringsIn(fields.depends_on).some((ref) => ref >= id),
   );
-  const underNewer = board.tasksWhere(({ id, fields }) => (textIn(fields.parent) ?? '') >= id);
+  const underNewer = board.tasksWhere('under newer', ({ id, fields }) => (textIn(fields.parent) ?? '') >= id);
   return [
     ...cycleFindings<WorkTask>(dependOnNewer, {
       locate: (from, to) => placeOfReference(log, from, 'dependency', to.id),
@@ -93,7 +93,7 @@ export function cycles(board: WorkBoard): Finding[] {
 }
 
 export function* orphans(board: WorkBoard): Generator<Finding> {
-  for (const task of board.tasksWhere(({ orphan }) => orphan)) {
+  for (const task of board.tasksWhere('orphan', ({ orphan }) => orphan)) {
     yield {
       severity: 'warning',
       kind: 'orphan',

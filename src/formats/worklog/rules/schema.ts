@@ -65,7 +65,7 @@ function valueViolations(event: LogEvent, found: Violation[]): void {
     report('warning', 'unplanned', 'Unplanned work must name what it interrupted, in discovered_during');
 }
 
-/** Marks a line in which it finds nothing, so that a keystroke checks one line again and not all of them. */
+/** Marks a line in which it finds nothing, so that an edit of its item does not check it again. */
 function violationsIn(entry: Entry): Violation[] {
   const found: Violation[] = [];
   envelopeViolations(entry.event, found);
@@ -99,10 +99,18 @@ function findingFor(board: WorkBoard, entry: Entry, { severity, message, key, in
   };
 }
 
-export const schemaViolations = (board: WorkBoard): Finding[] =>
-  board.log.files
-    .flatMap(({ entries }) => entries.filter((entry) => !entry.isSound && violationsIn(entry).length > 0))
+const isFaulty = (entry: Entry): boolean => !entry.isSound && violationsIn(entry).length > 0;
+
+export function schemaViolations(board: WorkBoard): Finding[] {
+  const { items, grouped } = board.log;
+  return [
+    ...items.where('faulty', ({ entries }) => entries.some(isFaulty)).flatMap(({ entries }) => entries),
+    ...grouped.compactions,
+    ...grouped.repeats.map(({ entry }) => entry),
+  ]
+    .filter(isFaulty)
     .flatMap((entry) => violationsIn(entry).map((violation) => findingFor(board, entry, violation)));
+}
 
 /** A merge repeats lines, which is harmless. Different events under one id are not. */
 export function* clashingIds({ log }: WorkBoard): Generator<Finding> {

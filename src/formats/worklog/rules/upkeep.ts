@@ -13,7 +13,7 @@ import { lastChangeOf } from '../log/log';
 import { timeOf } from '../log/ulid';
 import { mergeRuleChanges, missingSchemas } from '../scaffold';
 import { placeOfTask } from '../syntax';
-import { isEpic, isStarted, ticketOf, type WorkTask } from '../task';
+import { isEpic, ticketOf, type WorkTask } from '../task';
 import { mergesByUnion } from './merge-rules';
 
 /** The specification's default threshold for compacting. */
@@ -21,7 +21,7 @@ const LONG_LOG_LINES = 5000;
 
 export function* staleClaims(board: WorkBoard): Generator<Finding> {
   const { host, log } = board;
-  for (const task of board.tasksWhere(isStarted)) {
+  for (const task of board.started()) {
     if (!task.claim || isEpic(task)) continue;
     const idleMs = host.now() - (timeOf(lastChangeOf(task.item)) ?? Infinity);
     if (idleMs > STALE_CLAIM_MS) yield staleClaim(task, idleMs, placeOfTask(log, task).span);
@@ -31,7 +31,7 @@ export function* staleClaims(board: WorkBoard): Generator<Finding> {
 export function* sharedTickets(board: WorkBoard): Generator<Finding> {
   const { log } = board;
   const owners = new Map<string, WorkTask>();
-  for (const task of board.tasksWhere(({ fields }) => fields.external)) {
+  for (const task of board.tasksWhere('linked', ({ fields }) => fields.external)) {
     const ticket = ticketOf(task.item);
     if (!ticket) continue;
     const name = `${ticket.system ?? 'ticket'} ${ticket.key}`;
