@@ -6,7 +6,7 @@ import { CAPABILITIES, serveFeatures } from './features';
 import { handlersFor } from './handlers';
 import { Publisher } from './publisher';
 import { propertyOf, Settings } from './settings';
-import { takeMessages } from './slices';
+import { inSlices, takeMessages } from './slices';
 import { serveViews } from './views/requests';
 import { Workspace } from './workspace/workspace';
 
@@ -62,13 +62,18 @@ function begin(connection: Connection, formats: readonly FormatPlugin[], params:
 }
 
 /** Our extension shows its own progress, which can stop the server. */
-async function readFirst({ connection, hasViews }: Context, publisher: Publisher): Promise<void> {
+async function readFirst({ connection, hasViews, workspace }: Context, publisher: Publisher): Promise<void> {
   const progress = hasViews ? undefined : await connection.window.createWorkDoneProgress();
   progress?.begin('Reading the boards');
   // The reading holds the thread, so the word of it has to be on its way first.
   if (progress) await takeMessages();
-  await publisher.start();
-  progress?.done();
+  workspace.disk.postponeWatches();
+  try {
+    await publisher.start();
+    progress?.done();
+  } finally {
+    await inSlices(workspace.disk.resumeWatches(), () => {});
+  }
 }
 
 function followEditor({ connection, workspace, client, onError }: Context, publisher: Publisher): void {

@@ -95,6 +95,11 @@ export class PathWatcher {
     } else if (use === 'link' || (isNew && use === 'stat')) this.followLink(path);
   }
 
+  /** Whether adding this path would need no further watch. */
+  covers(path: string, use: Use): boolean {
+    return this.watches.has(use === 'list' ? path : dirname(path));
+  }
+
   /** Reports at once what has been noticed so far. */
   flush(): void {
     clearTimeout(this.settling);

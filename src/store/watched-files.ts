@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FileStat } from '../core/model/files';
-import { DiskFiles } from './disk-files';
+import { DiskFiles, type Use } from './disk-files';
 import { PathWatcher, type WatchFolder } from './watch-paths';
 
 /** A folder's own time changes with every lock and temporary file in it, and its listing tells the rest. */
@@ -8,18 +8,23 @@ const versionOf = (stat: FileStat | undefined): string =>
   stat?.kind === 'file' ? `${stat.size} ${stat.modifiedNs}` : (stat?.kind ?? 'absent');
 
 const SEEN_TO_DIFFER = '';
+/** Enough for a small board, and for the lanes of a large one. */
+const MOST_PROMPT_WATCHES = 500;
 
 /** The disk for a long-lived process: whatever has been read, listed or stat-ed is kept current. */
 export class WatchedFiles extends DiskFiles {
   private watcher: PathWatcher;
   private readonly statVersions = new Map<string, string>();
+  private promptWatchesLeft = Infinity;
+  private resumed = 0;
+  private readonly unwatched: (readonly [path: string, use: Use])[] = [];
 
   /** `onChanged` hears of every change, whether a watch or a write through this cache found it. */
   constructor(
     private readonly onChanged: (paths: readonly string[]) => void = () => {},
     private readonly watchFolder?: WatchFolder,
   ) {
-    super((path, use) => this.watcher.add(path, use));
+    super((path, use) => this.watch(path, use));
     this.watcher = this.newWatcher();
   }
 
@@ -48,6 +53,24 @@ export class WatchedFiles extends DiskFiles {
     return [...changed];
   }
 
+  /** A watch costs more than reading its folder, so a large first reading may go ahead of its watches. */
+  postponeWatches(): void {
+    this.promptWatchesLeft = MOST_PROMPT_WATCHES;
+  }
+
+  /** Ends that. Each step begins one watch, and takes in what has changed there meanwhile. */
+  *resumeWatches(): Generator<void> {
+    this.promptWatchesLeft = Infinity;
+    // Outermost first, and each just once however many callers are at it.
+    while (this.resumed < this.unwatched.length) {
+      const [path, use] = this.unwatched[this.resumed++] as [string, Use];
+      this.watcher.add(path, use);
+      if (this.refresh([path]).length > 0) this.watcher.add(path, 'link');
+      yield;
+    }
+    this.resumed = this.unwatched.length = 0;
+  }
+
   /** Takes in the changes that have been noticed but are still settling. Cheap enough for every request. */
   settle(): void {
     this.watcher.flush();
@@ -55,6 +78,7 @@ export class WatchedFiles extends DiskFiles {
 
   /** Like `settle`, and also looks at any folder that could not be watched. For use before a verb runs. */
   catchUp(): void {
+    Array.from(this.resumeWatches());
     this.watcher.poll();
   }
 
@@ -70,12 +94,20 @@ export class WatchedFiles extends DiskFiles {
   override forgetAll(): void {
     super.forgetAll();
     this.statVersions.clear();
-    this.watcher.close();
+    this.close();
     this.watcher = this.newWatcher();
   }
 
   close(): void {
+    this.resumed = this.unwatched.length = 0;
     this.watcher.close();
+  }
+
+  private watch(path: string, use: Use): void {
+    const mayWait = this.promptWatchesLeft !== Infinity && (use === 'read' || use === 'list');
+    if (mayWait && !this.watcher.covers(path, use) && this.promptWatchesLeft-- <= 0)
+      this.unwatched.push([path, use]);
+    else this.watcher.add(path, use);
   }
 
   private newWatcher(): PathWatcher {

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { CancellationTokenSource } from 'vscode-jsonrpc/node';
+import { board as kanban } from '../../bench/boards/kanban';
+import { seedTasks } from '../../bench/tasks';
 import { taskFile, tree } from '../support/dottasks';
 import { ids, Project } from '../support/project';
 import { editors, eventually } from './support/client';
@@ -186,5 +188,17 @@ describe('language server: views', () => {
       [true, 602],
     ]);
     assert.equal(copy().tasks.size, 602);
+  });
+
+  it('follows every card of a board that was read ahead of its watches', async () => {
+    const tasks = seedTasks(800);
+    const project = new Project(kanban.files(tasks));
+    const editor = await start(project, { views: true });
+    const cards = () => [...(editor.boards.get(project.path(kanban.path))?.tasks.values() ?? [])];
+    await eventually(() => assert.equal(cards().length, tasks.length));
+    for (const word of ['Early', 'Late']) {
+      project.write(kanban.files(tasks.map((task) => ({ ...task, title: word }))));
+      await eventually(() => assert.deepEqual([...new Set(cards().map(({ title }) => title))], [word]));
+    }
   });
 });

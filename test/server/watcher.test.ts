@@ -97,6 +97,30 @@ for (const [how, watchFolder] of [
       assert.deepEqual(changed, [project.path('a/b/note.md')]);
     });
 
+    it('takes in what changed before a postponed watch began, and follows it from then on', async () => {
+      const notes = Array.from({ length: 600 }, (_, at) => `many/${at}/note.md`);
+      const [edited, later, moved, linked] = notes.slice(-4);
+      project.write(Object.fromEntries(notes.map((name) => [name, 'first'])));
+      disk.postponeWatches();
+      notes.forEach(text);
+      const names = () => disk.list(project.path('a')).map(({ name }) => name);
+      names();
+      project.write({ [edited]: 'second', 'a/new.md': '' });
+      fs.renameSync(project.path(`${moved}/..`), project.path('moved'));
+      fs.rmSync(project.path(linked));
+      fs.symlinkSync(project.path('a/b/note.md'), project.path(linked));
+      project.write({ 'a/b/note.md': 'the target' });
+      // A verb may come while the watches are still being begun.
+      const steps = disk.resumeWatches();
+      steps.next();
+      disk.catchUp();
+      assert.deepEqual([edited, moved, linked].map(text), ['second', undefined, 'the target']);
+      assert.deepEqual([names(), steps.next().done], [['b', 'new.md'], true]);
+      project.write({ [later]: 'third', 'a/b/note.md': 'fourth' });
+      await reads(later, 'third');
+      await reads(linked, 'fourth');
+    });
+
     it("loses nothing when a burst overflows the kernel's queue", async () => {
       disk.list(project.root);
       text('a/b/note.md');
