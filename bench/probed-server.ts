@@ -13,6 +13,7 @@ export class ProbedServer {
   name: string;
   letter;
   private letters: string[];
+  private version = 1;
 
   private constructor(readonly editor: Editor) {}
 
@@ -41,6 +42,7 @@ export class ProbedServer {
 
   /** Another program changes a title, and then changes it back. */
   async timeChangeOnDisk(): Promise<number> {
+    await this.rest();
     const { file } = this.tasks[0];
     // The rest may be escaped in the file.
     const [title] = /^[ -~]*/.exec(this.tasks[0].title);
@@ -74,13 +76,22 @@ export class ProbedServer {
     this.letters = ['u', editor.document(this.name).getText(this.letter)];
     // Otherwise every other key would restore the saved text, whose parse is cached.
     await editor.open(this.name, `${editor.text(this.name)}\n`);
-    await editor.request('plainboard/run', { verb: 'boards', input: {} });
+    await this.rest();
+  }
+
+  /** Waits until the server watches all that it has read, and has told the views of every change. */
+  async rest(): Promise<void> {
+    await this.editor.request('plainboard/run', { verb: 'boards', input: {} });
   }
 
   /** Each key breaks the reference or mends it, so each one changes the diagnostics. */
   async typeKey(): Promise<void> {
-    void this.editor.change(this.name, [{ range: this.letter, text: this.letters.reverse()[1] }]);
     const uri = this.editor.uri(this.name);
+    // Not through `change`, whose copy of the whole text would be timed too.
+    void this.editor.notify('textDocument/didChange', {
+      textDocument: { uri, version: ++this.version },
+      contentChanges: [{ range: this.letter, text: this.letters.reverse()[1] }],
+    });
     await this.next('textDocument/publishDiagnostics', (published) => published.uri === uri);
   }
 

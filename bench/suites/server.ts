@@ -7,7 +7,6 @@ import {
   ms,
   percentile,
   printTable,
-  runsAt,
   sharedCrowd,
   sharedProject,
   type Bench,
@@ -22,7 +21,7 @@ const REQUEST_GOALS = { hover: 20, completion: 20, definition: 20 };
 const FLOOR_MS = 2;
 /** Enough that p95 is not just the slowest key, or the slowest hover. */
 const KEYS_PER_RUN = 32;
-const FEW_KEYS = 4;
+const FEW_KEYS = 12;
 /** A quick typist. Views catch up meanwhile, as they do in the editor. */
 const BETWEEN_KEYS_MS = 100;
 const EDITS = 10_000;
@@ -32,7 +31,12 @@ const IDLE_MS = 2000;
 type Figures = Record<string, number>;
 
 /** Hover, completion and definition are asked straight after a key, so nothing is left from the last time. */
-async function measure(root: string, keys: number, asked = Object.keys(REQUESTS)): Promise<Figures> {
+async function measure(
+  root: string,
+  keys: number,
+  runs: number,
+  asked = Object.keys(REQUESTS),
+): Promise<Figures> {
   const server = await ProbedServer.start(root);
   const samples: Record<string, number[]> = {};
   const time = async (name: string, step: () => Promise<unknown>) => {
@@ -45,17 +49,28 @@ async function measure(root: string, keys: number, asked = Object.keys(REQUESTS)
   for (let key = 0; key < keys; key++) {
     await time('key', () => server.typeKey());
     if (key % 2 === 1) for (const name in REQUEST_GOALS) await time(name, () => REQUESTS[name](server));
-    if (keys > FEW_KEYS) await setTimeout(BETWEEN_KEYS_MS);
+    await setTimeout(BETWEEN_KEYS_MS);
   }
   const { residentMiB } = await server.probe();
-  for (const name of asked) if (!samples[name]) await time(name, () => REQUESTS[name](server));
+  for (let run = 0; run < runs; run++) {
+    // Two keys leave the reference whole.
+    await server.typeKey();
+    await server.typeKey();
+    await server.rest();
+    for (const name of asked) if (!(name in REQUEST_GOALS)) await time(name, () => REQUESTS[name](server));
+  }
   const { liveMiB } = await server.probe('collect');
   await server.editor.stop();
   return {
     'Start to all tasks sent': server.startMs,
     'A change on disk to the views': disk,
     'Key to diagnostics, median': median(samples.key),
-    ...Object.fromEntries(Object.entries(samples).map(([name, times]) => [name, percentile(times, 0.95)])),
+    ...Object.fromEntries(
+      Object.entries(samples).map(([name, times]) => [
+        name,
+        name === 'key' || name in REQUEST_GOALS ? percentile(times, 0.95) : median(times),
+      ]),
+    ),
     'Memory in use, MiB': liveMiB,
     'Resident while typing, MiB': residentMiB,
   };
@@ -71,10 +86,8 @@ async function bySize({ sizes, boards, runs }: Bench): Promise<void> {
   const columns: Figures[][] = [];
   for (const board of boards) {
     columns.push([]);
-    for (const size of sizes) {
-      const keys = size in KEYSTROKE_GOALS ? KEYS_PER_RUN * runsAt(size, runs) : FEW_KEYS;
-      columns.at(-1).push(await measure(sharedProject(board, size), keys));
-    }
+    for (const size of sizes)
+      columns.at(-1).push(await measure(sharedProject(board, size), KEYS_PER_RUN * runs, runs));
   }
   const cell = (name: string, column: Figures[]) =>
     column.map((figures, at) => {
@@ -100,7 +113,7 @@ async function byShape({ shapes, boards }: Bench): Promise<void> {
   for (const shape of shapes) {
     rows.push([shape.name]);
     for (const board of boards) {
-      const figures = await measure(sharedProject(board, SHAPE_SIZE, shape), FEW_KEYS, []);
+      const figures = await measure(sharedProject(board, SHAPE_SIZE, shape), FEW_KEYS, 0);
       const [start, disk, key] = Object.values(figures);
       rows.at(-1).push(`${ms(start)} / ${ms(disk)} / ${judged(ms(key), key <= KEYSTROKE_GOALS[SHAPE_SIZE])}`);
     }
@@ -145,7 +158,10 @@ export async function run(bench: Bench): Promise<void> {
     rows,
   );
   if (bench.shapes.length === 0) return;
-  const crowd = await measure(sharedCrowd(bench.boards), KEYS_PER_RUN, ['references', 'workspaceSymbol']);
+  const crowd = await measure(sharedCrowd(bench.boards), KEYS_PER_RUN, bench.runs, [
+    'references',
+    'workspaceSymbol',
+  ]);
   printTable('Language server with 30 boards among 200,000 other files', Object.keys(crowd).map(titleOf), [
     Object.values(crowd).map(ms),
   ]);
