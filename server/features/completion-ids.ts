@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
-import { dependantsOf } from '../../src/core/graph/readiness';
 import type { Board } from '../../src/core/model/board';
 import type { FieldSpec } from '../../src/core/model/syntax';
 import { shorten } from '../../src/core/text/words';
@@ -27,7 +26,7 @@ function downstreamOf(board: Board, id: string): Set<string> {
   const reached = new Set(
     own ? [own] : board.tasks.filter(({ dependencies }) => dependencies.some(({ ref }) => ref === id)),
   );
-  for (const task of reached) for (const next of dependantsOf(board, task)) reached.add(next);
+  for (const task of reached) for (const next of board.dependants(task)) reached.add(next);
   return new Set([id, ...[...reached].map((task) => task.id)]);
 }
 

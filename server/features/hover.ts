@@ -1,6 +1,6 @@
 import { MarkupKind, type Hover } from 'vscode-languageserver';
 import { escapeMarkdown } from '../../src/core/text/markdown';
-import { dependantsOf, unblockedBy } from '../../src/core/graph/readiness';
+import { unblockedBy } from '../../src/core/graph/readiness';
 import type { FieldSpec } from '../../src/core/model/syntax';
 import {
   UNMET_REASONS,
@@ -45,7 +45,7 @@ function describeTask({ snapshot, task }: BoardTask): string {
     target ? brief(target) : `${escapeMarkdown(ref)} (${UNMET_REASONS[reason ?? 'not-done']})`;
   const named = (other: Task): string => escapeMarkdown(nameOf(board, other));
   const unblocked = new Set(unblockedBy(board, task));
-  const others = dependantsOf(board, task).filter((other) => !isFinished(other) && !unblocked.has(other));
+  const others = board.dependants(task).filter((other) => !isFinished(other) && !unblocked.has(other));
   const facts = new Set([
     task.id,
     claim ? 'active' : standingOf(task),

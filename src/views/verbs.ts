@@ -1,4 +1,3 @@
-import { dependantsOf } from '../core/graph/readiness';
 import { conflict } from '../core/model/errors';
 import { searchTextOf } from '../core/query/board-search';
 import { findTask, matchTask } from '../operations/lookup';
@@ -65,7 +64,7 @@ const takeBack = defineVerb({
     const location = session.location(id);
     const { plan, after } = await session.write(location, ({ board, planner }) => {
       const task = findTask(board, id);
-      const [dependant] = dependantsOf(board, task);
+      const [dependant] = board.dependants(task);
       if (dependant) throw conflict(`"${dependant.title}" now depends on it.`);
       const taken = planner.takeBack?.(task) ?? planner.remove?.(task);
       if (!taken) throw unsupported(board, 'remove a task');

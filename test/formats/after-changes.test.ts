@@ -26,6 +26,8 @@ const step = fc.record({
   isChecked: fc.boolean(),
 });
 
+const idsOf = (tasks) => tasks.map(({ id }) => id);
+
 const seen = (board) => ({
   tasks: [...taskViews(board)],
   sections: board.sections?.(),
@@ -72,6 +74,12 @@ describe('a board that is read again and again as its tasks change', () => {
           const files = new OverlayFiles(other.host.files, Date.now);
           for (const write of writes) write(files);
           assert.deepEqual(seen(board), seen(other.inspect(location, { ...other.host, files })));
+          for (const task of board.tasks) {
+            const expected = board.tasks.filter(({ dependencies }) =>
+              dependencies.some(({ target }) => target === task),
+            );
+            assert.deepEqual(idsOf(board.dependants(task)), idsOf(expected));
+          }
           for (const { kind } of board.findings()) kinds.add(kind);
         }
       });

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { OverlayFiles } from '../../src/core/files/overlay';
-import { dependantsOf } from '../../src/core/graph/readiness';
 import { taskJson } from '../../src/operations/results';
 import { A, B, C, card, dependsOn, DOING, file, Kanban, THEN, TODO, uuid } from './support';
 
@@ -42,7 +41,7 @@ describe('Lanework: reading again after edits', () => {
     const view = (board) => ({
       tasks: board.tasks.map((task) => [taskJson(board, task), board.body(task)]),
       dependants: board.tasks.map((task) =>
-        dependantsOf(board, task).map((other) => board.tasks.indexOf(other)),
+        board.dependants(task).map((other) => board.tasks.indexOf(other)),
       ),
       areTargetsCurrent: board.tasks.every(({ dependencies }) =>
         dependencies.every(({ local, target }) => !local || board.tasks.includes(target)),

@@ -19,36 +19,19 @@ export function rankReady<T extends Task>(tasks: readonly T[]): T[] {
   return tasks.filter((task) => task.state === 'ready').sort(byRank);
 }
 
-const dependantsByBoard = new WeakMap<Board, Map<Task, Task[]>>();
+export const dependsOn =
+  (task: Task) =>
+  ({ dependencies }: Task): boolean =>
+    dependencies.some(({ target }) => target === task);
 
-/** The live tasks on the board that depend on this one directly. */
-export function dependantsOf(board: Board, task: Task): readonly Task[] {
-  if (board.dependants) return board.dependants.of(task);
-  let index = dependantsByBoard.get(board);
-  if (!index) {
-    dependantsByBoard.set(board, (index = new Map<Task, Task[]>()));
-    for (const dependant of board.tasks) {
-      for (const { target } of dependant.dependencies) {
-        if (!target) continue;
-        const known = index.get(target);
-        if (!known) index.set(target, [dependant]);
-        else if (known.at(-1) !== dependant) known.push(dependant);
-      }
-    }
-  }
-  return index.get(task) ?? [];
-}
-
-/** As `dependantsOf`, for a caller that asks about one task only. */
+/** As `Board.dependants`, for a caller that asks about one task only. */
 export const dependantsOfOne = (board: Board, task: Task): readonly Task[] =>
-  (board.possibleDependants?.(task) ?? board.tasks).filter(({ dependencies }) =>
-    dependencies.some(({ target }) => target === task),
-  );
+  (board.possibleDependants?.(task) ?? board.tasks).filter(dependsOn(task));
 
 /** The tasks that would become ready if this one were finished. */
 export function unblockedBy(board: Board, task: Task, dependants?: readonly Task[]): Task[] {
   if (isFinished(task)) return [];
-  return (dependants ?? dependantsOf(board, task)).filter(
+  return (dependants ?? board.dependants(task)).filter(
     ({ state, dependencies }) =>
       state === 'blocked' && dependencies.every(({ reason, target }) => reason === null || target === task),
   );

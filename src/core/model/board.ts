@@ -78,10 +78,10 @@ export interface Board {
   find(id: string): Task | undefined;
   /** What a reference names: a live task, a shelved one, or one in another project. */
   resolve(ref: string): Task | undefined;
+  /** The live tasks that depend on this one directly, in board order. It builds an index on first use. */
+  dependants(task: Task): readonly Task[];
   /** Live tasks, among them all that depend on this one, where that is quicker than reading every dependency. */
   possibleDependants?(task: Task): readonly Task[];
-  /** The format's own index of dependants, where that is quicker to have after an edit. */
-  readonly dependants?: { of(task: Task): readonly Task[] };
   /** Archived or trashed tasks. */
   shelved(): readonly Task[];
   findings(): readonly Finding[];

@@ -3,72 +3,39 @@ export type ById<T> = Pick<ReadonlyMap<string, T>, 'get' | 'has' | 'size'> & {
   values(): Iterable<T>;
 };
 
-interface Identified {
+export interface Identified {
   readonly id: string;
 }
 
-type Likeness<T> = (earlier: T, now: T) => boolean;
-
-/** The ids of the members that are new or were edited. Nothing if one has gone, or changed places with another. */
-function editedSince<T extends Identified>(
-  earlier: readonly T[],
-  members: readonly T[],
-  isUnedited: Likeness<T>,
-): string[] | undefined {
-  const edited: string[] = [];
-  let at = 0;
-  members.forEach((member) => {
-    const old = earlier[at];
-    const isKnown = old === member || old?.id === member.id;
-    if (isKnown) at++;
-    if (!isKnown || !isUnedited(old, member)) edited.push(member.id);
-  });
-  return at === earlier.length ? edited : undefined;
-}
-
-function placesOf(members: readonly Identified[]): Map<string, number> {
-  const places = new Map<string, number>();
-  members.forEach(({ id }, at) => places.has(id) || places.set(id, at));
-  return places;
-}
-
-/**
- * Things by id, in their order. A keystroke or a write touches few of them, so the next reading's index takes
- * over this one's table, and its shortlists.
- */
+/** Things by id. Of several with one id, the first counts. */
 export class IdIndex<T extends Identified> implements ById<T> {
-  /** By name: the ids that were picked last time, and those that have been edited since. */
-  private readonly shortlists = new Map<string, ReadonlySet<string>>();
+  private readonly places: Map<string, number>;
+  /** The places of the others with an id. */
+  private readonly repeats: Map<string, number[]>;
 
-  private constructor(
+  /** Most keystrokes move nothing, so an index can share the tables of one that has the same ids in the same order. */
+  constructor(
     readonly members: readonly T[],
-    private readonly places: ReadonlyMap<string, number>,
-  ) {}
+    sameIds?: IdIndex<T>,
+  ) {
+    const places = (this.places = sameIds?.places ?? new Map<string, number>());
+    const repeats = (this.repeats = sameIds?.repeats ?? new Map<string, number[]>());
+    if (sameIds) return;
+    members.forEach(({ id }, at) => {
+      if (!places.has(id)) places.set(id, at);
+      else if (!repeats.get(id)?.push(at)) repeats.set(id, [at]);
+    });
+  }
 
-  /** Of several with one id, the first counts. */
-  static of<T extends Identified>(
-    members: readonly T[],
-    earlier?: ById<T>,
-    isUnedited: Likeness<T> = Object.is,
-  ): IdIndex<T> {
+  static of<T extends Identified>(members: readonly T[], earlier: ById<T>): IdIndex<T> {
     const known = earlier instanceof IdIndex ? (earlier as IdIndex<T>) : undefined;
-    const edited = known && editedSince(known.members, members, isUnedited);
-    if (!edited) return new IdIndex(members, placesOf(members));
-    const index = new IdIndex(
-      members,
-      known.members.length === members.length ? known.places : placesOf(members),
-    );
-    if (!index.hasRepeats)
-      for (const [name, ids] of known.shortlists) index.shortlists.set(name, new Set([...ids, ...edited]));
-    return index;
+    const isSame =
+      known?.members.length === members.length && known.members.every(({ id }, at) => id === members[at]?.id);
+    return new IdIndex(members, isSame ? known : undefined);
   }
 
   get size(): number {
     return this.places.size;
-  }
-
-  private get hasRepeats(): boolean {
-    return this.size < this.members.length;
   }
 
   get(id: string): T | undefined {
@@ -89,29 +56,22 @@ export class IdIndex<T extends Identified> implements ById<T> {
   }
 
   values(): readonly T[] {
-    return this.hasRepeats ? Array.from(this.places.values(), (at) => this.members[at] as T) : this.members;
+    if (this.repeats.size === 0) return this.members;
+    return Array.from(this.places.values(), (at) => this.members[at] as T);
   }
 
   repeatedIds(): Set<string> {
-    const repeats = this.hasRepeats ? this.members.filter((member) => this.get(member.id) !== member) : [];
-    return new Set(repeats.map(({ id }) => id));
+    return new Set(this.repeats.keys());
   }
 
-  /**
-   * What `pick` makes of all members at first, and in later readings of only those that it picked before or that
-   * were edited. So it must not come to want a member because another one was edited or added, unless it finds
-   * that member itself.
-   */
-  shortlist(name: string, pick: (candidates: readonly T[]) => T[]): T[] {
-    const known = this.shortlists.get(name);
-    const places = known && Uint32Array.from(known, (id) => this.places.get(id) as number).sort();
-    const picked = pick(places ? Array.from(places, (at) => this.members[at] as T) : this.members);
-    if (!this.hasRepeats) this.shortlists.set(name, new Set(picked.map(({ id }) => id)));
-    return picked;
-  }
-
-  /** A `shortlist` of the members that pass a test. */
-  where(name: string, test: (member: T) => unknown): T[] {
-    return this.shortlist(name, (candidates) => candidates.filter(test));
+  /** Every member that has one of these ids, in their own order. */
+  among(ids: ReadonlySet<string>): T[] {
+    const found: number[] = [];
+    for (const id of ids) {
+      const at = this.places.get(id);
+      if (at !== undefined) found.push(at);
+      this.repeats.get(id)?.forEach((other) => found.push(other));
+    }
+    return found.sort((a, b) => a - b).map((at) => this.members[at] as T);
   }
 }

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { dependsOn } from '../../core/graph/readiness';
 import type {
   Actor,
   Board,
@@ -93,6 +94,10 @@ export class DotBoard implements Board {
 
   resolve(ref: string): Task | undefined {
     return this.resolver.dependency(ref).target;
+  }
+
+  dependants(task: Task): DotTask[] {
+    return this.tree.live.byId.thatMayName(task.id).filter(dependsOn(task));
   }
 
   shelved(): readonly DotTask[] {

@@ -3,19 +3,30 @@ import { isWithin } from '../../core/files/paths';
 import { tooManyTasks } from '../../core/model/common-rules';
 import type { Files, FolderEntry } from '../../core/model/files';
 import { orReported, type Finding } from '../../core/model/finding';
-import { IdIndex } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
 import { MAX_TASKS } from '../../core/model/limits';
 import { joined } from '../../core/model/lists';
+import { Roster, type Membership } from '../../core/model/roster';
 import { DEFAULT_CONFIG, parseConfig, type Config } from './config';
 import { archivePath, configPath, ID_PATTERN, movingPath, PHASE_PATTERN } from './layout';
 import { DotTask, type Follow } from './task';
 import { parseTaskFile, type TaskFile } from './task-file';
 
+const MEMBERSHIP: Membership<DotTask> = {
+  isUnedited: (earlier, now) => earlier.source === now.source,
+  // A path may lead back to this project, and an accent be composed in either way.
+  refsOf: ({ fields }) =>
+    fields.depends_on.flatMap((ref) =>
+      ID_PATTERN.test(ref)
+        ? ref
+        : [ref.slice(ref.lastIndexOf(':') + 1), ref.normalize('NFC'), ref.normalize('NFD')],
+    ),
+};
+
 /** What was found in the phase folders, or in the archive. */
 export class Shelf {
   /** The first task with each id. */
-  readonly byId: IdIndex<DotTask>;
+  readonly byId: Roster<DotTask>;
   readonly repeatedIds: ReadonlySet<string>;
 
   constructor(
@@ -24,7 +35,7 @@ export class Shelf {
     readonly unreadable: readonly Finding[] = [],
     earlier?: Shelf,
   ) {
-    this.byId = IdIndex.of(tasks, earlier?.byId, (old, task) => old.source === task.source);
+    this.byId = new Roster(tasks, MEMBERSHIP, earlier?.byId);
     this.repeatedIds = this.byId.repeatedIds();
   }
 

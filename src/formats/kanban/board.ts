@@ -61,7 +61,7 @@ export class KanbanBoard implements Board {
   readonly loadError: BoardError | undefined;
   readonly findings = lazy((): readonly Finding[] => this.checks.findings());
   private readonly checks: Checks;
-  readonly dependants: Dependants;
+  private readonly edges: Dependants;
   readonly shelved = lazy((): readonly Card[] => {
     const items = this.tree.trash.flatMap((item) => (item.kind === 'lane' ? item.cards : item));
     return this.loadError ? [] : items.map((item) => this.inTrash(item));
@@ -80,7 +80,7 @@ export class KanbanBoard implements Board {
     this.otherBoards = otherBoards ?? lazy(neighbours.bind(undefined, location, host));
     this.tree = tree;
     this.checks = new Checks(this, checks, edits);
-    this.dependants = new Dependants(this, dependants, edits?.ids);
+    this.edges = new Dependants(this, dependants, edits?.ids);
     const { root } = this.tree;
     this.name = root?.title ?? folderTitle(location.path);
     this.fields = cardFields(root);
@@ -106,7 +106,7 @@ export class KanbanBoard implements Board {
     if (!update) return undefined;
     const { tree, edits } = update;
     const otherBoards = host.files === this.host.files ? this.otherBoards : undefined;
-    const dependants = edits?.hasMoves ? undefined : this.dependants;
+    const dependants = edits?.hasMoves ? undefined : this.edges;
     const carried = edits && { checks, dependants, edits, otherBoards };
     return new KanbanBoard(location, host, neighbours, { tree, ...carried });
   }
@@ -126,6 +126,10 @@ export class KanbanBoard implements Board {
 
   resolve(ref: string): Task | undefined {
     return this.resolver.dependency(ref).target;
+  }
+
+  dependants(card: Card): readonly Card[] {
+    return this.edges.of(card);
   }
 
   possibleDependants({ id }: Card): readonly Card[] {

@@ -96,7 +96,7 @@ export function updateTree(
   }
   const trashedLanes = tree.trash.filter(({ kind }) => kind === 'lane');
   const items = lanes.concat(tree.trash, ...[...lanes, ...trashedLanes].map(({ cards }) => cards));
-  const byId = IdIndex.of(items, tree.byId, (old, item) => old.index === item.index);
+  const byId = IdIndex.of(items, tree.byId);
   if (byId.size !== items.length || items.length > MAX_TASKS || walk.refusals.length + walk.hollow.length > 0)
     return undefined;
   const added = edited.filter((id) => !tree.byId.has(id)).length;

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { hostAfter } from '../../core/files/overlay';
+import { dependsOn } from '../../core/graph/readiness';
 import type { Actor, Board, BoardLocation, Capabilities, Planner, Scope } from '../../core/model/board';
 import type { Change } from '../../core/model/change';
 import { BoardError, conflict, orRefusal, usage } from '../../core/model/errors';
@@ -7,8 +8,8 @@ import type { Annotation, Section as ListSection } from '../../core/model/extras
 import type { Finding } from '../../core/model/finding';
 import { groupBy } from '../../core/model/grouping';
 import type { Host } from '../../core/model/host';
-import type { IdIndex } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
+import type { Roster } from '../../core/model/roster';
 import type { TaskSyntax } from '../../core/model/syntax';
 import type { HistoryEntry, Task, TaskFacts } from '../../core/model/task';
 import { proseOf } from './block-edits';
@@ -51,7 +52,7 @@ export class ManifestBoard implements Board {
   /** The file's sections with any legacy tasks among them, in order. */
   readonly blocks: readonly Section[];
   readonly tasks: readonly ManifestTask[];
-  readonly byId: IdIndex<ManifestTask>;
+  readonly byId: Roster<ManifestTask>;
   readonly repeatedIds: ReadonlySet<string>;
   readonly statuses = STATUSES;
   readonly capabilities = CAPABILITIES;
@@ -109,6 +110,10 @@ export class ManifestBoard implements Board {
 
   resolve(ref: string): Task | undefined {
     return this.find(ref) ?? this.findArchived(ref);
+  }
+
+  dependants(task: Task): readonly Task[] {
+    return this.byId.thatMayName(task.id).filter(dependsOn(task));
   }
 
   readonly shelved = (): readonly ManifestTask[] => this.list.archived();

@@ -1,13 +1,16 @@
 import type { Host } from '../../core/model/host';
-import { IdIndex } from '../../core/model/id-index';
 import { lazy } from '../../core/model/lazy';
+import { Roster, type Membership } from '../../core/model/roster';
 import { DependencyJudge } from './dependencies';
 import type { ManifestDocument, Section } from './document';
 import { decidingFlip, type Overlay } from './overlay';
 import { STATE_OF_STATUS } from './statuses';
 import { ManifestTask, type Circumstances } from './task';
 
-const isUnedited = (a: ManifestTask, b: ManifestTask): boolean => a.block === b.block && a.flip === b.flip;
+const MEMBERSHIP: Membership<ManifestTask> = {
+  isUnedited: (earlier, now) => earlier.block === now.block && earlier.flip === now.flip,
+  refsOf: ({ block }) => block.summary.deps,
+};
 
 /** The tasks that a manifest's blocks and flips add up to, and those of its archive. */
 export class TaskList {
@@ -15,7 +18,7 @@ export class TaskList {
   readonly blocks: readonly Section[];
   readonly live: ManifestTask[] = [];
   /** The first live task with each id. */
-  readonly byId: IdIndex<ManifestTask>;
+  readonly byId: Roster<ManifestTask>;
   private readonly judge: DependencyJudge;
   readonly archived = lazy((): readonly ManifestTask[] =>
     Array.from(this.archive().byId().keys(), (id) => this.findArchived(id)).filter(
@@ -49,7 +52,7 @@ export class TaskList {
       if (!STATE_OF_STATUS.has(status)) return;
       this.live.push(new ManifestTask(this.around, path, section, header, status, flip));
     });
-    this.byId = IdIndex.of(this.live, earlier?.byId, isUnedited);
+    this.byId = new Roster(this.live, MEMBERSHIP, earlier?.byId);
     this.judge = new DependencyJudge(this.byId, (id) => this.findArchived(id));
   }
 

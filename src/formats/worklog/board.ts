@@ -1,3 +1,4 @@
+import { dependsOn } from '../../core/graph/readiness';
 import type { Actor, Board, BoardLocation, Capabilities } from '../../core/model/board';
 import { tooManyTasks } from '../../core/model/common-rules';
 import { conflict, type BoardError } from '../../core/model/errors';
@@ -66,7 +67,6 @@ export class WorkBoard implements Board {
   readonly writeError: BoardError | undefined;
   readonly config = lazy(() => readConfig(this.host.files, this.location.path));
   readonly findings: () => readonly Finding[];
-  readonly dependants = { of: (task: WorkTask): readonly WorkTask[] => this.list.dependantsOf(task) };
   private readonly list: TaskList;
 
   constructor(
@@ -98,9 +98,9 @@ export class WorkBoard implements Board {
     return this.list.find(id);
   }
 
-  /** Quicker than a filter of `tasks`, which a keystroke or a hook then need not make. See `IdIndex.where`. */
+  /** Quicker than a filter of `tasks`, which a keystroke or a hook then need not make. See `Roster.where`. */
   tasksWhere(name: string, test: (item: Item) => unknown): WorkTask[] {
-    return this.list.where(name, test);
+    return this.list.of(this.log.items.where(name, test));
   }
 
   started(): WorkTask[] {
@@ -109,6 +109,10 @@ export class WorkBoard implements Board {
 
   resolve(ref: string): WorkTask | undefined {
     return this.list.find(ref);
+  }
+
+  dependants(task: WorkTask): readonly WorkTask[] {
+    return this.list.of(this.log.items.thatMayName(task.id)).filter(dependsOn(task));
   }
 
   shelved(): readonly WorkTask[] {

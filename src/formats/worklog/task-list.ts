@@ -1,7 +1,6 @@
 import { lazy } from '../../core/model/lazy';
 import { joined } from '../../core/model/lists';
 import type { Dependency } from '../../core/model/task';
-import { stringsIn } from './log/event';
 import type { Item, Log } from './log/log';
 import type { Entry } from './log/log-file';
 import { BANDS, isEpic, isOpen, priorityIndex, WorkTask, type Place, type Relatives } from './task';
@@ -71,28 +70,10 @@ export class TaskList implements Relatives {
   }
 
   /** In the order of `all`, without making the others. */
-  where(name: string, test: (item: Item) => unknown): WorkTask[] {
-    const found = this.log.items.where(name, test).map(({ id }) => this.find(id));
+  of(items: readonly Item[]): WorkTask[] {
+    const found = items.map(({ id }) => this.find(id));
     return found.filter((task) => task !== undefined).sort(inBoardOrder);
   }
-
-  /** In the order of `all`. */
-  dependantsOf({ id }: WorkTask): WorkTask[] {
-    return (this.dependantIds().get(id) ?? []).flatMap((other) => this.find(other) ?? []).sort(inBoardOrder);
-  }
-
-  /** From the items, so that the first hover after a key need not judge every task's dependencies. */
-  private readonly dependantIds = lazy(() => {
-    const index = new Map<string, string[]>();
-    this.log.items.values().forEach(({ id, fields }) => {
-      for (const ref of stringsIn(fields.depends_on)) {
-        const known = index.get(ref);
-        if (!known) index.set(ref, [id]);
-        else if (known.at(-1) !== id) known.push(id);
-      }
-    });
-    return index;
-  });
 
   private make(item: Item): WorkTask | undefined {
     const origin = originOf(item);

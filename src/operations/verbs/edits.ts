@@ -1,5 +1,4 @@
 import { hostAfter } from '../../core/files/overlay';
-import { dependantsOf } from '../../core/graph/readiness';
 import type { StatusDetails } from '../../core/model/board';
 import { joinPlans, type TaskPlan } from '../../core/model/change';
 import { conflict, usage } from '../../core/model/errors';
@@ -158,7 +157,7 @@ export const remove = defineVerb({
       if (!force) refuseIfHeldByAnother(task, actor);
       if (!planner.remove) throw unsupported(board, 'remove a task');
       const plan = planner.remove(task);
-      const dependants = dependantsOf(board, task).filter((dependant) => dependant !== task);
+      const dependants = board.dependants(task).filter((dependant) => dependant !== task);
       if (dependants.length === 0) return plan;
       // Formats differ on whether a removed task still counts, so ask the board as it would be.
       const after = session.inspect(board.location, hostAfter(session.host, plan.changes));

@@ -1,5 +1,4 @@
 import { dirname, join } from 'node:path';
-import { dependantsOf } from '../../../core/graph/readiness';
 import { joinPlans, type Change, type Plan, type TaskPlan } from '../../../core/model/change';
 import { conflict } from '../../../core/model/errors';
 import type { DotBoard } from '../board';
@@ -68,7 +67,7 @@ export function planRename(board: DotBoard, task: DotTask, id: string): TaskPlan
   const follow = (refs: readonly string[]): string[] => [
     ...new Set(refs.map((ref) => (board.find(ref) === task ? id : ref))),
   ];
-  const dependants = (dependantsOf(board, task) as DotTask[]).filter((other) => other !== task);
+  const dependants = board.dependants(task).filter((other) => other !== task);
   const others = joinPlans(
     dependants.map((other) => planUpdate(board, other, { depends_on: follow(other.fields.depends_on) })),
   );

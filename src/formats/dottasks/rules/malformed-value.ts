@@ -1,5 +1,4 @@
 import { dirname, join } from 'node:path';
-import { dependantsOf } from '../../../core/graph/readiness';
 import { editFix, type Finding, type Fix } from '../../../core/model/finding';
 import { replace } from '../../../core/text/edits';
 import { parseTime, utcSeconds } from '../../../core/text/time';
@@ -63,12 +62,7 @@ export function* malformedValues(board: DotBoard, tasks: readonly DotTask[]): Ge
 function validId(board: DotBoard, task: DotTask): Fix {
   const slug = slugOf(task.id) || slugOf(stemOf(task.file)) || 'task';
   const id = slug === stemOf(task.file) && !board.resolve(slug) ? slug : freeId(board.tree, slug);
-  const changes = changeId(
-    task,
-    id,
-    join(dirname(task.file), `${id}.md`),
-    dependantsOf(board, task) as DotTask[],
-  );
+  const changes = changeId(task, id, join(dirname(task.file), `${id}.md`), board.dependants(task));
   return { title: `Change the id to "${id}"`, changes };
 }
 

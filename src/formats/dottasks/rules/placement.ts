@@ -1,5 +1,4 @@
 import { dirname, join, sep } from 'node:path';
-import { dependantsOf } from '../../../core/graph/readiness';
 import { differOnlyInCase, type Plan } from '../../../core/model/change';
 import type { Finding, Fix } from '../../../core/model/finding';
 import { slugOf } from '../../../core/text/words';
@@ -31,8 +30,7 @@ export function* filenameMismatches(board: DotBoard, tasks: readonly DotTask[]):
   for (const task of tasks.filter(({ file, id }) => !file.endsWith(`${sep}${id}.md`))) {
     const stem = stemOf(task.file);
     if (stem.normalize() === task.id.normalize()) continue;
-    const dependants = (): DotTask[] =>
-      board.find(task.id) === task ? (dependantsOf(board, task) as DotTask[]) : [];
+    const dependants = (): DotTask[] => (board.find(task.id) === task ? board.dependants(task) : []);
     yield {
       severity: 'error',
       kind: 'filename-mismatch',

@@ -1,4 +1,4 @@
-import { dependantsOf, rankReady } from '../../../core/graph/readiness';
+import { rankReady } from '../../../core/graph/readiness';
 import { groupBy } from '../../../core/model/grouping';
 import { unmetDependencies, type Task } from '../../../core/model/task';
 import { foldText } from '../../../core/query/filter';
@@ -26,7 +26,7 @@ function poolOf(board: ManifestBoard): ManifestTask[] {
   const waitsFor = new Map<Task, number>();
   // A Set iterates over what is added meanwhile.
   for (const task of pool) {
-    for (const dependant of dependantsOf(board, task)) {
+    for (const dependant of board.dependants(task)) {
       const left =
         (waitsFor.get(dependant) ?? new Set(unmetDependencies(dependant).map(({ ref }) => ref)).size) - 1;
       waitsFor.set(dependant, left);

@@ -1,10 +1,10 @@
 import type { Files } from '../../../core/model/files';
-import { IdIndex } from '../../../core/model/id-index';
 import { lazy } from '../../../core/model/lazy';
+import { Roster, type Membership } from '../../../core/model/roster';
 import { textOf } from '../../../core/text/edits';
 import { donePath, todoPath } from '../layout';
 import { smallDifference, type Difference } from './difference';
-import type { LogEvent } from './event';
+import { stringsIn, textIn, type LogEvent } from './event';
 import { byEv, foldItem, groupEntries, isSnapshot, type Folded, type Grouped } from './fold';
 import { History, isDerived } from './history';
 import { emptyLogFile, placeIn, readLogFile, type Entry, type LogFile, type LogLine } from './log-file';
@@ -19,6 +19,11 @@ export interface Item extends Folded {
   /** Where it was refolded from history: what a reader of the two logs alone makes of it. */
   readonly plain: Folded | undefined;
 }
+
+const MEMBERSHIP: Membership<Item> = {
+  isUnedited: (earlier, now) => earlier === now,
+  refsOf: ({ fields }) => stringsIn(fields.depends_on).concat(textIn(fields.parent) ?? []),
+};
 
 /** Whether a merge has brought an item lines that its snapshot cannot account for. */
 export function isDisturbed(entries: readonly Entry[], { base, applied }: Folded): boolean {
@@ -57,7 +62,7 @@ function touchedItems(log: Log, { removed, added }: Difference): Map<string, rea
 /** Both logs of a board, folded. */
 export class Log {
   readonly grouped: Omit<Grouped, 'byItem'>;
-  readonly items: IdIndex<Item>;
+  readonly items: Roster<Item>;
 
   /** The id of the last change to any item; empty for an empty log. */
   readonly through = lazy((): string => {
@@ -83,8 +88,9 @@ export class Log {
     byItem.forEach((entries, id) => {
       items[earlier?.placeOf(id) ?? items.length] = entries.length > 0 ? this.fold(id, entries) : undefined;
     });
-    this.items = IdIndex.of(
+    this.items = new Roster(
       items.filter((item) => item !== undefined),
+      MEMBERSHIP,
       earlier,
     );
   }
