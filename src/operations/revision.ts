@@ -30,11 +30,11 @@ function spell(value: unknown): string {
 export function fieldValues(board: Board, task: Task): FieldValues {
   const { phase, priority, parent, labels } = task;
   const known: Record<string, unknown> = { phase, priority, parent, ...board.ownFields(task) };
-  const fields = board.fields.map(
-    ({ name, jsonKey = name }) =>
-      [name, spell(name === labelField(board) ? labels : known[jsonKey])] as const,
-  );
-  return { ...Object.fromEntries(fields), title: task.title, body: board.body(task) };
+  const ofLabels = labelField(board);
+  const values: Record<string, string> = {};
+  for (const { name, jsonKey = name } of board.fields)
+    values[name] = spell(name === ofLabels ? labels : known[jsonKey]);
+  return Object.assign(values, { title: task.title, body: board.body(task) });
 }
 
 /** Two 32-bit multiplicative hashes. They guard against accidents, not forgery. */

@@ -44,7 +44,7 @@ export function nodeHost(files: Files, cwd: string, settings?: (name: string) =>
     now: () => Date.now(),
     // `randomInt` draws from a pool. A system call for each digit would take a fifth of a large import.
     random: () => process.getBuiltinModule('node:crypto').randomInt(2 ** 32) / 2 ** 32,
-    sha256: (text) => process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex'),
+    sha256: (text) => process.getBuiltinModule('node:crypto').hash('sha256', text),
     utcOffset: (epochMs) => -new Date(epochMs).getTimezoneOffset(),
     git,
     setting: (name) => settings?.(name) ?? process.env[variableFor(name)],

@@ -2,6 +2,7 @@ import { sep } from 'node:path';
 import type { Board } from '../core/model/board';
 import type { Attachment } from '../core/model/cards';
 import { groupBy } from '../core/model/grouping';
+import { withoutEmpties } from '../core/model/lists';
 import type { Task } from '../core/model/task';
 import type { Session } from '../operations/session';
 import { boardView, taskView, taskViews } from '../operations/views';
@@ -40,11 +41,12 @@ export async function snapshotOf(
     attachments,
     comments,
     history,
-    ...card
+    id,
+    problems,
   }: CardDetails): CardDetails => ({
-    ...card,
-    values: Object.fromEntries(Object.entries(values).filter(([name, value]) => value && name !== 'title')),
-    problems: card.problems.map((problem) => ({ ...problem, message: portable(problem.message) })),
+    id,
+    values: withoutEmpties({ ...values, title: '' }),
+    problems: problems.map((problem) => ({ ...problem, message: portable(problem.message) })),
     brief: brief && placed(brief),
     attachments: attachments?.length ? attached(attachments) : undefined,
     comments: comments?.map((comment) => ({

@@ -17,3 +17,12 @@ export function countLeading<T>(list: readonly T[], test: (member: T) => boolean
   }
   return low;
 }
+
+/** Without the keys whose text or list is empty. A loop takes a fraction of the time of `fromEntries`. */
+export function withoutEmpties<T extends string | readonly unknown[]>(
+  values: Readonly<Record<string, T>>,
+): Record<string, T> {
+  const kept: Record<string, T> = {};
+  for (const key in values) if (values[key]?.length) kept[key] = values[key];
+  return kept;
+}

@@ -5,6 +5,7 @@ import { BOARD_SUFFIX } from './layout';
 
 /** `lanework://<board>/<item>`. Either part may be shortened, and the board may be given by name. */
 export interface Link {
+  readonly text: string;
   readonly board: string;
   readonly item: string;
 }
@@ -19,7 +20,7 @@ function decoded(part: string): string {
 
 export function parseLink(text: string): Link | undefined {
   const [, board, item] = /^lanework:\/\/([^/]+)\/([\da-f][\da-f-]*)(?:[/?#].*)?$/i.exec(text) ?? [];
-  return board && item ? { board: foldText(decoded(board)), item: item.toLowerCase() } : undefined;
+  return board && item ? { text, board: foldText(decoded(board)), item: item.toLowerCase() } : undefined;
 }
 
 export const folderTitle = (board: string): string =>

@@ -48,4 +48,4 @@ export const mayRelate = (files: Files, card: Node, mention: RegExp): boolean =>
 
 export const isDependency = ({ index }: Node): boolean => !index.refusal && index.values.rel === DEPENDS_ON;
 
-export const targetOf = ({ index }: Node): string => index.line('to') ?? '';
+export const targetOf = ({ index }: Node): string => index.target()?.text ?? index.line('to') ?? '';

@@ -1,4 +1,5 @@
 import type { Host } from '../../../core/model/host';
+import { withoutEmpties } from '../../../core/model/lists';
 import type { RemoteTicket } from '../../../core/model/remotes';
 import { parseTime } from '../../../core/text/time';
 import { isRecord } from '../../../core/text/yaml/mapping';
@@ -18,7 +19,6 @@ import {
   SYNCED_FIELDS,
   UNKNOWN,
   valueOf,
-  withoutEmpties,
   type Digests,
   type Value,
 } from './values';

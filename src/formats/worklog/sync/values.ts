@@ -46,9 +46,6 @@ export function digestOf(host: Pick<Host, 'sha256'>, value: Value): Value {
   return isKept ? value : UNKNOWN + host.sha256(value).slice(0, LONGEST_KEPT_TEXT);
 }
 
-export const withoutEmpties = (digests: Digests): Digests =>
-  Object.fromEntries(Object.entries(digests).filter(([, value]) => value.length > 0));
-
 export function digestsOf(host: Pick<Host, 'sha256'>, fields: Fields, names = SYNCED_FIELDS): Digests {
   const digests: Record<string, Value> = {};
   for (const name of names)
