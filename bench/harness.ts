@@ -29,6 +29,8 @@ export interface BoardMaker {
   id(index: number): string;
   /** Contents by path from the project's root. */
   files(tasks: readonly SeedTask[]): Record<string, string>;
+  /** The command that writes a page about the board, which `lint` then checks. */
+  readonly generate?: readonly string[];
   /** Another usual form of its boards, which is also set against the peer. */
   readonly variant?: { readonly name: string; files(tasks: readonly SeedTask[]): Record<string, string> };
   /** The same for finished tasks that have been put away. */

@@ -106,7 +106,7 @@ export class Diagnostics {
     const snapshots = workspace.snapshots();
     const redirects = workspace.redirects();
     for (const file of files) {
-      const ofBoards = snapshots.flatMap((snapshot) => snapshot.findingsByFile().get(file) ?? []);
+      const ofBoards = snapshots.flatMap((snapshot) => snapshot.findingsIn(file));
       const whenOpen = (workspace.buffers.at(file) && BoardFile.at(workspace, file)?.findings()) ?? [];
       let findings: readonly Shown[] = whenOpen.length > ofBoards.length ? whenOpen : ofBoards;
       const redirect = redirects.get(file);

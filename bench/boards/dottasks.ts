@@ -35,6 +35,7 @@ export const board: BoardMaker = {
   // By default the only move from PENDING is a claim, so the tree has one more status to move to.
   statuses: ['PENDING', 'LATER'],
   id,
+  generate: ['dottasks', 'reindex'],
   files: (tasks) => ({
     '.tasks/config.yml':
       'version: 1\nstatuses: [LATER, PENDING, IN_PROGRESS, DONE]\nroles: {ready: PENDING, claimed: IN_PROGRESS}\n',

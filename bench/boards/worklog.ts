@@ -59,6 +59,7 @@ export const board: BoardMaker = {
   path: '.work',
   statuses: ['todo', 'blocked'],
   id,
+  generate: ['worklog', 'roadmap-render'],
   files: (tasks) => ({
     '.work/config.yml':
       'version: 1\n\nproject:\n  key: BEN\n  name: "Bench"\n\nticketing:\n  system: none\n\nwiki:\n  system: none\n',

@@ -1,19 +1,22 @@
 import { setTimeout } from 'node:timers/promises';
 import {
   count,
+  execute,
   judged,
   median,
   MOST_GROWTH,
   ms,
   percentile,
+  plainboard,
   printTable,
   sharedCrowd,
   sharedProject,
+  writeProject,
   type Bench,
   type BoardMaker,
 } from '../harness';
 import { ProbedServer, REQUESTS } from '../probed-server';
-import { SHAPE_SIZE } from '../shapes';
+import { SHAPE_SIZE, USUAL } from '../shapes';
 
 const KEYSTROKE_GOALS = { 1000: 16, 10000: 50 };
 const REQUEST_GOALS = { hover: 20, completion: 20, definition: 20 };
@@ -108,19 +111,28 @@ async function bySize({ sizes, boards, runs }: Bench): Promise<void> {
   );
 }
 
+function withGeneratedPage(board: BoardMaker): string | undefined {
+  const root = board.generate && writeProject(USUAL.files(board, SHAPE_SIZE));
+  if (root) execute(root, plainboard(...board.generate));
+  return root;
+}
+
 async function byShape({ shapes, boards }: Bench): Promise<void> {
+  if (shapes.length === 0) return;
   const rows = [];
-  for (const shape of shapes) {
-    rows.push([shape.name]);
-    for (const board of boards) {
-      const figures = await measure(sharedProject(board, SHAPE_SIZE, shape), FEW_KEYS, 0);
-      const [start, disk, key] = Object.values(figures);
-      rows.at(-1).push(`${ms(start)} / ${ms(disk)} / ${judged(ms(key), key <= KEYSTROKE_GOALS[SHAPE_SIZE])}`);
+  const addRow = async (name: string, projectOf: (board: BoardMaker) => string | undefined) => {
+    rows.push([name]);
+    for (const root of boards.map(projectOf)) {
+      const [start, disk, key] = root ? Object.values(await measure(root, FEW_KEYS, 0)) : [];
+      const isMet = key <= KEYSTROKE_GOALS[SHAPE_SIZE];
+      rows.at(-1).push(root ? `${ms(start)} / ${ms(disk)} / ${judged(ms(key), isMet)}` : '–');
     }
-  }
+  };
+  for (const shape of shapes) await addRow(shape.name, (board) => sharedProject(board, SHAPE_SIZE, shape));
+  await addRow('with an index or roadmap', withGeneratedPage);
   const title =
     'Language server on other shapes of 10,000 tasks: start / a change on disk / a key, median (goal: 50)';
-  if (rows.length > 0) printTable(title, ['', ...boards.map(({ format }) => format)], rows);
+  printTable(title, ['', ...boards.map(({ format }) => format)], rows);
 }
 
 /** Keys in the title of each task in turn, after a first round that fills the caches that are kept by file. */

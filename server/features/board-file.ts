@@ -90,7 +90,7 @@ export class BoardFile {
         file: path,
         span: lineAt(this.lines.text, 0),
       });
-    return [...(snapshot.findingsByFile().get(path) ?? []), ...workspace.settings.adjust(more)];
+    return [...snapshot.findingsIn(path), ...workspace.settings.adjust(more)];
   }
 
   /** Worked out one at a time, since a file may hold thousands. In a log they come task by task. */

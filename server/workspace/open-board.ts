@@ -1,6 +1,5 @@
 import type { Board, BoardLocation } from '../../src/core/model/board';
 import type { Files } from '../../src/core/model/files';
-import type { Finding } from '../../src/core/model/finding';
 import type { Host } from '../../src/core/model/host';
 import { lazy } from '../../src/core/model/lazy';
 import type { Claim } from '../../src/core/model/task';
@@ -8,7 +7,7 @@ import { MINUTE_MS } from '../../src/core/text/time';
 import type { FormatPlugin } from '../../src/operations/plugin';
 import { WorktreeClaims } from '../../src/operations/worktree-claims';
 import type { FoundBoard } from './search';
-import { Snapshot } from './snapshot';
+import { Snapshot, type Check } from './snapshot';
 import { Tracked } from './tracked';
 
 /** Claims go stale and chores fall due by the day, so the time of day need not be followed closely. */
@@ -20,8 +19,7 @@ export interface Surroundings {
   /** The disk with unsaved edits laid over it. */
   readonly edited: Files;
   host(files: Files, cwd: string): Host;
-  /** Findings as the settings adjust them. */
-  check(board: Board): readonly Finding[];
+  readonly check: Check;
   /** Logs a fault, and gives nothing in place of the result. */
   attempt<T>(work: () => T): T | undefined;
   onExpiryChanged(): void;
@@ -104,8 +102,7 @@ export class OpenBoard implements FoundBoard {
       this.expireWith(claims.values(), this.expires);
       return claims;
     });
-    const findings = lazy(() => around.check(board));
-    const snapshot: Snapshot = new Snapshot(format, board, previous, host, findings, placedClaims);
+    const snapshot: Snapshot = new Snapshot(format, board, previous, host, around.check, placedClaims);
     return (this.last = snapshot);
   }
 

@@ -13,11 +13,18 @@ const FEW_FILES = 4;
 const byFile = <T extends { file: string }>(items: readonly T[]): Map<string, T[]> =>
   groupBy(items, ({ file }) => file);
 
+/** Findings as the settings adjust them. */
+export type Check = (find: () => readonly Finding[]) => readonly Finding[];
+
 /** One reading of a board, unsaved edits included, with the indexes that the editor needs of it. */
 export class Snapshot {
   /** The last reading that loaded. Views and features keep to it while a half-typed file breaks the board. */
   readonly board: Board;
+  readonly findings = lazy(() => this.check(() => this.latest.findings()));
   readonly findingsByFile = lazy(() => byFile(this.findings()));
+  private readonly otherFindingsByFile = lazy(() =>
+    byFile(this.check(() => this.latest.generated?.otherFindings() ?? [])),
+  );
   private readonly standing = new Map<string, readonly Task[]>();
   private readonly liveByFile = lazy(() => byFile(this.board.tasks));
   private readonly shelvedByFile = lazy(() => byFile(this.board.shelved()));
@@ -28,12 +35,19 @@ export class Snapshot {
     readonly latest: Board,
     previous: Board | undefined,
     readonly host: Host,
-    /** As the settings adjust them. */
-    readonly findings: () => readonly Finding[],
+    private readonly check: Check,
     /** The claims that were taken in other worktrees, to show in place of the tasks' own. */
     readonly placedClaims: () => ReadonlyMap<Task, PlacedClaim>,
   ) {
     this.board = latest.loadError && previous ? previous : latest;
+  }
+
+  findingsIn(file: string): readonly Finding[] {
+    const { generated } = this.latest;
+    return (
+      (generated && generated.file !== file ? this.otherFindingsByFile() : this.findingsByFile()).get(file) ??
+      []
+    );
   }
 
   /** The tasks that stand in a file, from the top. The archive is read only for a file that holds no live one. */

@@ -195,7 +195,7 @@ export class Workspace {
       disk: this.disk,
       edited: this.buffers.files,
       host: (files, cwd) => this.host(files, cwd),
-      check: (board) => this.settings.adjust(this.attempt(() => board.findings()) ?? []),
+      check: (find) => this.settings.adjust(this.attempt(find) ?? []),
       attempt: (work) => this.attempt(work),
       onExpiryChanged: () => this.followClock(),
     });

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { taskFile, tree } from '../support/dottasks';
+import { newBoard } from '../support/every-format';
 import { Project, temporaryFolder } from '../support/project';
 import { doors, HANG, MANIFEST, PAINT, SAND, SHED, shed } from './support/boards';
 import { editors, eventually } from './support/client';
@@ -46,6 +47,33 @@ describe('language server: diagnostics', () => {
     await editor.expectProblems(TYPO);
     assert.equal(editor.all('textDocument/publishDiagnostics').length, 1 + 3 + 3);
   });
+
+  for (const [format, command, page, kind] of [
+    ['dottasks', 'reindex', '.tasks/_index.md', 'stale-index'],
+    ['worklog', 'roadmap-render', 'docs/roadmap.md', 'stale-roadmap'],
+  ]) {
+    it(`marks ${page} as stale once a title is edited, whether or not it is open`, async () => {
+      const { project, ids } = await newBoard(format, ['Sand the door']);
+      project.ok(format, command);
+      const { path } = project.ok('show', ids[0]);
+      const name = relative(project.root, resolve(project.root, path));
+      const editor = await start(project);
+      const shows = (...kinds) =>
+        eventually(() =>
+          assert.deepEqual(
+            editor.diagnostics.get(page)?.map(({ code }) => code),
+            kinds,
+          ),
+        );
+      for (const isOpen of [false, true]) {
+        if (isOpen) await editor.open(page);
+        await editor.type(name, 'Sand the door', 'Oil the door');
+        await shows(kind);
+        await editor.close(name);
+        await shows();
+      }
+    });
+  }
 
   for (const [saved, onDisk, inBuffer] of [
     ['CRLF', (text) => text.replaceAll('\n', '\r\n'), (text) => text],

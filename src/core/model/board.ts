@@ -85,6 +85,8 @@ export interface Board {
   /** Archived or trashed tasks. */
   shelved(): readonly Task[];
   findings(): readonly Finding[];
+  /** A file that is generated from the board. Checking it takes a rendering, which a key elsewhere need not wait for. */
+  readonly generated?: { readonly file: string; readonly otherFindings: () => readonly Finding[] };
   /** The findings that keep a task out of `tasks`. Lists mention them, so that none goes missing unseen. */
   hiddenTasks(): readonly Finding[];
   /** Whether a file, which need not exist, is part of this board. */

@@ -28,6 +28,7 @@ import { DotPlanner } from './planner';
 import { newFields, scaffold } from './plans/new-task';
 import { Resolver } from './references';
 import { findingsOf, hiddenTaskFindings } from './rules';
+import { staleIndex } from './rules/stale-index';
 import { dependencySpan, fieldSpan, unquoted } from './task-file';
 import { stateOfStatus, type DotTask, type Follow } from './task';
 import { readTree, stemOf, treeAfterChanges, treeAfterEdits, type Tree } from './tree';
@@ -56,7 +57,10 @@ export class DotBoard implements Board {
   readonly scope: Scope | undefined;
   readonly loadError: BoardError | undefined;
   readonly resolver: Resolver;
-  readonly findings = lazy((): readonly Finding[] => (this.loadError ? this.tree.fatal : findingsOf(this)));
+  readonly generated: Required<Board>['generated'];
+  readonly findings = lazy((): readonly Finding[] =>
+    this.generated.otherFindings().concat(this.loadError ? [] : staleIndex(this)),
+  );
 
   constructor(
     readonly location: BoardLocation,
@@ -82,6 +86,8 @@ export class DotBoard implements Board {
       : undefined;
     this.loadError = fatal[0] && usage(`${fatal[0].file}: ${fatal[0].message}.`, { file: fatal[0].file });
     this.resolver = new Resolver(this.tree, host.files);
+    const otherFindings = lazy(() => (this.loadError ? fatal : findingsOf(this)));
+    this.generated = { file: indexPath(location.path), otherFindings };
   }
 
   afterChanges(files: readonly string[], host: Host): DotBoard | undefined {

@@ -22,6 +22,7 @@ import { EventWriter } from './log/writer';
 import { WorkPlanner } from './planner';
 import { findingsOf } from './rules';
 import { unreadableLines } from './rules/unreadable-lines';
+import { staleRoadmap } from './rules/upkeep';
 import { sectionsOf } from './sections';
 import { finishedAt, historyOf } from './story';
 import { trackerFacts } from './sync/facts';
@@ -66,7 +67,10 @@ export class WorkBoard implements Board {
   readonly loadError: BoardError | undefined;
   readonly writeError: BoardError | undefined;
   readonly config = lazy(() => readConfig(this.host.files, this.location.path));
-  readonly findings: () => readonly Finding[];
+  readonly findings = lazy((): readonly Finding[] =>
+    this.otherFindings().concat(this.loadError ? [] : [...staleRoadmap(this)]),
+  );
+  private readonly otherFindings: () => readonly Finding[];
   private readonly list: TaskList;
 
   constructor(
@@ -79,7 +83,7 @@ export class WorkBoard implements Board {
     this.list = new TaskList(log);
     this.loadError = fatal && refusal(fatal);
     this.writeError = newer && refusal(newer);
-    this.findings = lazy(() => (fatal ? [fatal] : [...(newer ? [newer] : []), ...findingsOf(this)]));
+    this.otherFindings = lazy(() => (fatal ? [fatal] : [...(newer ? [newer] : []), ...findingsOf(this)]));
   }
 
   get tasks(): readonly WorkTask[] {
@@ -88,6 +92,10 @@ export class WorkBoard implements Board {
 
   get fields(): readonly FieldSpec[] {
     return this.config().fields;
+  }
+
+  get generated(): Board['generated'] {
+    return { file: this.config().roadmap, otherFindings: this.otherFindings };
   }
 
   get name(): string {

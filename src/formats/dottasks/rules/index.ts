@@ -27,7 +27,7 @@ const FILE_RULES = [
       .filter(({ source }) => conflictMarker(source.text))
       .flatMap(({ id, file, source }) => conflictFindings(file, source.text, id)),
 ];
-const BOARD_RULES = [duplicateIds, unmetForEver, cycles, staleClaims, staleIndex];
+const BOARD_RULES = [duplicateIds, unmetForEver, cycles, staleClaims];
 
 function fileFindings(board: DotBoard, tasks: readonly DotTask[]): Finding[] {
   const { config } = board.tree;
@@ -50,6 +50,7 @@ export const findingsOfTask = (board: DotBoard, task: DotTask): Finding[] => [
   ...staleIndex(board),
 ];
 
+/** All but `staleIndex`. */
 export function findingsOf(board: DotBoard): Finding[] {
   const { live, archive, config } = board.tree;
   const unchecked = live.byId.where('unchecked', ({ source }) => source.soundUnder !== config);

@@ -10,7 +10,6 @@ import {
   missingSetup,
   sharedTickets,
   staleClaims,
-  staleRoadmap,
   unreadableDocuments,
 } from './upkeep';
 
@@ -26,7 +25,6 @@ const RULES: readonly ((board: WorkBoard) => Iterable<Finding>)[] = [
   hiddenWork,
   staleClaims,
   sharedTickets,
-  staleRoadmap,
   unreadableDocuments,
   ledgerConflicts,
   missingSetup,
@@ -34,4 +32,5 @@ const RULES: readonly ((board: WorkBoard) => Iterable<Finding>)[] = [
   (board) => board.config().findings,
 ];
 
+/** All but `staleRoadmap`. */
 export const findingsOf = (board: WorkBoard): Finding[] => RULES.flatMap((rule) => [...rule(board)]);
