@@ -65,6 +65,7 @@ function liveOneDay(board: BoardMaker, root: string, costs: Costs, run: number) 
   const renamed = board.id(500_000 + run);
   if (board.format === 'manifest') timed('', 'manifest', 'reconcile');
   const id = timed('rename', 'rename', added, renamed) ? renamed : added;
+  timed('', 'claim', id);
   timed('done', 'done', id, ...(board.format === 'manifest' ? ['--evidence', 'measured'] : []));
   timed('remove', 'remove', id);
   timed('restore', 'restore', id);
