@@ -92,11 +92,9 @@ export class LeaseKeeper implements Disposable {
 
   /** The mirror follows unsaved text, which may be half typed, so the saved files have the last word. */
   private async forgetEnded({ board, changed, removed }: BoardChange): Promise<void> {
-    const doubtful = new Set([
-      ...removed,
-      ...changed.filter((task) => !board.isMine(task)).map(({ id }) => id),
-    ]);
-    for (const lease of this.held.filter((held) => held.board === board.path && doubtful.has(held.id))) {
+    const isDoubtful = ({ id }: Lease): boolean =>
+      removed.includes(id) || changed.some((task) => task.id === id && !board.isMine(task));
+    for (const lease of this.held.filter((held) => held.board === board.path && isDoubtful(held))) {
       const { id, until } = lease;
       const saved = await this.client.send<TaskJson>({
         verb: 'show',

@@ -1,3 +1,4 @@
+import { joined } from '../core/model/lists';
 import type { BoardDelta, BoardView, TaskView } from '../protocol';
 
 export interface BoardChange {
@@ -46,7 +47,7 @@ export class MirroredBoard {
     this.ordered = undefined;
     return {
       board: this,
-      changed: parts.flatMap(({ changed }) => changed),
+      changed: joined(parts.map(({ changed }) => changed)),
       removed: parts.flatMap(({ removed }) => removed).filter((key) => !this.byKey.has(key)),
       reordered: parts.some(({ order }) => order !== undefined),
     };

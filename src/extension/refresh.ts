@@ -19,8 +19,10 @@ export function coalesced(action: () => unknown, afterMs = SETTLE_MS): () => voi
 export function whenBoardsChange(client: Client, listener: () => void): Disposable {
   const changed = (): void => {
     listener();
-    if (client.boardList.some(({ tasks }) => tasks.some(({ claim }) => claim?.until !== undefined))) tick();
+    tick();
   };
-  const tick = coalesced(changed, CLOCK_TICK_MS);
+  const hasLease = (): boolean =>
+    client.boardList.some(({ tasks }) => tasks.some(({ claim }) => claim?.until !== undefined));
+  const tick = coalesced(() => hasLease() && changed(), CLOCK_TICK_MS);
   return Disposable.from(client.onDidChange(changed), client.onDidChangeBoards(changed));
 }
