@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Connection, InitializeParams } from 'vscode-languageserver';
 import type { FormatPlugin } from '../src/operations/plugin';
 import type { InitializationOptions } from '../src/protocol';
@@ -9,6 +10,9 @@ import { propertyOf, Settings } from './settings';
 import { inSlices, takeMessages } from './slices';
 import { serveViews } from './views/requests';
 import { Workspace } from './workspace/workspace';
+
+/** The editor needs the processor to draw the boards, and the postponed watches would compete with it. */
+const DRAWING_MS = 500;
 
 export function serve(connection: Connection, formats: readonly FormatPlugin[]): void {
   connection.onInitialize((params) => {
@@ -71,6 +75,7 @@ async function readFirst({ connection, hasViews, workspace }: Context, publisher
   try {
     await publisher.start();
     progress?.done();
+    if (hasViews) await setTimeout(DRAWING_MS);
   } finally {
     await inSlices(workspace.disk.resumeWatches(), () => {});
   }
