@@ -1,6 +1,5 @@
 import { cyclicGroups, localTargets } from '../../../core/graph/cycles';
 import type { Finding } from '../../../core/model/finding';
-import type { Task } from '../../../core/model/task';
 import { conflictFindings } from '../../../core/text/conflict-fixes';
 import type { KanbanBoard } from '../board';
 import type { Card } from '../cards';
@@ -57,6 +56,29 @@ interface Results {
   /** What is said of a claim changes with the time. */
   readonly claimed: readonly string[];
   readonly hasShortLinks: boolean;
+  /** By card, the ids that it depends on, as far as they were needed. Absent once a lane's entries have changed. */
+  readonly links: Links | undefined;
+}
+
+type Links = ReadonlyMap<string, readonly string[]>;
+
+/** Whether one of these cards lies on a cycle. Resolving every relation again would take most of a keystroke. */
+function followLinks(
+  board: KanbanBoard,
+  edited: ReadonlySet<string>,
+  known: Links | undefined,
+): [boolean, Links] {
+  const links = new Map(known);
+  for (const id of edited) links.delete(id);
+  const targetsOf = (id: string): readonly string[] => {
+    let targets = links.get(id);
+    if (targets) return targets;
+    const card = board.find(id);
+    links.set(id, (targets = card ? localTargets(card).map((target) => target.id) : []));
+    return targets;
+  };
+  const cyclic = cyclicGroups([...edited], targetsOf).flat();
+  return [cyclic.some((id) => edited.has(id)), links];
 }
 
 /** A board's findings. After edits to some cards, only those cards are checked again. */
@@ -73,7 +95,7 @@ export class Checks {
   ) {
     const results = earlier?.results;
     if (!results || !edits || (edits.hasNewCards && results.hasShortLinks)) return;
-    this.results = edits.hasMoves ? { ...results, general: undefined } : results;
+    this.results = edits.hasMoves ? { ...results, general: undefined, links: undefined } : results;
     // A new card may be the one that a broken relation names.
     const mended = edits.hasNewCards ? results.byCard.keys() : [];
     this.unchecked = new Set([...earlier.unchecked, ...edits.ids, ...mended]);
@@ -95,14 +117,12 @@ export class Checks {
     }
     const general = results?.general ?? [...refusalFindings(board), ...aroundCards(board, folders)];
     // A cycle can only have changed if it ran through an edited card, or now does.
-    const areCyclesSame =
-      results?.cyclic.every(({ task = '' }) => !unchecked.has(task)) &&
-      cyclicGroups<Task>(cardsOf(relinked), localTargets)
-        .flat()
-        .every(({ id }) => !relinked.has(id));
+    const [isOnCycle, links] =
+      relinked.size > 0 ? followLinks(board, relinked, results?.links) : [false, results?.links];
+    const areCyclesSame = !isOnCycle && results?.cyclic.every(({ task = '' }) => !unchecked.has(task));
     const cyclic = results && areCyclesSame ? results.cyclic : cycles(board);
     const hasShortLinks = results?.hasShortLinks === true || board.resolver.hasMetShortLink;
-    this.results = { general, cyclic, byCard, claimed, hasShortLinks };
+    this.results = { general, cyclic, byCard, claimed, hasShortLinks, links };
     unchecked.clear();
     relinked.clear();
     return [general, cyclic, ...byCard.values()].flat();
