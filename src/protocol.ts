@@ -40,7 +40,7 @@ export interface DependencyView {
   readonly id?: string;
 }
 
-export interface TaskView extends Omit<Task, 'dependencies' | 'span' | 'line'>, TaskFacts {
+export interface TaskView extends Omit<Task, 'dependencies' | 'ownState' | 'span' | 'line'>, TaskFacts {
   /** The id, made unique where two tasks share one. */
   readonly key: string;
   readonly claim?: PlacedClaim;

@@ -79,6 +79,7 @@ describe('a board that is read again and again as its tasks change', () => {
               dependencies.some(({ target }) => target === task),
             );
             assert.deepEqual(idsOf(board.dependants(task)), idsOf(expected));
+            assert.equal(task.ownState, task.state === 'blocked' ? 'ready' : task.state);
           }
           for (const { kind } of board.findings()) kinds.add(kind);
         }

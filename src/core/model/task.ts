@@ -40,6 +40,8 @@ export interface Task {
   /** The format's own word, after any overlay or fold. */
   readonly status: string;
   readonly state: State | null;
+  /** The state that it would have with nothing to wait for. Telling it follows no dependency. */
+  readonly ownState: State | null;
   readonly file: string;
   /** All of the task's text within `file`. */
   readonly span: Span;
@@ -95,8 +97,10 @@ export interface HistoryEntry {
   readonly text: string;
 }
 
-export const isFinished = (task: Pick<Task, 'state'>): boolean =>
-  task.state === 'done' || task.state === 'dropped';
+export function isFinished(task: Task | Pick<Task, 'state'>): boolean {
+  const state = 'ownState' in task ? task.ownState : task.state;
+  return state === 'done' || state === 'dropped';
+}
 
 export const unmetDependencies = (task: Task): Dependency[] =>
   task.dependencies.filter((dependency) => dependency.reason !== null);

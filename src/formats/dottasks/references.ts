@@ -31,13 +31,15 @@ export class Resolver {
 
   dependency(ref: string): Dependency {
     const local = this.tree.live.find(ref);
-    if (local) return { ref, reason: local.role === 'done' ? null : 'not-done', target: local, local: true };
+    if (local)
+      return { ref, reason: local.ownState === 'done' ? null : 'not-done', target: local, local: true };
     const parsed = parseReference(ref);
     if (!parsed) return { ref, reason: 'missing', target: undefined, local: false };
     const tree = parsed.project === undefined ? this.tree : this.project(parsed.project);
     if (!tree) return { ref, reason: 'unresolved-project', target: undefined, local: false };
     const live = tree.live.byId.get(parsed.id);
-    if (live) return { ref, reason: live.role === 'done' ? null : 'not-done', target: live, local: false };
+    if (live)
+      return { ref, reason: live.ownState === 'done' ? null : 'not-done', target: live, local: false };
     const archived = tree.archive().byId.get(parsed.id);
     return { ref, reason: archived ? 'archived' : 'missing', target: archived, local: false };
   }

@@ -24,8 +24,7 @@ export class DotTask implements Task {
   readonly file: string;
   readonly line = 1;
   readonly labels = NONE;
-  /** What its status alone says. */
-  readonly role: State | null;
+  readonly ownState: State | null;
   private followed: readonly Dependency[] | undefined = undefined;
 
   constructor(
@@ -40,7 +39,7 @@ export class DotTask implements Task {
     this.id = fields.id;
     this.status = asListed(config.statuses, fields.status);
     this.file = source.path;
-    this.role = stateOfStatus(config, this.status);
+    this.ownState = stateOfStatus(config, this.status);
   }
 
   get title(): string {
@@ -53,7 +52,9 @@ export class DotTask implements Task {
 
   get claim(): Claim | undefined {
     const { claimed_by: by, claimed_at: since } = this.fields;
-    return this.role === 'active' && by !== null && !this.shelf ? { by, since: parseTime(since) } : undefined;
+    return this.ownState === 'active' && by !== null && !this.shelf
+      ? { by, since: parseTime(since) }
+      : undefined;
   }
 
   get dependencies(): readonly Dependency[] {
@@ -62,7 +63,7 @@ export class DotTask implements Task {
   }
 
   get state(): State | null {
-    if (this.role !== 'ready') return this.role;
+    if (this.ownState !== 'ready') return this.ownState;
     return this.follow ? stateOfOpenTask(this.dependencies) : null;
   }
 }

@@ -57,7 +57,7 @@ export class Card implements Task {
   readonly rank: number;
   readonly waitingOn: string | undefined;
   readonly shelf: 'trashed' | undefined;
-  private readonly ownState: State | null;
+  readonly ownState: State | null;
   private known: readonly Dependency[] | undefined = undefined;
 
   /** `lane` is absent in the trash. */

@@ -67,13 +67,15 @@ export class ManifestTask implements Task {
     return (this.judged = deps.length > 0 ? deps.map(this.around.dependencyOn) : NONE);
   }
 
-  get state(): State | null {
+  get ownState(): State | null {
     if (this.shelf) return 'done';
-    const { duplicateOf, blocker } = this.block.summary;
-    if (duplicateOf !== undefined) return 'dropped';
-    return this.isOffered
-      ? stateOfOpenTask(this.dependencies, blocker)
-      : (STATE_OF_STATUS.get(this.status) ?? null);
+    if (this.block.summary.duplicateOf !== undefined) return 'dropped';
+    return this.isOffered ? 'ready' : (STATE_OF_STATUS.get(this.status) ?? null);
+  }
+
+  get state(): State | null {
+    const { ownState } = this;
+    return ownState === 'ready' ? stateOfOpenTask(this.dependencies, this.block.summary.blocker) : ownState;
   }
 
   get waitingOn(): string | undefined {

@@ -39,7 +39,7 @@ export class WorkTask implements Task {
   readonly id: string;
   readonly status: string;
   place: Place | undefined = undefined;
-  private readonly ownState: State | null;
+  readonly ownState: State | null;
   private judged: readonly Dependency[] | undefined = undefined;
   private ranked: number | undefined = undefined;
 
